@@ -1,0 +1,1 @@
+rollscope_test(markers_test LINKS rs_markers)
