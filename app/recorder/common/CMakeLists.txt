@@ -1,0 +1,1 @@
+rollscope_library(rs_recorder_common LINKS ${CMAKE_DL_LIBS})
