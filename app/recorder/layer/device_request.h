@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <vector>
+
+namespace rollscope::layer {
+
+// The first structure of the given type in a pNext chain, or null.
+template <typename T>
+const T* findInChain(const void* chain, VkStructureType type) {
+  for (const auto* link = static_cast<const VkBaseInStructure*>(chain); link != nullptr; link = link->pNext) {
+    if (link->sType == type) {
+      return reinterpret_cast<const T*>(link);
+    }
+  }
+  return nullptr;
+}
+
+// The program's VkDeviceCreateInfo, with what the recorder needs added to it. The program's own
+// structures may be in read-only memory, so they are copied and never written.
+class DeviceRequest {
+ public:
+  DeviceRequest(VkInstance instance, PFN_vkGetInstanceProcAddr get_instance_function, VkPhysicalDevice physical_device,
+                const VkDeviceCreateInfo& original);
+  DeviceRequest(const DeviceRequest&) = delete;
+  DeviceRequest& operator=(const DeviceRequest&) = delete;
+
+  // Each returns false, and changes nothing, if the device cannot oblige.
+  bool enableExtension(const char* name);
+  bool enableFeature(VkBool32 VkPhysicalDeviceFeatures::*feature);
+
+  // Fills in a feature structure whose sType is set with what the device supports.
+  void querySupport(void* feature_structure) const;
+  // A writable copy of the program's structure of this type, or a zeroed one that is added to the chain.
+  // Null if the program's lies behind a structure of unknown size, which cannot be copied.
+  template <typename T>
+  T* featureStructure(VkStructureType type) {
+    return static_cast<T*>(writableStructure(type, sizeof(T)));
+  }
+
+  VkPhysicalDevice physicalDevice() const { return physical_device_; }
+  const VkDeviceCreateInfo& info() const { return info_; }
+
+ private:
+  void* writableStructure(VkStructureType type, std::size_t size);
+  VkBaseOutStructure* keepCopy(const void* structure, std::size_t size);
+  bool owns(const void* structure) const;
+
+  VkPhysicalDevice physical_device_;
+  PFN_vkGetPhysicalDeviceFeatures2 get_features_;
+  VkDeviceCreateInfo info_;
+  VkPhysicalDeviceFeatures features_{};
+  VkPhysicalDeviceFeatures supported_features_{};
+  std::vector<VkExtensionProperties> supported_extensions_;
+  std::vector<const char*> extensions_;
+  std::vector<std::vector<std::byte>> copies_;
+};
+
+}  // namespace rollscope::layer
