@@ -1,0 +1,1 @@
+rollscope_library(rs_platform LINKS fmt::fmt Threads::Threads)

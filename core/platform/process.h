@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "capture_format/support/result.h"
+
+namespace rollscope::platform {
+
+// Places in the installation or build folder that the running program belongs to.
+std::filesystem::path programFolder();  // bin
+std::filesystem::path libraryFolder();  // lib/rollscope
+std::filesystem::path dataFolder();     // share/rollscope
+
+bool hasDisplay();
+bool isTerminal(std::FILE* stream);
+
+// Becomes `program`; returns only if that fails.
+Error replaceProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
+
+}  // namespace rollscope::platform
