@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/analysis/stall_model.h"
+#include "core/model/report.h"
+
+namespace rollscope {
+
+// Runs every analysis over blocks as they come, and keeps none of them.
+class Analyzer {
+ public:
+  explicit Analyzer(const ModelSettings& settings = {});
+
+  void add(const Capture& capture, const Block& block);
+
+  // On the blocks so far.
+  Report report(const Capture& capture) const;
+
+ private:
+  std::vector<std::unique_ptr<Pass>> passes_;
+};
+
+// For a capture that has kept its blocks.
+Report analyze(const Capture& capture, const ModelSettings& settings = {});
+
+}  // namespace rollscope

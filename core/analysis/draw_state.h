@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/hardware/registers.h"
+#include "core/model/block.h"
+
+// Register values, decoded on demand from a block's packets. The cost follows the block's size.
+namespace rollscope {
+
+using DrawVisitor =
+    std::function<bool(std::size_t row, const std::vector<pm4::RegisterWrite>& writes, const pm4::ContextState& state)>;
+
+// Visits each draw with the writes since the previous one, until `visit` gives false.
+void forEachDrawState(const Block& block, const DrawVisitor& visit);
+
+struct FieldValue {
+  std::string name;  // empty for a register that is one value
+  StateId state = 0;
+  std::string before;
+  std::string after;
+  bool changed = false;
+};
+
+struct RegisterDetail {
+  std::string name;
+  pm4::RegisterWrite values;
+  std::vector<FieldValue> fields;
+};
+
+// The registers written before the draw in `row`, those that changed first.
+std::vector<RegisterDetail> rollDetail(const Block& block, std::size_t row, Family family);
+
+// Every register whose value is known at the draw in `row`, or that was written just before it.
+std::vector<RegisterDetail> stateInForce(const Block& block, std::size_t row, Family family);
+
+// "depth bias", "cull mode and depth compare", "a, b, c and 4 more".
+std::string describeStates(StateMask states, std::size_t at_most = 3);
+
+}  // namespace rollscope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "capture_format/native/records.h"
+#include "core/hardware/api_state.h"
+#include "core/model/schedule.h"
+
+namespace rollscope {
+
+using native::LabelId;
+using native::PipelineId;
+using native::StringId;
+using native::valueAt;
+using EventKind = native::CommandKind;
+
+// What packets tell about a draw. These share the `flags` column with native::CommandFlag.
+enum EventFlag : std::uint16_t {
+  kRolled = 1 << 8,
+  kRedundant = 1 << 9,        // it rolled, and nothing changed
+  kAfterIdle = 1 << 10,       // a wait for idle lies between it and the previous draw
+  kStartsPass = 1 << 11,      // no earlier draw may be moved after it, nor a later one before
+  kOrderDependent = 1 << 12,  // its result depends on the order of draws
+};
+
+// Which context registers were written before a draw, and which of them changed.
+struct ChangeSet {
+  std::vector<std::uint16_t> written;
+  std::vector<std::uint16_t> changed;
+  StateMask written_states = 0;
+  StateMask changed_states = 0;
+
+  // What a roll is blamed on: what changed or, if nothing did, what was rewritten.
+  StateMask blamedStates() const { return changed_states != 0 ? changed_states : written_states; }
+};
+
+// What context state tells about a block's events.
+struct RollColumns {
+  std::vector<std::uint32_t> change_set;  // a row per event: an index into `sets`
+  std::vector<ChangeSet> sets;            // sets[0] is empty
+
+  // A row per event, or none.
+  std::vector<std::uint64_t> state_key;  // equal for draws that could share a context
+  std::vector<std::uint32_t> area;       // scissored target area in pixels; 0 if unknown
+  std::vector<std::uint32_t> cycles;     // given by a listing; 0 if not
+
+  // Old and new values are decoded from these on demand (core/analysis/draw_state.h).
+  SharedWords checkpoint;
+  SharedWords packets;
+
+  const ChangeSet& setOf(std::size_t row) const { return sets[change_set[row]]; }
+};
+
+// The draws, dispatches and barriers of all or part of one frame. Immutable once loaded.
+struct Block {
+  std::uint32_t frame = 0;
+  EventIndex first_event = 0;
+
+  // `kind` and `flags` are always filled; read the other columns with valueAt(). `start_ns` and
+  // `duration_ns` are measured. With packets, a barrier is a wait for idle, `first_word` is the
+  // packet's offset, and `primitives` follows from the vertex count unless kCounted is set.
+  native::Commands events;
+
+  std::vector<native::Submit> submits;  // their `first_command` is a row
+  std::vector<native::Range> ranges;    // and so are theirs
+  std::vector<native::Extension> extensions;
+
+  std::optional<RollColumns> rolls;          // absent if context state is unknown
+  std::shared_ptr<const Schedule> observed;  // from a hardware trace; takes the stall model's place
+
+  std::size_t size() const { return events.size(); }
+  bool has(std::size_t row, std::uint16_t flag) const { return (events.flags[row] & flag) != 0; }
+  bool isDraw(std::size_t row) const { return events.kind[row] == EventKind::kDraw; }
+  bool isTimed(std::size_t row) const {
+    return !events.start_ns.empty() && !has(row, native::kUntimed | native::kBadStamp);
+  }
+};
+
+// "draw", "dispatch" or "barrier".
+std::string_view kindName(EventKind kind);
+
+}  // namespace rollscope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/hardware/gpu.h"
+#include "core/model/block.h"
+
+namespace rollscope {
+
+struct ThreadTrace;  // core/trace
+
+// What the ids in blocks stand for. Id 0, or any id that is not defined, gives an empty entry.
+class Names {
+ public:
+  // Takes a TableBuilder's next addition.
+  void append(native::Tables added);
+
+  // Valid UTF-8, but otherwise as the recorded program gave it: never treat it as markup.
+  std::string_view text(StringId id) const;
+
+  native::Label label(LabelId id) const { return valueAt(tables_.labels, id - 1); }
+  native::Pipeline pipeline(PipelineId id) const { return valueAt(tables_.pipelines, id - 1); }
+  native::Queue queue(native::QueueId id) const { return valueAt(tables_.queues, id - 1); }
+
+  std::string labelPath(LabelId id) const;        // "Frame / Opaque"
+  std::string pipelineName(PipelineId id) const;  // its name, or else its hash
+
+  // Ids run from 1 to these.
+  std::size_t stringCount() const { return tables_.strings.size(); }
+  std::size_t labelCount() const { return tables_.labels.size(); }
+  std::size_t pipelineCount() const { return tables_.pipelines.size(); }
+
+ private:
+  native::Tables tables_;
+};
+
+struct EventRef {
+  const Block* block = nullptr;
+  std::size_t block_index = 0;
+  std::size_t row = 0;
+};
+
+// What every reader fills. Ask it what it holds, never which format it came from. A copy shares the
+// blocks, so it serves as a snapshot while loading goes on.
+struct Capture {
+  std::string file;
+  std::string format;  // "pm4", "pm4-dump", "listing", "rscap", ...
+  native::Info info;
+  const Gpu* gpu = nullptr;  // null unless the capture is of a Radeon that the model knows
+  Names names;
+  std::vector<native::Note> notes;
+  std::vector<native::Extension> extensions;
+  std::shared_ptr<const ThreadTrace> trace;
+
+  // In order. Empty if the loader was told not to keep them.
+  std::vector<std::shared_ptr<const Block>> blocks;
+
+  bool complete() const;
+  EventIndex eventCount() const;
+  EventRef locate(EventIndex event) const;  // `block` is null past the end
+};
+
+}  // namespace rollscope

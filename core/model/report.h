@@ -1,0 +1,139 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/capture.h"
+#include "core/model/finding.h"
+
+namespace rollscope {
+
+// Empty where the capture cannot tell.
+using Count = std::optional<std::uint64_t>;
+
+struct Counts {
+  Count frames, submits, draws, dispatches, barriers, rolls, redundant_rolls, rolls_after_idle, waves;
+
+  // Calls visit(JSON key, words, member pointer) for each.
+  static void forEach(auto&& visit) {
+    visit("frames", "Frames", &Counts::frames);
+    visit("submits", "Submits", &Counts::submits);
+    visit("draws", "Draws", &Counts::draws);
+    visit("dispatches", "Dispatches", &Counts::dispatches);
+    visit("barriers", "Barriers", &Counts::barriers);
+    visit("rolls", "Context rolls", &Counts::rolls);
+    visit("redundant_rolls", "Redundant rolls", &Counts::redundant_rolls);
+    visit("rolls_after_idle", "Rolls after idle", &Counts::rolls_after_idle);
+    visit("waves", "Waves", &Counts::waves);
+  }
+};
+
+enum class Verdict : std::uint8_t { kOk, kAtRisk, kStarved };
+
+// "ok", "at_risk" or "starved".
+std::string_view verdictName(Verdict verdict);
+
+struct FrameSummary {
+  std::uint32_t frame = 0;
+  EventIndex first_event = 0;
+  std::uint64_t events = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t dispatches = 0;
+  std::uint64_t rolls = 0;
+  std::uint64_t redundant_rolls = 0;
+  RunTotals light;
+  RunTotals heavy;
+  Verdict verdict = Verdict::kOk;
+  std::int64_t measured_ns = 0;  // first start to last end on the GPU; 0 if nothing was timed
+};
+
+struct Contexts {
+  Basis basis = Basis::kModelled;
+  std::uint32_t usable = 0;
+  std::array<std::uint64_t, kContextBanks> draws{};
+};
+
+struct Starvation {
+  Verdict verdict = Verdict::kOk;  // of the worst frame
+  std::size_t worst_frame = 0;     // an index into Report::frames
+  std::uint64_t frames_with_verdict = 0;
+  Clock clock;
+  RunTotals light;  // sums over the frames
+  RunTotals heavy;
+  std::uint64_t counted_draws = 0;  // those whose work was counted on a GPU
+  std::string headline;             // the verdict in plain words, with the time at stake
+  std::string explanation;
+};
+
+// One API state's part in the rolls. The first four counts are RGP's.
+struct Cause {
+  StateId state = 0;
+  std::uint64_t rolls = 0;             // it was written
+  std::uint64_t redundant = 0;         // of those, it kept its value
+  std::uint64_t wholly_redundant = 0;  // of those, so did everything else
+  std::uint64_t sole_cause = 0;        // it alone changed
+  double blamed_rolls = 0;             // each roll is shared among its ChangeSet::blamedStates()
+  double lost_cycles = 0;              // and so is the light run's loss
+  std::vector<std::string> registers;
+};
+
+// The rolls of the draws under one label, or with one pipeline.
+struct GroupCause {
+  std::uint32_t id = 0;
+  std::string name;
+  std::uint64_t draws = 0;
+  std::uint64_t rolls = 0;
+  std::uint64_t redundant = 0;
+  double lost_cycles = 0;
+  StateMask states = 0;  // those most to blame
+};
+
+struct RegisterCount {
+  std::string name;
+  std::uint64_t rolls = 0;
+};
+
+// What would remain after a change to the program.
+struct WhatIf {
+  std::uint64_t rolls = 0;
+  RunTotals light;
+  RunTotals heavy;
+  std::vector<std::string> advice;  // the largest saving first
+};
+
+struct Report {
+  Counts counts;
+  std::vector<FrameSummary> frames;
+  std::optional<Contexts> contexts;
+  std::optional<Starvation> starvation;
+  std::string no_verdict_reason;      // a sentence, when there is no `starvation`
+  std::vector<Cause> causes;          // the costliest first
+  std::vector<GroupCause> labels;     // likewise
+  std::vector<GroupCause> pipelines;  // likewise
+  std::vector<RegisterCount> top_changed_registers;
+  std::vector<RegisterCount> top_written_registers;
+  std::optional<WhatIf> drop_redundant;
+  std::optional<WhatIf> sort_by_state;
+  std::vector<Finding> findings;  // the gravest first
+  Fact::Group sections;           // more top-level keys for the report
+
+  // Ids of findings that were looked for, found or not. --fail-on cannot pass on any other.
+  std::vector<std::string> checked;
+
+  const Finding* find(std::string_view id) const;
+};
+
+// One analysis, folded over a capture's blocks. Blocks come in order and may be gone after add().
+class Pass {
+ public:
+  virtual ~Pass() = default;
+  virtual void add(const Capture& capture, const Block& block) = 0;
+
+  // May be called more than once, with more blocks in between. Passes finish in the order of
+  // core/analysis/analyzer.cpp, and may amend what earlier ones wrote.
+  virtual void finish(const Capture& capture, Report& report) const = 0;
+};
+
+}  // namespace rollscope

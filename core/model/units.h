@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace rollscope {
+
+// Where a figure comes from.
+enum class Basis : std::uint8_t {
+  kExact,     // decoded from the command stream
+  kMeasured,  // timed or counted by hardware
+  kModelled,  // computed by the stall model
+};
+
+std::string_view basisName(Basis basis);
+
+// The unit of a run of integer times. The only place where times are converted.
+struct Clock {
+  static constexpr std::int64_t kNanosecondHz = 1'000'000'000;
+  std::int64_t hz = kNanosecondHz;
+
+  std::int64_t toNs(std::int64_t ticks) const;  // to the nearest
+};
+
+// For people: "412 ns", "25.1 µs", "1.20 ms"; "2,804"; "1 draw", "2,804 draws"; "86%".
+std::string formatNs(std::int64_t ns);
+std::string formatCount(std::uint64_t count);
+std::string countOf(std::uint64_t count, std::string_view singular, std::string_view plural = {});
+std::string formatShare(double part, double whole);
+
+}  // namespace rollscope
