@@ -1,0 +1,1 @@
+rollscope_test(timeline_tests LINKS rs_timeline)

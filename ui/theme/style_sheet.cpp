@@ -1,0 +1,122 @@
+#include "ui/theme/style_sheet.h"
+
+#include <utility>
+
+namespace rollscope::ui {
+namespace {
+
+constexpr const char* kStyleSheet = R"(
+QToolTip { background: $surface; color: $text; border: 1px solid $border; padding: 6px; }
+QMenuBar { background: $surface; }
+QMenuBar::item { padding: 4px 9px; background: transparent; }
+QMenuBar::item:selected, QMenu::item:selected { background: $selection; color: $text; }
+QMenu { background: $surface; border: 1px solid $border; padding: 4px; }
+QMenu::item { padding: 5px 22px 5px 12px; border-radius: 4px; }
+QMenu::item:disabled { color: $faint; }
+QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
+QStatusBar { background: $surface; color: $muted; border-top: 1px solid $border; }
+QStatusBar::item { border: none; }
+QSplitter::handle { background: $border; }
+QScrollArea { border: none; }
+
+QLabel[role="muted"] { color: $muted; }
+QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 8px; }
+QFrame[role="bar"] { background: $surface; border: none; border-bottom: 1px solid $border; }
+QFrame[role="panel"] { background: $surface; border: none; }
+
+QPushButton { background: $surface; border: 1px solid $border; border-radius: 5px; padding: 5px 12px; }
+QPushButton:hover { background: $hover; }
+QPushButton:pressed, QPushButton:checked { background: $selection; }
+QPushButton:focus { border-color: $accent; outline: none; }
+QPushButton:disabled { color: $faint; }
+QPushButton[role="primary"] { background: $accent; color: $onaccent; border-color: $accent; font-weight: bold; }
+QPushButton[role="primary"]:hover { background: $pressed; }
+QPushButton[role="primary"]:focus { border-color: $text; }
+QPushButton[role="primary"]:disabled { background: $border; border-color: $border; color: $muted; }
+QPushButton[role="link"] { background: transparent; border-color: transparent; color: $accent; padding: 2px 4px; }
+QPushButton[role="link"]:hover { background: $selection; }
+QPushButton[role="link"]:focus { border-color: $accent; }
+QPushButton[role="tile"] { border-radius: 8px; padding: 0; }
+QPushButton[role="tile"]:hover { border-color: $accent; background: $surface; }
+QToolButton { background: transparent; border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }
+QToolButton:hover { background: $hover; }
+QToolButton:pressed, QToolButton:checked { background: $selection; }
+QToolButton:focus { border-color: $accent; }
+QToolButton::menu-indicator { image: none; }
+QFrame[role="segments"] { background: $window; border: 1px solid $border; border-radius: 6px; }
+QFrame[role="segments"] QToolButton { color: $muted; padding: 1px 6px; border-radius: 4px; }
+QFrame[role="segments"] QToolButton:checked { color: $text; background: $selection; }
+
+QLineEdit { background: $surface; border: 1px solid $border; border-radius: 5px; padding: 4px 6px; }
+QLineEdit:focus { border-color: $accent; }
+QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+
+QTabWidget::pane { border: none; }
+QTabBar { outline: none; }
+QTabBar::tab { background: transparent; color: $muted; padding: 8px 11px; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar::tab:focus { background: $selection; }
+
+QTreeView, QTableView, QListView, QTextBrowser {
+  background: $surface; border: none; gridline-color: $grid; outline: none;
+  selection-background-color: $selection; selection-color: $text;
+}
+QTreeView::item, QListView::item { padding: 3px 4px; }
+QTreeView::item:selected, QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
+QHeaderView { background: $raised; }
+QHeaderView::section {
+  background: $raised; color: $muted; padding: 5px 8px; border: none;
+  border-bottom: 1px solid $border; border-right: 1px solid $grid;
+}
+
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: $thumb; border-radius: 3px; margin: 2px; }
+QScrollBar::handle:vertical { min-height: 28px; }
+QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:hover { background: $muted; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+)";
+
+constexpr const char* kToneRules = R"(
+QLabel[tone="%1"] { color: %2; }
+QLabel[role="badge"][tone="%1"] { background: %3; border-radius: 4px; padding: 1px 6px; }
+QFrame[role="banner"][tone="%1"] { background: %4; border: 1px solid %5; border-radius: 8px; }
+)";
+
+}  // namespace
+
+QString styleSheetFor(const Theme& colors) {
+  const std::pair<const char*, QColor> names[] = {
+      {"$window", colors.window},
+      {"$surface", colors.surface},
+      {"$raised", colors.raised},
+      {"$border", colors.border},
+      {"$grid", colors.grid},
+      {"$text", colors.text},
+      {"$muted", colors.muted},
+      {"$accent", colors.accent},
+      {"$selection", colors.selection},
+      {"$onaccent", textColorOn(colors.accent)},
+      {"$pressed", mix(colors.accent, colors.text, 0.2)},
+      {"$hover", mix(colors.surface, colors.text, 0.07)},
+      {"$thumb", mix(colors.surface, colors.text, 0.25)},
+      {"$faint", mix(colors.muted, colors.surface, 0.4)},
+  };
+  QString sheet = kStyleSheet;
+  for (const auto& [name, color] : names) {
+    sheet.replace(name, color.name());
+  }
+  for (std::size_t tone = 0; tone < colors.tones.size(); ++tone) {
+    const QColor& color = colors.tones.at(tone);
+    const auto tint = [&](double amount) { return mix(colors.surface, color, amount).name(); };
+    sheet += QString(kToneRules).arg(QString::number(tone), color.name(), tint(0.15), tint(0.08), tint(0.4));
+  }
+  return sheet;
+}
+
+}  // namespace rollscope::ui

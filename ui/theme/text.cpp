@@ -1,0 +1,76 @@
+#include "ui/theme/text.h"
+
+#include <QFile>
+
+#include "core/timeline/time_format.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr QLatin1StringView kTableEnd("</table>");
+
+QString escaped(const QString& text) { return text.toHtmlEscaped().replace('\n', "<br>"); }
+
+}  // namespace
+
+QString toQString(std::string_view utf8) { return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size())); }
+
+QString pathToQString(const std::filesystem::path& path) { return QFile(path).fileName(); }
+
+std::filesystem::path toPath(const QString& path) { return QFile(path).filesystemFileName(); }
+
+QString countText(std::uint64_t count) { return toQString(timeline::groupDigits(static_cast<double>(count))); }
+
+QString countText(std::uint64_t count, const QString& noun) {
+  const bool sibilant = noun.endsWith("ch") || noun.endsWith('s');
+  return countText(count) + ' ' + noun + (count == 1 ? "" : sibilant ? "es" : "s");
+}
+
+QString percentText(double share) {
+  const double percent = share * 100;
+  if (percent > 0 && percent < 0.1) {
+    return "<0.1%";
+  }
+  return QString::number(percent, 'f', percent > 0 && percent < 9.95 ? 1 : 0) + '%';
+}
+
+RichText& RichText::block(const QString& style, const QString& text) {
+  html_ += "<p style='" + style + "'>" + escaped(text) + "</p>";
+  return *this;
+}
+
+RichText& RichText::title(const QString& text) { return block("margin:0 0 3px 0; font-weight:bold", text); }
+
+RichText& RichText::heading(const QString& text) { return block("margin:14px 0 3px 0; font-weight:bold", text); }
+
+RichText& RichText::paragraph(const QString& text, Tone tone) {
+  return block("margin:3px 0; color:" + (tone == Tone::kNeutral ? theme().text : theme().tone(tone)).name(), text);
+}
+
+RichText& RichText::note(const QString& text) { return block("margin:3px 0; color:" + theme().muted.name(), text); }
+
+RichText& RichText::row(const QString& name, const QString& value, const QString& link) {
+  if (html_.endsWith(kTableEnd)) {
+    html_.chop(kTableEnd.size());
+  } else {
+    html_ += "<table cellspacing='0' cellpadding='1'>";
+  }
+  QString shown = escaped(value);
+  if (!link.isEmpty()) {
+    shown = "<a style='text-decoration:none' href=\"" + link.toHtmlEscaped() + "\">" + shown + "</a>";
+  }
+  html_ += "<tr><td style='padding-right:10px; color:" + theme().muted.name() + "'>" + escaped(name) + "</td><td>" +
+           shown + "</td></tr>" + kTableEnd;
+  return *this;
+}
+
+RichText& RichText::append(const RichText& other) {
+  html_ += other.html_;
+  return *this;
+}
+
+QString RichText::html() const { return empty() ? QString() : "<qt>" + html_ + "</qt>"; }
+
+QString plainTooltip(const QString& text) { return text.isEmpty() ? QString() : "<qt>" + escaped(text) + "</qt>"; }
+
+}  // namespace rollscope::ui

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QString>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include "ui/theme/theme.h"
+
+namespace rollscope::ui {
+
+QString toQString(std::string_view utf8);
+QString pathToQString(const std::filesystem::path& path);
+std::filesystem::path toPath(const QString& path);
+
+// "12,345", "1 draw" or "2 draws", "12%".
+QString countText(std::uint64_t count);
+QString countText(std::uint64_t count, const QString& noun);
+QString percentText(double share);
+
+// Builds a tooltip or a page of details. All that goes in is escaped, so text from a capture stays text.
+class RichText {
+ public:
+  RichText& title(const QString& text);
+  RichText& heading(const QString& text);
+  RichText& paragraph(const QString& text, Tone tone = Tone::kNeutral);
+  RichText& note(const QString& text);
+  // Consecutive rows form one table. With a `link`, the value is an anchor with that address.
+  RichText& row(const QString& name, const QString& value, const QString& link = {});
+  RichText& append(const RichText& other);
+
+  bool empty() const { return html_.isEmpty(); }
+  QString html() const;
+
+ private:
+  RichText& block(const QString& style, const QString& text);
+
+  QString html_;
+};
+
+// A tooltip that wraps and shows `text` as it is.
+QString plainTooltip(const QString& text);
+
+}  // namespace rollscope::ui
