@@ -1,0 +1,96 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rollscope::samples {
+
+// Throws std::runtime_error unless `result` is VK_SUCCESS.
+void require(VkResult result, const char* call);
+
+struct Buffer {
+  VkBuffer handle = VK_NULL_HANDLE;
+  void* mapped = nullptr;  // null in device memory
+};
+
+struct Image {
+  VkImage handle = VK_NULL_HANDLE;
+  VkImageView view = VK_NULL_HANDLE;
+};
+
+struct Access {
+  VkPipelineStageFlags stages;
+  VkAccessFlags kinds;
+};
+
+enum class Memory { kDevice, kHost };
+
+// The machine's best Vulkan device with one queue, and the owner of everything made on it.
+class Gpu {
+ public:
+  Gpu(const char* program, VkQueueFlags queue_flags);
+  ~Gpu();
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+
+  VkDevice device() const { return device_; }
+  const std::string& deviceName() const { return device_name_; }
+
+  // For the many objects that Vulkan makes and destroys in the same way.
+  template <typename Info, typename Handle>
+  Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+              void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
+    Handle handle = VK_NULL_HANDLE;
+    require(create(device_, &info, nullptr, &handle), "creating a Vulkan object");
+    own(handle, destroy);
+    return handle;
+  }
+
+  template <typename Handle>
+  void own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+    cleanups_.emplace_back([=, this] { destroy(device_, handle, nullptr); });
+  }
+
+  Buffer makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageFlags usage, Memory memory);
+  Image makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect);
+  VkPipelineShaderStageCreateInfo makeStage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv);
+
+  void setName(VkObjectType type, const void* handle, const char* name) const;
+  void beginLabel(VkCommandBuffer commands, const char* name) const;
+  void endLabel(VkCommandBuffer commands) const;
+
+  // A command buffer that is ready for recording, and lasts until the next finish().
+  VkCommandBuffer begin();
+  void submit(VkCommandBuffer commands);
+  // Submits, and waits for this and all earlier work.
+  void finish(VkCommandBuffer commands);
+
+ private:
+  void createInstance(const char* program);
+  void createDevice(VkQueueFlags queue_flags);
+  VkDeviceMemory allocate(const VkMemoryRequirements& requirements, Memory memory);
+  void submitWithFence(VkCommandBuffer commands, VkFence fence);
+
+  VkInstance instance_ = VK_NULL_HANDLE;
+  VkPhysicalDevice physical_device_ = VK_NULL_HANDLE;
+  VkDevice device_ = VK_NULL_HANDLE;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  VkCommandPool pool_ = VK_NULL_HANDLE;
+  VkFence fence_ = VK_NULL_HANDLE;
+  std::string device_name_;
+  PFN_vkSetDebugUtilsObjectNameEXT set_name_ = nullptr;
+  PFN_vkCmdBeginDebugUtilsLabelEXT begin_label_ = nullptr;
+  PFN_vkCmdEndDebugUtilsLabelEXT end_label_ = nullptr;
+  std::vector<VkCommandBuffer> command_buffers_;
+  std::size_t command_buffers_in_use_ = 0;
+  std::vector<std::function<void()>> cleanups_;
+};
+
+void memoryBarrier(VkCommandBuffer commands, Access before, Access after);
+
+}  // namespace rollscope::samples
