@@ -1,0 +1,103 @@
+#include "app/recorder/amdgpu/submission.h"
+
+#include "capture_format/pm4/packet.h"
+
+namespace rollscope::recorder {
+namespace {
+
+constexpr std::uint32_t kChainBit = 1U << 20;
+
+struct BufferPlace {
+  std::uint64_t address = 0;
+  std::size_t size_dwords = 0;
+};
+
+// The offset of the first jump or call at or after `at`, or of the first word that opens no whole packet.
+std::size_t findBranch(Words words, std::size_t at) {
+  while (at < words.size()) {
+    const std::size_t size = pm4::packetWords(words[at]);
+    if (size == 0 || size > words.size() - at ||
+        (size == 4 && pm4::opcodeOf(words[at]) == pm4::Opcode::kIndirectBuffer)) {
+      break;
+    }
+    at += size;
+  }
+  return at;
+}
+
+// Copies first and parses the copy, since a real GPU's buffers are slow to read word by word.
+class Flattener {
+ public:
+  Flattener(const GpuMemoryReader& read, std::vector<std::uint32_t>& words)
+      : read_(read), words_(words), budget_dwords_(kMaxSubmissionWords - std::min(kMaxSubmissionWords, words.size())) {}
+
+  bool follow(BufferPlace place, int depth) {
+    while (place.size_dwords != 0) {
+      const std::size_t start = words_.size();
+      if (depth > kMaxCallDepth || !copy(place)) {
+        return false;
+      }
+      place = {};
+      if (!expandBranches(start, depth, place)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  bool copy(const BufferPlace& place) {
+    if (place.size_dwords > budget_dwords_) {
+      return false;
+    }
+    budget_dwords_ -= place.size_dwords;
+    const std::size_t start = words_.size();
+    words_.resize(start + place.size_dwords);
+    const bool found = read_(place.address, std::span(words_).subspan(start));
+    if (!found) {
+      words_.resize(start);
+    }
+    return found;
+  }
+
+  // Replaces the calls from `start` on by their targets, and cuts at a jump, whose target goes to `next`.
+  bool expandBranches(std::size_t start, int depth, BufferPlace& next) {
+    const std::size_t first = findBranch(words_, start);
+    const std::vector<std::uint32_t> rest(words_.begin() + static_cast<std::ptrdiff_t>(first), words_.end());
+    words_.resize(first);
+    for (Words left = rest; !left.empty();) {
+      if (left.size() < 4 || pm4::packetWords(left[0]) != 4) {
+        return false;
+      }
+      const BufferPlace target{(std::uint64_t{left[2]} << 32 | left[1]) & ~std::uint64_t{3}, bitsOf(left[3], 19, 0)};
+      if ((left[3] & kChainBit) != 0) {
+        next = target;
+        return true;
+      }
+      if (!follow(target, depth + 1)) {
+        return false;
+      }
+      const std::size_t end = findBranch(left, 4);
+      words_.insert(words_.end(), left.begin() + 4, left.begin() + static_cast<std::ptrdiff_t>(end));
+      left = left.subspan(end);
+    }
+    return true;
+  }
+
+  const GpuMemoryReader& read_;
+  std::vector<std::uint32_t>& words_;
+  std::size_t budget_dwords_;
+};
+
+}  // namespace
+
+bool holdsPm4(const drm_amdgpu_cs_chunk_ib& buffer) {
+  return buffer.ip_type == AMDGPU_HW_IP_GFX || buffer.ip_type == AMDGPU_HW_IP_COMPUTE;
+}
+
+bool appendIndirectBuffer(const drm_amdgpu_cs_chunk_ib& buffer, const GpuMemoryReader& read,
+                          std::vector<std::uint32_t>& words) {
+  return Flattener(read, words).follow({buffer.va_start, buffer.ib_bytes / 4}, 0);
+}
+
+}  // namespace rollscope::recorder

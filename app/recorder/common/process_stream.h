@@ -1,0 +1,53 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <variant>
+#include <vector>
+
+#include "app/recorder/common/protocol.h"
+#include "capture_format/native/writer.h"
+
+namespace rollscope::recorder {
+
+// The stream that one library writes in a recorded process. Adding a record only queues it; a
+// thread compresses and writes it within 50 ms. Safe to call from any thread.
+class ProcessStream : public native::RecordSink {
+ public:
+  // This library's stream, or null if no recording is under way. The file is made by the first call,
+  // again in a forked child, and gets its end mark after the library's own destructors have run.
+  static ProcessStream* get(StreamKind kind);
+
+  void add(native::Info info) override { enqueue(std::move(info), 0); }
+  void add(native::Tables tables) override { enqueue(std::move(tables), 0); }
+  void add(native::Batch batch) override;
+  void add(native::Extension extension) override { enqueue(std::move(extension), 0); }
+  void add(native::Note note) override { enqueue(std::move(note), 0); }
+
+  // Returns when all that was added is in the file.
+  void flush();
+
+  // Writes the end mark. Records that are added later are dropped.
+  void finish();
+
+ private:
+  using Record = std::variant<native::Info, native::Tables, native::Batch, native::Extension, native::Note>;
+
+  explicit ProcessStream(int descriptor);
+  void enqueue(Record record, std::size_t bytes);
+  void writeUntilFinished();
+
+  std::mutex queue_mutex_;
+  std::condition_variable finishing_;
+  std::vector<Record> queue_;
+  std::size_t queued_bytes_ = 0;
+  bool finished_ = false;
+
+  std::mutex writer_mutex_;
+  int descriptor_;
+  native::Writer writer_;
+  std::thread thread_;
+};
+
+}  // namespace rollscope::recorder

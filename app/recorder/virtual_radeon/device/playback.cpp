@@ -1,0 +1,88 @@
+#include "app/recorder/virtual_radeon/device/playback.h"
+
+#include <bit>
+
+#include "app/recorder/virtual_radeon/device/memory.h"
+#include "app/recorder/virtual_radeon/device/queries.h"
+#include "capture_format/pm4/packet.h"
+
+namespace rollscope::recorder {
+namespace {
+
+// Marks a counter that the GPU has written.
+constexpr std::uint64_t kResultReadyBit = std::uint64_t{1} << 63;
+constexpr std::uint32_t kClockSource = 9;  // in COPY_DATA
+
+std::uint64_t doubleWord(const pm4::Packet& packet, std::size_t index) {
+  return std::uint64_t{packet.word(index + 1)} << 32 | packet.word(index);
+}
+
+bool samplesStreamOutput(std::uint32_t event) { return event == 0x20 || (event >= 1 && event <= 3); }
+
+class Player {
+ public:
+  Player(const VirtualGpu& gpu, const GpuMemoryWriter& write) : gpu_(gpu), write_(write) {}
+
+  void operator()(const pm4::Packet& packet) const {
+    switch (packet.opcode) {
+      case pm4::Opcode::kWriteData:
+        if (bitsOf(packet.word(0), 11, 8) != 0 && packet.body.size() > 3) {  // target 0 is a register
+          write_(doubleWord(packet, 1), asBytes(packet.body.subspan(3)));
+        }
+        break;
+      case pm4::Opcode::kCopyData:
+        if (bitsOf(packet.word(0), 3, 0) == kClockSource && bitsOf(packet.word(0), 11, 8) != 0) {
+          write_(doubleWord(packet, 3), bytesOf(gpuClockTicks(gpu_)));
+        }
+        break;
+      case pm4::Opcode::kReleaseMem:
+        endOfPipe(bitsOf(packet.word(1), 31, 29), doubleWord(packet, 2), doubleWord(packet, 4));
+        break;
+      case pm4::Opcode::kEventWriteEop:
+        endOfPipe(bitsOf(packet.word(2), 31, 29), doubleWord(packet, 1), doubleWord(packet, 3));
+        break;
+      case pm4::Opcode::kEventWrite:
+        sample(bitsOf(packet.word(0), 5, 0), doubleWord(packet, 1));
+        break;
+      case pm4::Opcode::kEventWriteZpass:
+        sample(pm4::kZpassDone, doubleWord(packet, 0));
+        break;
+      default:
+        break;
+    }
+  }
+
+ private:
+  void endOfPipe(std::uint32_t selector, std::uint64_t address, std::uint64_t data) const {
+    if (selector == 1) {
+      write_(address, bytesOf(static_cast<std::uint32_t>(data)));
+    } else if (selector == 2 || selector == 3) {
+      write_(address, bytesOf(selector == 2 ? data : gpuClockTicks(gpu_)));
+    }
+  }
+
+  void sample(std::uint32_t event, std::uint64_t address) const {
+    if (event == pm4::kZpassDone || event == pm4::kPixelPipeStatDump) {
+      // A rising count makes every occlusion query say "visible", so the program culls nothing.
+      static std::atomic<std::uint64_t> samples;
+      const std::uint64_t count = (samples += 64) | kResultReadyBit;
+      for (std::uint32_t backends = gpu_.device.enabled_rb_pipes_mask; backends != 0; backends &= backends - 1) {
+        write_(address + 16 * std::countr_zero(backends), bytesOf(count));
+      }
+    } else if (samplesStreamOutput(event)) {
+      const std::uint64_t counters[] = {kResultReadyBit, kResultReadyBit};
+      write_(address, bytesOf(counters));
+    }
+  }
+
+  const VirtualGpu& gpu_;
+  const GpuMemoryWriter& write_;
+};
+
+}  // namespace
+
+void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryWriter& write) {
+  pm4::forEachPacket(words, Player(gpu, write));
+}
+
+}  // namespace rollscope::recorder

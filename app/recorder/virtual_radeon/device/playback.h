@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "app/recorder/virtual_gpus/virtual_gpus.h"
+#include "capture_format/support/bytes.h"
+
+namespace rollscope::recorder {
+
+using GpuMemoryWriter = std::function<void(std::uint64_t address, Bytes bytes)>;
+
+// Makes the writes to memory that programs wait for: events, fences, timestamps and query results.
+void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryWriter& write);
+
+}  // namespace rollscope::recorder
