@@ -1,0 +1,1 @@
+rollscope_library(rs_merge LINKS rs_native rs_pm4 rs_platform rs_recorder_common)
