@@ -1,0 +1,1 @@
+rollscope_library(rs_rgp LINKS rs_sqtt PkgConfig::zstd)

@@ -1,0 +1,1 @@
+rollscope_library(rs_sqtt LINKS fmt::fmt)

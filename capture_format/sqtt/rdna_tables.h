@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "capture_format/sqtt/engine_trace.h"
+
+namespace rollscope::sqtt {
+
+enum class RdnaKind : std::uint8_t {
+  kPlain,  // an instruction, or a token that only carries time; at most 52 bits
+  kWaveStart,
+  kWaveEnd,
+  kImmediateMask,
+  kPadding,
+  kWaveStartLong,
+  kTimestamp,
+  kHeader,
+  kMisc,
+  kRegister,
+  kInitiator,
+  kEvent,
+  kEventSync,
+  kSkipped,  // only carries time, but is too long to be plain or has its delta past the first byte
+  kInvalid,
+};
+
+// All that a token's first byte decides. Plain tokens are four in five of a stream and come in no
+// predictable order, so these fields let one branch-free sequence handle every one of them.
+struct alignas(8) RdnaRule {
+  RdnaKind kind = RdnaKind::kInvalid;
+  std::uint8_t length_bits = 4;
+  std::uint8_t delta = 0;       // if the first byte holds all of it
+  std::uint8_t slot_shift = 0;  // the op, if there is one, follows the slot's five bits
+  std::uint8_t op_mask = 0;
+  std::uint8_t late_delta = 0;  // otherwise: the delta's lowest bit [3:0] and its width [7:4]
+  std::uint16_t op_base = 0;
+};
+
+struct RdnaOp {
+  static constexpr std::uint8_t kUncounted = 32;  // added to the slot, it selects a tally that nobody reads
+  enum class Effect : std::uint8_t { kNone, kEntersTrap, kLeavesTrap };
+
+  std::uint8_t uncounted = kUncounted;
+  Category category = Category::kSalu;
+  Effect effect = Effect::kNone;
+  std::uint32_t cycles = 1;
+};
+
+// Ops 0 to 255 are the hardware's. These stand for the tokens that have no op field.
+inline constexpr std::uint16_t kOpNone = 256;
+inline constexpr std::uint16_t kOpValu = 257;
+inline constexpr std::uint16_t kOpImmediate = 258;
+
+using RdnaRules = std::array<RdnaRule, 256>;
+using RdnaOps = std::array<RdnaOp, 259>;
+
+RdnaRules rdnaRules(Generation generation);
+
+// The header token gives the chip's rate for 64-bit floats, on which some ops' cycles depend.
+RdnaOps rdnaOps(Generation generation, std::uint64_t header);
+
+}  // namespace rollscope::sqtt

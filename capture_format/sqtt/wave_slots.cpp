@@ -1,0 +1,28 @@
+#include "capture_format/sqtt/wave_slots.h"
+
+#include <algorithm>
+
+namespace rollscope::sqtt {
+
+void WaveSlots::credit(SlotKey key, const std::array<std::uint32_t, kCategoryCount>& instructions) {
+  if (isOpen(key) && instructions != decltype(TracedWave::instructions){}) {
+    trace_.traced_waves.push_back({open_[key].index, instructions});
+  }
+}
+
+void WaveSlots::finish(std::uint64_t end_cycles) {
+  trace_.end_cycles = end_cycles;
+  for (const Open& open : open_) {
+    if (open.wave != nullptr) {
+      open.wave->end_cycles = end_cycles;
+    }
+  }
+  trace_.waves.insert(trace_.waves.begin(), unstarted_.begin(), unstarted_.end());
+  for (TracedWave& traced : trace_.traced_waves) {
+    traced.wave += static_cast<std::uint32_t>(unstarted_.size());
+  }
+  std::sort(trace_.traced_waves.begin(), trace_.traced_waves.end(),
+            [](const TracedWave& a, const TracedWave& b) { return a.wave < b.wave; });
+}
+
+}  // namespace rollscope::sqtt

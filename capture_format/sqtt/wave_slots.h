@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "capture_format/sqtt/engine_trace.h"
+
+namespace rollscope::sqtt {
+
+// A hardware slot: shader array [11], compute unit [10:7], SIMD [6:5] and slot [4:0].
+using SlotKey = std::uint32_t;
+
+constexpr SlotKey slotKey(std::uint64_t array, std::uint64_t unit, std::uint64_t simd, std::uint64_t slot) {
+  return static_cast<SlotKey>(array << 11 | unit << 7 | simd << 5 | slot);
+}
+
+// Pairs the starts and ends of waves by the slot in which they run.
+class WaveSlots {
+ public:
+  explicit WaveSlots(EngineTrace& trace) : trace_(trace) {}
+
+  bool isOpen(SlotKey key) const { return open_[key].wave != nullptr; }
+
+  // A wave still in the slot has lost its end token, and is left without an end.
+  void start(SlotKey key, std::uint64_t cycles, std::uint8_t source, std::uint8_t lanes) {
+    Open& open = open_[key];
+    if (open.wave != nullptr) {
+      open.wave->end_cycles = cycles;
+    }
+    Wave wave = waveIn(key);
+    wave.start_cycles = cycles;
+    wave.source = source;
+    wave.lanes = lanes;
+    wave.has_start = 1;
+    open = {&trace_.waves.emplace_back(wave), started_++};
+  }
+
+  void end(SlotKey key, std::uint64_t cycles) {
+    Wave* wave = open_[key].wave != nullptr ? open_[key].wave : &unstarted_.emplace_back(waveIn(key));
+    wave->end_cycles = cycles;
+    wave->has_end = 1;
+    open_[key].wave = nullptr;
+  }
+
+  // Credits instructions to the slot's open wave.
+  void credit(SlotKey key, const std::array<std::uint32_t, kCategoryCount>& instructions);
+
+  // Settles the waves that either end of the stream cuts, and sorts the trace.
+  void finish(std::uint64_t end_cycles);
+
+ private:
+  struct Open {
+    Wave* wave = nullptr;
+    std::uint32_t index = 0;
+  };
+
+  static Wave waveIn(SlotKey key) {
+    return {.cu = static_cast<std::uint8_t>((key >> 11) * 128 + (key >> 7 & 15)),
+            .simd = static_cast<std::uint16_t>(key >> 5 & 3),
+            .slot = static_cast<std::uint16_t>(key & 31)};
+  }
+
+  EngineTrace& trace_;
+  std::vector<Open> open_ = std::vector<Open>(slotKey(2, 0, 0, 0));
+  std::vector<Wave> unstarted_;
+  std::uint32_t started_ = 0;
+};
+
+}  // namespace rollscope::sqtt

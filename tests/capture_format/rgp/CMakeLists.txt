@@ -1,0 +1,1 @@
+rollscope_test(rgp_test LINKS rs_trace_test_support)
