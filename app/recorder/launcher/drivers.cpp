@@ -1,5 +1,7 @@
 #include "app/recorder/launcher/drivers.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "app/recorder/common/protocol.h"
@@ -52,6 +54,11 @@ Status preload(std::string_view library, const Workspace& workspace, Environment
 bool hasRealRadeon() { return !entriesNamed("/sys/bus/pci/drivers/amdgpu", "0").empty(); }
 
 Status useVirtualRadeon(const VirtualGpu& gpu, const Workspace& workspace, Environment& environment) {
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    return fail(
+        "a virtual Radeon keeps its memory in one huge sparse file, which the limit on file size forbids; "
+        "lift it with `ulimit -f unlimited`");
+  }
   environment.set(kVirtualGpuVariable, gpu.name);
   // The display's own GPU must not be offered to the program, nor be asked to show its images.
   environment.set("MESA_VK_WSI_DEBUG", "sw,linear");

@@ -1,0 +1,1 @@
+rollscope_subfolders()

@@ -1,0 +1,1 @@
+rollscope_test(merge_test LINKS rs_merge)

@@ -1,0 +1,1 @@
+rollscope_test(virtual_radeon_test LINKS rs_virtual_device)
