@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QStringList>
+#include <QWidget>
+#include <functional>
+
+class QCheckBox;
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+
+namespace rollscope::ui {
+
+// The choices of `rollscope record`, as a form that remembers them.
+class RecordForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  RecordForm();
+
+  // Takes what `rollscope gpus` prints.
+  void listGpus(const QString& table);
+
+  bool isFilledIn() const;
+  QString folder() const;
+  // A name made of the program's and the time, unless one was typed.
+  QString outputPath() const;
+  QStringList commandArguments(const QString& output_path) const;
+  void remember() const;
+
+ signals:
+  void changed();
+
+ private:
+  QLineEdit* addField(const QString& label, const QString& key, const QString& placeholder,
+                      const std::function<QString()>& browse = {});
+  QString chosenGpu() const;
+  void showOptionsOfGpu();
+
+  QFormLayout* rows_;
+  QLineEdit* program_;
+  QLineEdit* arguments_;
+  QLineEdit* folder_;
+  QComboBox* gpu_;
+  QLabel* gpu_hint_;
+  QCheckBox* measure_work_;
+  QCheckBox* full_timing_;
+  QCheckBox* check_races_;
+  QLineEdit* frames_;
+  QLineEdit* output_;
+};
+
+}  // namespace rollscope::ui
