@@ -117,9 +117,10 @@ enum class CommandKind : std::uint8_t { kDraw, kDispatch, kBarrier };
 
 enum CommandFlag : std::uint16_t {
   kSizeUnknown = 1,
-  kUntimed = 2,   // it was not stamped, though others in the batch were
-  kBadStamp = 4,  // zero, reversed or wrapped
-  kCounted = 8,   // `primitives` and `fragments` hold
+  kUntimed = 2,      // it was not stamped, though others in the batch were
+  kBadStamp = 4,     // zero, reversed or wrapped
+  kCounted = 8,      // `primitives` and `fragments` hold
+  kSharedTime = 16,  // it has an even share of a span that was measured for several commands; a barrier has none
 };
 
 // Each column is empty or as long as `kind`; the reader makes sure of that.

@@ -11,7 +11,7 @@
 // An add-on is a second analysis inside the layer, such as hazard tracking. It sits between the layer's
 // own functions and the driver, so it may intercept the same calls, and the commands that it adds are
 // never taken for the program's. The layer's own commands and submissions bypass it.
-namespace rollscope {
+namespace rollscope::native {
 struct Batch;
 }
 
@@ -58,7 +58,7 @@ class AddonExecution {
 
   // Called on the layer's own thread once the epilogue has finished, unless the frame is not wanted. The
   // runs' commands are, in order, the rows of `batch` from `first_row` on.
-  virtual void complete(Batch& batch, std::uint32_t first_row) = 0;
+  virtual void complete(native::Batch& batch, std::uint32_t first_row) = 0;
 };
 
 struct AddonDevice {

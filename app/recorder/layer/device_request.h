@@ -34,18 +34,18 @@ class DeviceRequest {
   // Fills in a feature structure whose sType is set with what the device supports.
   void querySupport(void* feature_structure) const;
   // A writable copy of the program's structure of this type, or a zeroed one that is added to the chain.
-  // Null if the program's lies behind a structure of unknown size, which cannot be copied.
+  // Null if the chain cannot be copied.
   template <typename T>
   T* featureStructure(VkStructureType type) {
-    return static_cast<T*>(writableStructure(type, sizeof(T)));
+    return static_cast<T*>(writableStructure(type));
   }
 
   VkPhysicalDevice physicalDevice() const { return physical_device_; }
   const VkDeviceCreateInfo& info() const { return info_; }
 
  private:
-  void* writableStructure(VkStructureType type, std::size_t size);
-  VkBaseOutStructure* keepCopy(const void* structure, std::size_t size);
+  void* writableStructure(VkStructureType type);
+  VkBaseOutStructure* newLink();
   bool owns(const void* structure) const;
 
   VkPhysicalDevice physical_device_;
@@ -55,7 +55,7 @@ class DeviceRequest {
   VkPhysicalDeviceFeatures supported_features_{};
   std::vector<VkExtensionProperties> supported_extensions_;
   std::vector<const char*> extensions_;
-  std::vector<std::vector<std::byte>> copies_;
+  std::vector<std::vector<std::byte>> links_;
 };
 
 }  // namespace rollscope::layer
