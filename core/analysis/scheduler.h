@@ -11,6 +11,8 @@ namespace rollscope {
 // The stream as it was recorded, or as it would be after a change to the program.
 enum class Scenario : std::uint8_t { kRecorded, kDropRedundant, kSortByState };
 
+std::vector<Step> scenarioSteps(const Block& block, Scenario scenario);
+
 // Gives each block of a capture, in order, its schedule: the hardware's if it has one, else the model's.
 class Scheduler {
  public:

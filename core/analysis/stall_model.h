@@ -33,7 +33,12 @@ struct Step {
 // The block's events as they were submitted.
 std::vector<Step> recordedSteps(const Block& block);
 
-// Runs a capture's blocks, which must come in order and have `rolls`.
+// Whether the block came from packets, and so has what the model needs.
+inline bool canModel(const Capture& capture, const Block& block) {
+  return capture.gpu != nullptr && block.rolls && !block.observed;
+}
+
+// Runs a capture's blocks, which must come in order and pass canModel().
 class StallModel {
  public:
   StallModel(const Gpu& gpu, const ModelSettings& settings, Run run);

@@ -24,6 +24,7 @@ enum EventFlag : std::uint16_t {
   kAfterIdle = 1 << 10,       // a wait for idle lies between it and the previous draw
   kStartsPass = 1 << 11,      // no earlier draw may be moved after it, nor a later one before
   kOrderDependent = 1 << 12,  // its result depends on the order of draws
+  kCyclesGiven = 1 << 13,
 };
 
 // Which context registers were written before a draw, and which of them changed.
@@ -45,7 +46,7 @@ struct RollColumns {
   // A row per event, or none.
   std::vector<std::uint64_t> state_key;  // equal for draws that could share a context
   std::vector<std::uint32_t> area;       // scissored target area in pixels; 0 if unknown
-  std::vector<std::uint32_t> cycles;     // given by a listing; 0 if not
+  std::vector<std::uint32_t> cycles;     // given by a listing where kCyclesGiven is set
 
   // Old and new values are decoded from these on demand (core/analysis/draw_state.h).
   SharedWords checkpoint;
@@ -67,6 +68,7 @@ struct Block {
   std::vector<native::Submit> submits;  // their `first_command` is a row
   std::vector<native::Range> ranges;    // and so are theirs
   std::vector<native::Extension> extensions;
+  std::vector<std::uint32_t> command_rows;  // with packets: the first row at or after each API command
 
   std::optional<RollColumns> rolls;          // absent if context state is unknown
   std::shared_ptr<const Schedule> observed;  // from a hardware trace; takes the stall model's place
@@ -74,6 +76,9 @@ struct Block {
   std::size_t size() const { return events.size(); }
   bool has(std::size_t row, std::uint16_t flag) const { return (events.flags[row] & flag) != 0; }
   bool isDraw(std::size_t row) const { return events.kind[row] == EventKind::kDraw; }
+  std::size_t rowOfCommand(std::size_t command) const {
+    return command < command_rows.size() ? command_rows[command] : command;
+  }
   bool isTimed(std::size_t row) const {
     return !events.start_ns.empty() && !has(row, native::kUntimed | native::kBadStamp);
   }

@@ -1,0 +1,1 @@
+rollscope_library(rs_analysis LINKS rs_model)

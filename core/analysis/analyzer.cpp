@@ -1,0 +1,60 @@
+#include "core/analysis/analyzer.h"
+
+#include <algorithm>
+
+#include "core/analysis/passes.h"
+
+namespace rollscope {
+namespace {
+
+Finding damageFinding(const Capture& capture) {
+  Finding finding{.id = "damaged-capture",
+                  .title = "The capture is incomplete",
+                  .remedy = "What could be read is shown, so counts may be too low. Copy or record the capture again."};
+  for (const native::Note& note : capture.notes) {
+    if (note.damage) {
+      finding.message += (finding.message.empty() ? capture.file + ": " : "; ") + note.text;
+    }
+  }
+  finding.message += '.';
+  return finding;
+}
+
+}  // namespace
+
+Analyzer::Analyzer(const ModelSettings& settings) {
+  passes_.push_back(makeCountPass());
+  passes_.push_back(makeCausePass(settings));
+  passes_.push_back(makeStarvationPass(settings));
+  passes_.push_back(makeWhatIfPass(settings));
+  passes_.push_back(makeRedundancyPass());
+}
+
+void Analyzer::add(const Capture& capture, const Block& block) {
+  for (const auto& pass : passes_) {
+    pass->add(capture, block);
+  }
+}
+
+Report Analyzer::report(const Capture& capture) const {
+  Report report{.checked = {"damaged-capture"}};
+  if (!capture.complete()) {
+    report.findings.push_back(damageFinding(capture));
+  }
+  for (const auto& pass : passes_) {
+    pass->finish(capture, report);
+  }
+  std::stable_sort(report.findings.begin(), report.findings.end(),
+                   [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
+  return report;
+}
+
+Report analyze(const Capture& capture, const ModelSettings& settings) {
+  Analyzer analyzer(settings);
+  for (const auto& block : capture.blocks) {
+    analyzer.add(capture, *block);
+  }
+  return analyzer.report(capture);
+}
+
+}  // namespace rollscope

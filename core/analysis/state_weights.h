@@ -1,0 +1,35 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "core/hardware/api_state.h"
+
+namespace rollscope {
+
+// How much of something each API state is to blame for.
+struct StateWeights {
+  std::array<double, 64> weights{};
+
+  void share(StateMask states, double amount) {
+    const double each = amount / std::max(std::popcount(states), 1);
+    forEachState(states, [&](StateId state) { weights[state] += each; });
+  }
+
+  // The heaviest few, leaving out any with under a quarter of the first's weight.
+  StateMask heaviest(std::size_t at_most = 3) const {
+    std::array<double, 64> left = weights;
+    const double floor = *std::max_element(left.begin(), left.end()) / 4;
+    StateMask found = 0;
+    for (std::size_t taken = 0; taken < at_most; ++taken) {
+      double* const best = std::max_element(left.begin(), left.end());
+      if (*best > 0 && *best >= floor) {
+        found |= StateMask{1} << (best - left.begin());
+      }
+      *best = 0;
+    }
+    return found;
+  }
+};
+
+}  // namespace rollscope

@@ -1,0 +1,144 @@
+#include "core/load/capture_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/safe_text.h"
+#include "core/rebuild/api_commands.h"
+
+namespace rollscope {
+
+CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : options_(options) {
+  capture_.file = validUtf8(std::move(file));
+}
+
+void CaptureBuilder::add(native::Info info) {
+  native::Info::fields(info, [](int, auto& value) {
+    if constexpr (std::is_same_v<decltype(value), std::string&>) {
+      value = validUtf8(std::move(value));
+    }
+  });
+  capture_.info = std::move(info);
+  if (decoder_) {
+    return;
+  }
+  capture_.gpu = findGpu(capture_.info.gpu).value_or(nullptr);
+  if (options_.gpu == nullptr || capture_.info.gpu.empty()) {
+    return;
+  }
+  if (capture_.gpu != nullptr && !capture_.info.gpu_assumed && capture_.gpu->family != options_.gpu->family) {
+    add(native::Note{false, fmt::format("the packets are for {} but are read as {}, so register names may be wrong",
+                                        capture_.gpu->name, options_.gpu->name)});
+  }
+  capture_.gpu = options_.gpu;
+  capture_.info.gpu_assumed = false;
+}
+
+void CaptureBuilder::add(native::Tables tables) { import_.add(tables, tables_); }
+
+void CaptureBuilder::add(native::Batch batch) {
+  if (options_.frame && batch.frame != *options_.frame) {
+    return;
+  }
+  if (frame_ > batch.frame) {
+    add(native::Note{true,
+                     fmt::format("part of frame {} comes after frame {}, and is left out", batch.frame, *frame_)});
+    return;
+  }
+  import_.translate(batch);
+  Block block{.frame = batch.frame};
+  if (batch.packets.empty()) {
+    takeCommands(std::move(batch), block);
+  } else {
+    decodePackets(batch, block);
+    attachCommands(std::move(batch), block);
+  }
+  publish(std::move(block));
+}
+
+void CaptureBuilder::decodePackets(const native::Batch& batch, Block& block) {
+  if (capture_.gpu == nullptr) {
+    capture_.gpu = options_.gpu != nullptr ? options_.gpu : &typicalGpu(Family::kGfx9);
+    capture_.info.gpu_assumed = options_.gpu == nullptr;
+  }
+  if (!decoder_) {
+    decoder_ = std::make_unique<PacketDecoder>(capture_.gpu->family, tables_);
+  }
+  if (frame_ != batch.frame) {
+    decoder_->startFrame();
+  }
+  if (const std::size_t sound = decoder_->decode(batch.packets, batch.checkpoint, block);
+      sound < batch.packets.size()) {
+    add(native::Note{
+        true,
+        fmt::format("frame {}: word {} of a batch does not start a whole packet; the rest of the batch is left out",
+                    batch.frame, sound)});
+  }
+}
+
+void CaptureBuilder::publish(Block block) {
+  frame_ = block.frame;
+  block.first_event = event_count_;
+  event_count_ += block.size();
+  capture_.names.append(tables_.takeNew());
+  const auto shared = std::make_shared<const Block>(std::move(block));
+  if (options_.keep_blocks) {
+    capture_.blocks.push_back(shared);
+  }
+  if (options_.on_block) {
+    options_.on_block(capture_, *shared);
+  }
+}
+
+void CaptureBuilder::add(native::Extension extension) { capture_.extensions.push_back(std::move(extension)); }
+
+void CaptureBuilder::add(native::Note note) {
+  constexpr std::size_t kMaxNotes = 50;
+  if (note.damage && decoder_) {
+    decoder_->forgetState();
+  }
+  if (capture_.notes.size() < kMaxNotes || (note.damage && capture_.complete())) {
+    capture_.notes.push_back({note.damage, validUtf8(std::move(note.text))});
+  } else {
+    ++unlisted_notes_;
+  }
+}
+
+bool CaptureBuilder::proceed(double fraction_done) {
+  cancelled_ |= options_.on_progress && !options_.on_progress(fraction_done);
+  return !cancelled_;
+}
+
+Result<Capture> CaptureBuilder::finish(std::string format) {
+  if (cancelled_) {
+    return fail("loading was cancelled");
+  }
+  const auto damage =
+      std::find_if(capture_.notes.begin(), capture_.notes.end(), [](const native::Note& note) { return note.damage; });
+  if (!frame_ && options_.frame) {
+    return fail(fmt::format("it holds no frame {}; frames count from 0, and a raw stream or listing is one frame",
+                            *options_.frame));
+  }
+  if (!frame_ && damage != capture_.notes.end()) {
+    return fail(damage->text + "; nothing before that can be shown");
+  }
+  if (decoder_ && decoder_->missingBuffers() > 0) {
+    capture_.notes.push_back({false, fmt::format("the stream calls {} that it does not hold; state set there is "
+                                                 "unknown, and any draws there are not counted",
+                                                 countOf(decoder_->missingBuffers(), "indirect buffer"))});
+  }
+  if (capture_.info.gpu_assumed) {
+    capture_.notes.push_back(
+        {false, "the stream does not name its GPU, so vega10 is assumed; choose another with --gpu"});
+  }
+  if (unlisted_notes_ > 0) {
+    capture_.notes.push_back(
+        {false, fmt::format("{} not listed", countOf(unlisted_notes_, "more problem is", "more problems are"))});
+  }
+  capture_.names.append(tables_.takeNew());
+  capture_.format = std::move(format);
+  return std::move(capture_);
+}
+
+}  // namespace rollscope

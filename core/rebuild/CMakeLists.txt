@@ -1,0 +1,1 @@
+rollscope_library(rs_rebuild LINKS rs_model rs_markers)
