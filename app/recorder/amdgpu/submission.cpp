@@ -51,13 +51,9 @@ class Flattener {
       return false;
     }
     budget_dwords_ -= place.size_dwords;
-    const std::size_t start = words_.size();
-    words_.resize(start + place.size_dwords);
-    const bool found = read_(place.address, std::span(words_).subspan(start));
-    if (!found) {
-      words_.resize(start);
-    }
-    return found;
+    const Words found = read_(place.address, place.size_dwords);
+    words_.insert(words_.end(), found.begin(), found.end());
+    return !found.empty();
   }
 
   // Replaces the calls from `start` on by their targets, and cuts at a jump, whose target goes to `next`.

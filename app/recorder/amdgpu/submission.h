@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "capture_format/support/bytes.h"
+
 namespace rollscope::recorder {
 
 inline constexpr unsigned kDrmMajor = 226;
@@ -33,8 +35,8 @@ void forEachInChunks(const drm_amdgpu_cs_in& submission, std::uint32_t chunk_id,
 // The other engines (copy, video) have packet formats of their own.
 bool holdsPm4(const drm_amdgpu_cs_chunk_ib& buffer);
 
-// Fills the words from GPU memory; false if they are not all there.
-using GpuMemoryReader = std::function<bool(std::uint64_t address, std::span<std::uint32_t> words)>;
+// Words of GPU memory, valid until the next call. Empty if they are not all there.
+using GpuMemoryReader = std::function<Words(std::uint64_t address, std::size_t size_dwords)>;
 
 inline constexpr int kMaxCallDepth = 8;
 inline constexpr std::size_t kMaxSubmissionWords = std::size_t{1} << 26;

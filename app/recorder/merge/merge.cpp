@@ -53,10 +53,7 @@ std::vector<ProcessFiles> findProcesses(const fs::path& folder) {
 }
 
 void fillIn(native::Info& info, const native::Info& from) {
-  if (info.gpu.empty()) {
-    info.gpu = from.gpu;
-    info.gpu_assumed = from.gpu_assumed;
-  }
+  info.gpu = info.gpu.empty() ? from.gpu : info.gpu;
   for (const auto text :
        {&native::Info::device, &native::Info::driver, &native::Info::distortion, &native::Info::counting_device}) {
     if (!(from.*text).empty()) {
@@ -144,17 +141,16 @@ class FrameWriter {
         offset_(capture.last_written_frame ? *capture.last_written_frame + 1 - frames.first : 0) {}
 
   void add(native::Batch batch) {
-    batch.frame = std::max(batch.frame, frame_.value_or(0));
+    batch.frame = std::max(batch.frame, frame_);
     const bool has_work = holdsWork(batch);
     if (has_work) {
       capture_.summary.last_frame = std::max(capture_.summary.last_frame.value_or(0), batch.frame);
     }
     const bool wanted = frames_.contains(batch.frame);
-    if (wanted && frame_ != batch.frame) {
-      batch.checkpoint = has_packets_ ? SharedWords(state_.checkpoint()) : SharedWords();
+    if (wanted && !batch.packets.empty() && std::exchange(checkpoint_frame_, batch.frame) != batch.frame) {
+      batch.checkpoint = SharedWords(state_.checkpoint());
     }
     frame_ = batch.frame;
-    has_packets_ |= !batch.packets.empty();
     state_.replay(batch.packets);
     if (wanted) {
       batch.frame += offset_;
@@ -182,9 +178,9 @@ class FrameWriter {
   MergedCapture& capture_;
   FrameRange frames_;
   std::uint32_t offset_;
-  std::optional<std::uint32_t> frame_;
+  std::uint32_t frame_ = 0;
+  std::optional<std::uint32_t> checkpoint_frame_;
   pm4::ContextState state_;
-  bool has_packets_ = false;
   std::vector<native::Batch> held_;
 };
 
@@ -206,7 +202,10 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
     source = [&] { return joiner->next(); };
   }
   for (auto batch = source(); batch && capture.sink.proceed(0); batch = source()) {
-    writer.add(std::move(*batch));
+    // When a program is killed, the layer's stream can reach further than the tap's.
+    if (!capture.options.needs_packets || !batch->packets.empty() || batch->commands.size() == 0) {
+      writer.add(std::move(*batch));
+    }
   }
   if (capture.options.ending == Ending::kByItself && (tap.wasCutOff() || layer.wasCutOff())) {
     capture.note(

@@ -18,7 +18,7 @@ struct MergeOptions {
   native::Info info;  // what the launcher knows; the streams fill in the rest
   FrameRange frames;
   Ending ending = Ending::kByItself;
-  bool needs_packets = false;  // leave out processes that the tap did not see
+  bool needs_packets = false;  // leave out work that the tap did not see
 };
 
 struct MergeSummary {

@@ -2,8 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <cstring>
-
 namespace rollscope::recorder {
 
 GpuView::~GpuView() {
@@ -18,16 +16,13 @@ void GpuView::forget(std::uint32_t handle) {
   }
 }
 
-bool GpuView::read(int descriptor, std::uint64_t address, std::span<std::uint32_t> words) {
+Words GpuView::read(int descriptor, std::uint64_t address, std::size_t size_dwords) {
   const auto place = addresses_.find(address);
-  if (!place || place->size_bytes < words.size_bytes()) {
-    return false;
+  if (!place || place->size_bytes / 4 < size_dwords || place->offset % 4 != 0) {
+    return {};
   }
   const std::span<char> buffer = map(descriptor, place->handle, place->offset + place->size_bytes);
-  if (!buffer.empty()) {
-    std::memcpy(words.data(), buffer.data() + place->offset, words.size_bytes());
-  }
-  return !buffer.empty();
+  return buffer.empty() ? Words() : Words(reinterpret_cast<const std::uint32_t*>(&buffer[place->offset]), size_dwords);
 }
 
 std::span<char> GpuView::map(int descriptor, std::uint32_t handle, std::uint64_t bytes) {

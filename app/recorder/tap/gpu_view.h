@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "app/recorder/amdgpu/address_space.h"
+#include "capture_format/support/bytes.h"
 
 namespace rollscope::recorder {
 
@@ -22,7 +23,8 @@ class GpuView {
 
   void apply(const drm_amdgpu_gem_va& call) { addresses_.apply(call); }
   void forget(std::uint32_t handle);
-  bool read(int descriptor, std::uint64_t address, std::span<std::uint32_t> words);
+  // Empty if the words are not all in one buffer.
+  Words read(int descriptor, std::uint64_t address, std::size_t size_dwords);
 
  private:
   std::span<char> map(int descriptor, std::uint32_t handle, std::uint64_t bytes);

@@ -104,12 +104,12 @@ int Tap::submit(GpuView& gpu, int descriptor, unsigned long request, drm_amdgpu_
   }
 
   // Copy before the kernel has it: drivers reuse buffers and rewrite their chains.
-  std::vector<std::uint32_t> words;
-  words.reserve(last_size_dwords_ + last_size_dwords_ / 8);
+  const std::shared_ptr<std::vector<std::uint32_t>> storage = buffers_.take();
+  std::vector<std::uint32_t>& words = *storage;
   native::Submit submit{.cpu_start_ns = monotonicNs()};
   bool whole = true;
-  const GpuMemoryReader read = [&](std::uint64_t address, std::span<std::uint32_t> out) {
-    return gpu.read(descriptor, address, out);
+  const GpuMemoryReader read = [&](std::uint64_t address, std::size_t size) {
+    return gpu.read(descriptor, address, size);
   };
   forEachInChunks<drm_amdgpu_cs_chunk_ib>(call.in, AMDGPU_CHUNK_ID_IB, [&](const auto& buffer) {
     if (holdsPm4(buffer)) {
@@ -121,7 +121,6 @@ int Tap::submit(GpuView& gpu, int descriptor, unsigned long request, drm_amdgpu_
       }
     }
   });
-  last_size_dwords_ = words.size();
 
   // Drivers try again after some refusals, and only what the kernel took has run.
   lock.unlock();
@@ -139,7 +138,7 @@ int Tap::submit(GpuView& gpu, int descriptor, unsigned long request, drm_amdgpu_
     stream->add(std::move(tables));
   }
   if (!words.empty()) {
-    stream->add(native::Batch{.frame = frame_, .packets = SharedWords(std::move(words)), .submits = {submit}});
+    stream->add(native::Batch{.frame = frame_, .packets = SharedWords(storage, words), .submits = {submit}});
   }
   return 0;
 }
@@ -152,8 +151,10 @@ void Tap::describeDevice(int descriptor, ProcessStream& stream) {
   const auto device = askGpu<KernelDeviceInfo>(descriptor, {.query = AMDGPU_INFO_DEV_INFO});
   const auto graphics = askGpu<KernelEngineInfo>(descriptor, {.query = AMDGPU_INFO_HW_IP_INFO});  // type 0
   const VirtualGpu& nearest = findNearestVirtualGpu(device, graphics);
-  stream.add(
-      native::Info{.gpu = std::string(nearest.name), .gpu_assumed = nearest.device.device_id != device.device_id});
+  stream.add(native::Info{.gpu = std::string(nearest.name)});
+  if (nearest.device.device_id != device.device_id) {
+    stream.add(native::Note{false, "this Radeon is modelled as its nearest relative, " + std::string(nearest.name)});
+  }
 }
 
 native::QueueId Tap::queueOf(const drm_amdgpu_cs_chunk_ib& buffer) {

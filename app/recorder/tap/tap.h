@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "app/recorder/common/process_stream.h"
+#include "app/recorder/tap/buffer_pool.h"
 #include "app/recorder/tap/gpu_view.h"
 #include "capture_format/native/table_builder.h"
 
@@ -40,7 +41,7 @@ class Tap {
   native::TableBuilder tables_;
   ProcessStream* stream_ = nullptr;
   std::uint32_t frame_ = 0;
-  std::size_t last_size_dwords_ = 0;
+  BufferPool buffers_;
   bool reported_loss_ = false;
 };
 

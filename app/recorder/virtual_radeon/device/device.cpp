@@ -108,8 +108,9 @@ int VirtualDevice::controlDriver(unsigned number, void* argument) {
 
 int VirtualDevice::submit(drm_amdgpu_cs& call) {
   std::vector<std::uint32_t> words;
-  const GpuMemoryReader read = [&](std::uint64_t address, std::span<std::uint32_t> out) {
-    return memory_.read(address, out);
+  std::vector<std::uint32_t> storage;
+  const GpuMemoryReader read = [&](std::uint64_t address, std::size_t size) {
+    return memory_.read(address, size, storage);
   };
   forEachInChunks<drm_amdgpu_cs_chunk_ib>(call.in, AMDGPU_CHUNK_ID_IB, [&](const auto& buffer) {
     if (holdsPm4(buffer)) {

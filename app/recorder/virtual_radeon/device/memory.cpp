@@ -160,13 +160,17 @@ int DeviceMemory::importBuffer(drm_prime_handle& call) {
   return handle != 0 ? 0 : ENOMEM;
 }
 
-bool DeviceMemory::read(std::uint64_t address, std::span<std::uint32_t> words) {
+Words DeviceMemory::read(std::uint64_t address, std::size_t size_dwords, std::vector<std::uint32_t>& storage) {
   const std::scoped_lock lock(mutex_);
   const auto place = addresses_.find(address);
-  const Buffer* buffer = place && place->size_bytes >= words.size_bytes() ? find(place->handle) : nullptr;
-  return buffer != nullptr &&
-         pread(file_, words.data(), words.size_bytes(), static_cast<off_t>(buffer->file_offset + place->offset)) ==
-             static_cast<ssize_t>(words.size_bytes());
+  const Buffer* buffer = place && place->size_bytes / 4 >= size_dwords ? find(place->handle) : nullptr;
+  if (buffer == nullptr) {
+    return {};
+  }
+  storage.resize(size_dwords);
+  const ssize_t bytes =
+      pread(file_, storage.data(), size_dwords * 4, static_cast<off_t>(buffer->file_offset + place->offset));
+  return bytes == static_cast<ssize_t>(size_dwords * 4) ? Words(storage) : Words();
 }
 
 void DeviceMemory::write(std::uint64_t address, Bytes bytes) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 #include "app/recorder/amdgpu/address_space.h"
 #include "app/recorder/virtual_radeon/device/file_identity.h"
@@ -32,7 +33,8 @@ class DeviceMemory {
   int exportBuffer(drm_prime_handle& call);
   int importBuffer(drm_prime_handle& call);
 
-  bool read(std::uint64_t address, std::span<std::uint32_t> words);
+  // Reads into `storage`. Empty if the words are not all in one buffer.
+  Words read(std::uint64_t address, std::size_t size_dwords, std::vector<std::uint32_t>& storage);
   // A write that misses every buffer is dropped.
   void write(std::uint64_t address, Bytes bytes);
   void writeToBuffer(std::uint32_t handle, std::uint64_t offset, Bytes bytes);

@@ -34,13 +34,9 @@ Stream jumpTo(std::uint32_t address, std::uint32_t size_dwords) { return callTo(
 
 // Follows the buffer at the lowest address.
 std::pair<bool, Stream> flatten(const std::map<std::uint64_t, Stream>& memory) {
-  const auto read = [&](std::uint64_t address, std::span<std::uint32_t> out) {
+  const auto read = [&](std::uint64_t address, std::size_t size) {
     const auto found = memory.find(address);
-    const bool there = found != memory.end() && found->second.size() >= out.size();
-    if (there) {
-      std::copy_n(found->second.begin(), out.size(), out.begin());
-    }
-    return there;
+    return found != memory.end() && found->second.size() >= size ? Words(found->second).first(size) : Words();
   };
   const auto& [address, first] = *memory.begin();
   Stream words;
