@@ -24,7 +24,7 @@ struct RollscopePlot {
   int is_reference; /* the expected values of the series of the same name */
 };
 
-/* The recorder's side. It exports this table under the name rollscopeRecorderV1. */
+/* The recorder's side. Its function rollscopeRecorderV1 returns this table. */
 struct RollscopeRecorder {
   void (*plot)(const struct RollscopePlot* plot);
   void (*check)(const char* name, double error, double limit);
@@ -51,7 +51,9 @@ static inline const struct RollscopeRecorder* rollscopeFindRecorder(void) {
   }
   layer = dlopen("librollscope_layer.so", RTLD_LAZY | RTLD_NOLOAD);
   if (layer) {
-    recorder = (const struct RollscopeRecorder*)dlsym(layer, "rollscopeRecorderV1");
+    const struct RollscopeRecorder* (*get_recorder)(void);
+    *(void**)&get_recorder = dlsym(layer, "rollscopeRecorderV1");
+    recorder = get_recorder ? get_recorder() : NULL;
     __atomic_store_n(&found, recorder, __ATOMIC_RELEASE);
   }
   return recorder;

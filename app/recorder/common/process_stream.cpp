@@ -5,9 +5,10 @@
 
 #include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <utility>
+
+#include "app/recorder/common/quiet_thread.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -67,14 +68,7 @@ ProcessStream* ProcessStream::get(StreamKind kind) {
 ProcessStream::ProcessStream(int descriptor)
     : descriptor_(descriptor),
       writer_([descriptor](Bytes bytes) { return writeWhole(descriptor, bytes); }, kFastZstdLevel) {
-  // The program's signals must not be delivered to a thread that it does not know of.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  thread_ = std::thread([this] { writeUntilFinished(); });
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  pthread_setname_np(thread_.native_handle(), "rollscope");
+  thread_ = startQuietThread([this] { writeUntilFinished(); });
 }
 
 void ProcessStream::add(native::Batch batch) {

@@ -5,6 +5,9 @@
 #include <cstddef>
 #include <vector>
 
+#define ROLLSCOPE_INSTANCE_FUNCTION(get_function, instance, name) \
+  reinterpret_cast<PFN_##name>((get_function)(instance, #name))
+
 namespace rollscope::layer {
 
 // The first structure of the given type in a pNext chain, or null.

@@ -1,0 +1,10 @@
+find_package(Vulkan REQUIRED)
+rollscope_subfolders()
+
+rollscope_sources(sources .)
+rollscope_injected_library(rollscope_layer SOURCES ${sources}
+  LINKS rs_layer_timing rs_recorder_common Vulkan::Headers)
+# rollscope.h finds the loaded library by this name.
+target_link_options(rollscope_layer PRIVATE LINKER:-soname,librollscope_layer.so)
+# Its files share heavy headers, and compile several times as fast together.
+set_target_properties(rollscope_layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

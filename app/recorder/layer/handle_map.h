@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <shared_mutex>
+#include <unordered_map>
+
+namespace rollscope::layer {
+
+// What the layer knows of each Vulkan object of one type. Safe to use from any thread.
+template <typename Handle, typename Value>
+class HandleMap {
+ public:
+  using Pointer = std::shared_ptr<Value>;
+
+  // Null if the handle is unknown.
+  Pointer find(Handle handle) const {
+    const std::shared_lock lock(mutex_);
+    const auto found = entries_.find(handle);
+    return found == entries_.end() ? nullptr : found->second;
+  }
+
+  void insert(Handle handle, Pointer value) {
+    const std::scoped_lock lock(mutex_);
+    entries_[handle] = std::move(value);
+  }
+
+  Pointer take(Handle handle) {
+    const std::scoped_lock lock(mutex_);
+    auto entry = entries_.extract(handle);
+    return entry ? std::move(entry.mapped()) : nullptr;
+  }
+
+  template <typename Predicate>
+  void eraseIf(Predicate matches) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(entries_, [&](const auto& entry) { return matches(*entry.second); });
+  }
+
+  // For tables of the whole process. It is never destroyed, since other threads may still be in Vulkan
+  // calls while the program exits.
+  static HandleMap& global() {
+    static auto* const map = new HandleMap;
+    return *map;
+  }
+
+ private:
+  mutable std::shared_mutex mutex_;
+  std::unordered_map<Handle, Pointer> entries_;
+};
+
+}  // namespace rollscope::layer

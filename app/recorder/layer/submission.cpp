@@ -1,0 +1,191 @@
+#include "app/recorder/layer/submission.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/recorder/layer/command_buffer.h"
+
+namespace rollscope::layer {
+namespace {
+
+constexpr std::chrono::seconds kPatienceWithOtherQueue(2);
+
+// Visits the primary, then each secondary.
+template <typename Visit>
+void forEachRecording(const Execution& execution, Visit visit) {
+  visit(*execution.recording);
+  for (const auto& secondary : execution.recording->secondaries) {
+    visit(*secondary);
+  }
+}
+
+bool hasQueries(const Execution& execution) {
+  bool found = false;
+  forEachRecording(execution, [&](const Recording& recording) {
+    for (const QueryList& list : recording.queries) {
+      found |= list.count > 0;
+    }
+  });
+  return found;
+}
+
+std::vector<CommandRun> runsOf(const Recording& primary) {
+  std::vector<CommandRun> runs;
+  std::uint32_t first = 0;
+  for (std::size_t index = 0; index < primary.secondaries.size(); ++index) {
+    const std::uint32_t end = primary.commands_before_secondary[index];
+    runs.push_back({primary.buffer, first, end - first});
+    runs.push_back({primary.secondaries[index]->buffer, 0, primary.secondaries[index]->command_count});
+    first = end;
+  }
+  runs.push_back({primary.buffer, first, primary.command_count - first});
+  return runs;
+}
+
+}  // namespace
+
+Submission::~Submission() {
+  for (const Execution& execution : executions_) {
+    for (const QueryResults& results : execution.results) {
+      for (const auto& blocks : results.blocks) {
+        queue_.device().resources().giveBack(blocks);
+      }
+    }
+  }
+  queue_.giveBack(chores_);
+}
+
+Chore* Submission::beginChore() {
+  Chore* chore = queue_.beginChore();
+  if (chore != nullptr) {
+    chores_.push_back(chore);
+  }
+  lost_ |= chore == nullptr;
+  return chore;
+}
+
+VkCommandBuffer Submission::add(VkCommandBuffer primary) {
+  const CommandBuffer& buffer = CommandBuffer::of(primary);
+  Execution execution{buffer.recording(), buffer.name};
+  if (!execution.recording) {
+    return VK_NULL_HANDLE;
+  }
+  VkCommandBuffer between = VK_NULL_HANDLE;
+  if (hasQueries(execution)) {
+    const bool repeated = std::any_of(executions_.begin() + first_unread_, executions_.end(),
+                                      [&](const Execution& other) { return other.recording == execution.recording; });
+    if (const Chore* chore = repeated ? recordReadback() : nullptr) {
+      queue_.device().driver.vkEndCommandBuffer(chore->buffer);
+      between = chore->buffer;
+    }
+  }
+  if (Addon* addon = queue_.device().addon()) {
+    execution.addon = addon->onExecute(queue_.handle(), primary, runsOf(*execution.recording));
+  }
+  executions_.push_back(std::move(execution));
+  return between;
+}
+
+// On one queue, the last readback comes before the next run. From another queue it may still be on its way.
+void Submission::waitForOtherQueue(Recording& recording) {
+  const std::scoped_lock lock(recording.submission_mutex);
+  const std::shared_ptr<Submission> last = std::exchange(recording.last_submission, weak_from_this()).lock();
+  if (last && &last->queue_ != &queue_) {
+    last->waitFor(kPatienceWithOtherQueue);
+  }
+}
+
+void Submission::beforeSubmit() {
+  const Chore* resets = nullptr;
+  const auto prepare = [&](Recording& recording) {
+    for (const QueryList& list : recording.queries) {
+      if (!list.blocks.empty()) {
+        waitForOtherQueue(recording);
+      }
+      for (QueryBlock* block : list.blocks) {
+        if (!block->is_reset && (resets != nullptr || (resets = beginChore()) != nullptr)) {
+          queue_.device().driver.vkCmdResetQueryPool(resets->buffer, block->pool, block->first_query, kQueriesPerBlock);
+          block->is_reset = true;
+        }
+      }
+    }
+  };
+  for (const Execution& execution : executions_) {
+    forEachRecording(execution, prepare);
+  }
+  lost_ |= resets != nullptr && !queue_.submit(*resets);
+  cpu_start_ns_ = nowNs();
+}
+
+bool Submission::needsReadback() const {
+  const bool addon_reads =
+      queue_.device().settings().check_races && (queue_.properties().queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+  return std::any_of(executions_.begin(), executions_.end(), [&](const Execution& execution) {
+    return hasQueries(execution) || (addon_reads && execution.addon);
+  });
+}
+
+void Submission::afterSubmit() {
+  cpu_end_ns_ = nowNs();
+  if (const Chore* chore = needsReadback() ? recordReadback() : nullptr) {
+    lost_ |= !queue_.submit(*chore);
+    fence_ = chore->fence;
+  }
+}
+
+Chore* Submission::recordReadback() {
+  Chore* chore = beginChore();
+  if (chore == nullptr) {
+    return nullptr;
+  }
+  for (; first_unread_ < executions_.size(); ++first_unread_) {
+    Execution& execution = executions_[first_unread_];
+    forEachRecording(execution, [&](const Recording& recording) {
+      recordReadback(chore->buffer, recording, execution.results.emplace_back());
+    });
+    if (execution.addon) {
+      execution.addon->recordReadback(chore->buffer);
+    }
+  }
+  const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+  queue_.device().driver.vkCmdPipelineBarrier(chore->buffer, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                                              0, 1, &to_host, 0, nullptr, 0, nullptr);
+  return chore;
+}
+
+void Submission::recordReadback(VkCommandBuffer chore, const Recording& recording, QueryResults& results) const {
+  const Functions& driver = queue_.device().driver;
+  for (const QueryKind kind : kQueryKinds) {
+    const QueryList& list = recording.queries[kind];
+    for (std::uint32_t first = 0; first < list.count; first += kQueriesPerBlock) {
+      const QueryBlock& block = *list.blocks[first / kQueriesPerBlock];
+      const std::uint32_t count = std::min(kQueriesPerBlock, list.count - first);
+      const bool has_all_earlier = results.blocks[kind].size() == first / kQueriesPerBlock;
+      if (ResultBlock* target = has_all_earlier ? queue_.device().resources().takeResults() : nullptr) {
+        results.blocks[kind].push_back(target);
+        driver.vkCmdCopyQueryPoolResults(chore, block.pool, block.first_query, count, target->buffer,
+                                         target->offset_bytes, sizeof(std::uint64_t),
+                                         VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+      }
+      driver.vkCmdResetQueryPool(chore, block.pool, block.first_query, count);
+    }
+  }
+}
+
+Submission::Progress Submission::waitFor(std::chrono::nanoseconds patience) const {
+  if (lost_ || fence_ == VK_NULL_HANDLE) {
+    return lost_ ? Progress::kLost : Progress::kFinished;
+  }
+  const Device& device = queue_.device();
+  const VkResult result = patience.count() > 0
+                              ? device.driver.vkWaitForFences(device.handle(), 1, &fence_, VK_TRUE, patience.count())
+                              : device.driver.vkGetFenceStatus(device.handle(), fence_);
+  if (result == VK_SUCCESS) {
+    return Progress::kFinished;
+  }
+  return result == VK_TIMEOUT || result == VK_NOT_READY ? Progress::kRunning : Progress::kLost;
+}
+
+}  // namespace rollscope::layer

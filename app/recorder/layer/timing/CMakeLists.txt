@@ -1,0 +1,1 @@
+rollscope_library(rs_layer_timing)
