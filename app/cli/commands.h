@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/compare/budget.h"
+#include "core/export/export.h"
+
+// What each command does, once its arguments are parsed. Each returns the exit status.
+namespace rollscope::cli {
+
+// What every command that reads a capture takes.
+struct Reading {
+  std::string gpu;
+  std::optional<std::uint32_t> frame;
+  ModelSettings settings;
+};
+
+struct ReportCommand {
+  std::vector<std::string> files;
+  Reading reading;
+  Budget budget;
+  bool json = false;
+};
+int run(const ReportCommand& command);
+
+struct DiffCommand {
+  struct Side {
+    std::string file;
+    std::string gpu;
+    std::optional<std::uint32_t> frame;
+  };
+  Side before;
+  Side after;
+  Reading reading;  // for what a side leaves unsaid
+  bool json = false;
+  bool fail_on_regression = false;
+};
+int run(const DiffCommand& command);
+
+struct ExportCommand {
+  std::string file;
+  Reading reading;
+  std::string format;
+  std::string table;
+  std::string run = "light";
+  std::string output;
+};
+int run(const ExportCommand& command);
+
+// Opens the window, or with `picture` draws it to that file.
+struct WindowCommand {
+  std::vector<std::string> files;
+  Reading reading;
+  std::string picture;
+  std::string view = "overview";
+  std::string size;
+  std::string theme;
+};
+int run(const WindowCommand& command);
+
+}  // namespace rollscope::cli

@@ -1,0 +1,34 @@
+#include "app/cli/console.h"
+#include "app/cli/reading.h"
+#include "core/report/json_report.h"
+#include "core/report/text_page.h"
+
+namespace rollscope::cli {
+
+int run(const DiffCommand& command) {
+  const auto analyse = [&](const DiffCommand::Side& side) {
+    const Reading& both = command.reading;
+    return analyseFile(side.file,
+                       {side.gpu.empty() ? both.gpu : side.gpu, side.frame ? side.frame : both.frame, both.settings});
+  };
+  const auto before = analyse(command.before);
+  if (!before) {
+    return printError(before.error());
+  }
+  const auto after = analyse(command.after);
+  if (!after) {
+    return printError(after.error());
+  }
+  const Diff diff = compare(before->report, after->report);
+  const int status = printResult(
+      command.json ? diffJson(diff) : pageText(diffPage(before->capture, after->capture, diff), wantsColour()));
+  if (status != kDone || !command.fail_on_regression) {
+    return status;
+  }
+  if (!before->capture.complete() || !after->capture.complete()) {
+    return printError({"--fail-on-regression cannot pass on an incomplete capture"});
+  }
+  return diff.outcome == Outcome::kRegression ? kCheckFailed : kDone;
+}
+
+}  // namespace rollscope::cli

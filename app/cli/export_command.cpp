@@ -1,0 +1,115 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/console.h"
+#include "app/cli/reading.h"
+#include "capture_format/native/writer.h"
+#include "core/platform/files.h"
+
+namespace rollscope::cli {
+namespace {
+
+// Copies a source's records, or one frame's, and passes its notes on to the user.
+class RecordCopier : public native::Writer {
+ public:
+  RecordCopier(platform::OutputFile& out, const ExportCommand& command, const LoadOptions& options)
+      : Writer([&out](Bytes bytes) { return out.write(bytes); }, 3), options_(options) {
+    seen_.file = command.file;
+  }
+
+  using Writer::add;
+
+  void add(native::Info info) override {
+    if (options_.gpu != nullptr && !info.gpu.empty()) {
+      info.gpu = options_.gpu->name;
+      info.gpu_assumed = false;
+    }
+    if (info.gpu_assumed) {
+      seen_.notes.push_back({false, fmt::format("the stream does not name its GPU, so {} is assumed", info.gpu)});
+    }
+    Writer::add(std::move(info));
+  }
+
+  void add(native::Batch batch) override {
+    if (options_.frame.value_or(batch.frame) == batch.frame) {
+      copied_ = true;
+      Writer::add(std::move(batch));
+    }
+  }
+
+  void add(native::Note note) override {
+    seen_.notes.push_back(note);
+    Writer::add(std::move(note));
+  }
+
+  Status finishCopy() {
+    printNotes(seen_);
+    if (options_.frame && !copied_) {
+      return fail(fmt::format("{}: it holds no frame {}", seen_.file, *options_.frame));
+    }
+    return finish();
+  }
+
+ private:
+  const LoadOptions& options_;
+  Capture seen_;
+  bool copied_ = false;
+};
+
+Status writeCsv(const Capture& capture, const std::string& table, const ExportOptions& options, const WriteOut& write) {
+  if (table == "waves") {
+    return fail(fmt::format("{}: it holds no waves; those come from .rgp files and thread traces", capture.file));
+  }
+  if (table != "rolls") {
+    writeEventsCsv(capture, options, write);
+  } else if (std::any_of(capture.blocks.begin(), capture.blocks.end(),
+                         [](const auto& block) { return block->rolls.has_value(); })) {
+    writeRollsCsv(capture, write);
+  } else {
+    return fail(fmt::format("{}: its rolls are unknown; record with --virtual GPU to get them", capture.file));
+  }
+  return {};
+}
+
+Status exportTo(platform::OutputFile& out, const ExportCommand& command, const LoadOptions& load_options) {
+  const std::filesystem::path path(command.file);
+  if (command.format == "rscap") {
+    RecordCopier copier(out, command, load_options);
+    return readRecords(Paths(&path, 1), load_options, copier).and_then([&](const std::string&) {
+      return copier.finishCopy();
+    });
+  }
+  const auto capture = loadCapture(path, load_options);
+  if (!capture) {
+    return fail(capture.error());
+  }
+  printNotes(*capture);
+  const ExportOptions options{command.reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight};
+  const WriteOut write = [&](std::string_view text) { out.write(text); };
+  if (command.format == "csv") {
+    return writeCsv(*capture, command.table, options, write);
+  }
+  (command.format == "html" ? writeHtml : writePerfetto)(*capture, options, write);
+  return {};
+}
+
+}  // namespace
+
+int run(const ExportCommand& command) {
+  if (!command.table.empty() && command.format != "csv") {
+    return printError({"--table goes with --to csv"});
+  }
+  const auto options = loadOptions(command.reading);
+  if (!options) {
+    return printError(options.error());
+  }
+  const std::filesystem::path input(command.file);
+  const Status status =
+      platform::OutputFile::create(command.output, Paths(&input, 1)).and_then([&](platform::OutputFile&& out) {
+        return exportTo(out, command, *options).and_then([&] { return out.commit(); });
+      });
+  return status ? kDone : printError(status.error());
+}
+
+}  // namespace rollscope::cli

@@ -1,0 +1,159 @@
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/console.h"
+#include "capture_format/support/text.h"
+
+namespace rollscope::cli {
+namespace {
+
+// CLI11 alone would read "010" as octal and "-1" as a huge count.
+template <typename T>
+CLI::Option* addCount(CLI::App& app, const std::string& name, std::optional<T>& target, const std::string& help) {
+  return app
+      .add_option_function<std::string>(
+          name,
+          [&target, name](const std::string& text) {
+            target = parseInteger<T>(text);
+            if (!target) {
+              throw CLI::ValidationError(name, "needs a whole number, 0 or more, not '" + text + "'");
+            }
+          },
+          help)
+      ->type_name("N");
+}
+
+void addSource(CLI::App& app, Reading& reading) {
+  app.add_option("--gpu", reading.gpu, "The Radeon that the packets are for (see `rollscope gpus`)")->type_name("NAME");
+  addCount(app, "--frame", reading.frame, "Read only this frame; frames count from 0");
+}
+
+void addReading(CLI::App& app, Reading& reading) {
+  addSource(app, reading);
+  ModelSettings& settings = reading.settings;
+  const auto add_setting = [&](const char* name, auto& value, auto low, auto high, const char* help) {
+    app.add_option(name, value, help)
+        ->check(CLI::Range(low, high).description(""))
+        ->capture_default_str()
+        ->group("Stall model");
+  };
+  add_setting("--retire-latency", settings.retire_latency_cycles, 0, 1'000'000,
+              "Cycles from the end of a draw's work to its end of pipe");
+  add_setting("--issue-cycles", settings.issue_cycles, 0, 1'000'000,
+              "Cycles that the command processor spends on a draw");
+  add_setting("--shader-cost", settings.shader_cost, 1, 10'000, "Heavy work over light work, for counted draws");
+  add_setting("--hurt-share", settings.hurt_share, 0.0, 1.0, "A run hurts if it loses this share of its total");
+  add_setting("--hurt-cycles", settings.hurt_cycles, 0, 2'000'000'000, "... and at least this many cycles");
+}
+
+CLI::App& addReport(CLI::App& app, ReportCommand& command) {
+  CLI::App& report = *app.add_subcommand("report", "Print findings, counts and causes");
+  report.add_option("FILE", command.files, "Captures")->required();
+  report.add_flag("--json", command.json, "One JSON object per file, one per line");
+  addReading(report, command.reading);
+  addCount(report, "--max-rolls", command.budget.max_rolls, "Fail if a frame has more rolls")->group("Budgets");
+  addCount(report, "--max-redundant-rolls", command.budget.max_redundant_rolls,
+           "Fail if a frame has more redundant rolls")
+      ->group("Budgets");
+  report.add_option("--fail-on", command.budget.fail_on, "Fail on this finding; may be repeated")
+      ->check(CLI::IsMember(std::vector<std::string>(findingIds().begin(), findingIds().end())))
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->group("Budgets");
+  return report;
+}
+
+CLI::App& addDiff(CLI::App& app, DiffCommand& command) {
+  CLI::App& diff = *app.add_subcommand("diff", "Say what changed between two captures, frames or GPUs");
+  for (const auto& [side, name] :
+       {std::pair(&command.before, std::string("before")), std::pair(&command.after, std::string("after"))}) {
+    diff.add_option(upperCase(name), side->file, "A capture")->required();
+    diff.add_option("--" + name + "-gpu", side->gpu, "--gpu for " + upperCase(name) + " alone")->type_name("NAME");
+    addCount(diff, "--" + name + "-frame", side->frame, "--frame for " + upperCase(name) + " alone");
+  }
+  diff.add_flag("--json", command.json, "One JSON object");
+  diff.add_flag("--fail-on-regression", command.fail_on_regression, "Exit with 1 if AFTER is worse");
+  addReading(diff, command.reading);
+  return diff;
+}
+
+CLI::App& addExport(CLI::App& app, ExportCommand& command) {
+  CLI::App& convert = *app.add_subcommand("export", "Write a capture in another format");
+  convert.add_option("FILE", command.file, "A capture")->required();
+  convert.add_option("--to", command.format, "The format")
+      ->required()
+      ->check(CLI::IsMember({"rscap", "csv", "perfetto", "html"}));
+  convert.add_option("--table", command.table, "For csv; events unless given")
+      ->check(CLI::IsMember({"events", "rolls", "waves"}));
+  convert.add_option("--run", command.run, "Which run of the stall model")
+      ->check(CLI::IsMember({"light", "heavy"}))
+      ->capture_default_str();
+  convert.add_option("-o,--output", command.output, "Where to write; - is standard output")->required();
+  addReading(convert, command.reading);
+  return convert;
+}
+
+CLI::App& addShot(CLI::App& app, WindowCommand& command) {
+  CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
+  shot.add_option("FILE", command.files, "A capture")->required()->expected(1);
+  shot.add_option("--view", command.view, "overview, timeline, rolls, compute, waves, or another pane's name")
+      ->capture_default_str();
+  shot.add_option("-o,--output", command.picture, "The PNG to write")->required();
+  shot.add_option("--size", command.size, "In pixels")->type_name("WxH");
+  shot.add_option("--theme", command.theme, "The colours")->check(CLI::IsMember({"light", "dark"}));
+  addSource(shot, command.reading);
+  return shot;
+}
+
+int runProgram(int argc, char** argv) {
+  CLI::App app(
+      "Rollscope finds context rolls, stalls and compute races in GPU captures.\nWith no command, it opens the window.",
+      "rollscope");
+  app.set_version_flag("--version", "rollscope " ROLLSCOPE_VERSION);
+  app.require_subcommand(0, 1);
+  WindowCommand window;
+  app.add_option("FILE", window.files, "Captures to open in the window");
+  addSource(app, window.reading);
+
+  int status = kDone;
+  ReportCommand report;
+  DiffCommand diff;
+  ExportCommand convert;
+  WindowCommand shot;
+  const auto when_chosen = [&](CLI::App& parser, auto& command) {
+    parser.callback([&] {
+      if (!window.files.empty()) {
+        throw CLI::ExtrasError(window.files);
+      }
+      // --gpu and --frame may also stand before the command's name.
+      command.reading.gpu = command.reading.gpu.empty() ? window.reading.gpu : command.reading.gpu;
+      command.reading.frame = command.reading.frame ? command.reading.frame : window.reading.frame;
+      status = run(command);
+    });
+  };
+  when_chosen(addReport(app, report), report);
+  when_chosen(addDiff(app, diff), diff);
+  when_chosen(addExport(app, convert), convert);
+  when_chosen(addShot(app, shot), shot);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return error.get_exit_code() == 0 ? app.exit(error) : printError({std::string(error.what()) + "; see --help"});
+  }
+  return app.get_subcommands().empty() ? run(window) : status;
+}
+
+}  // namespace
+}  // namespace rollscope::cli
+
+int main(int argc, char** argv) {
+  try {
+    return rollscope::cli::runProgram(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("rollscope: error: there is not enough memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "rollscope: error: %s\n", error.what());
+  }
+  return rollscope::cli::kUnusable;
+}

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/console.h"
+#include "app/cli/reading.h"
+#include "core/report/json_report.h"
+#include "core/report/text_page.h"
+
+namespace rollscope::cli {
+namespace {
+
+int applyBudget(const Budget& budget, const Analysed& analysed) {
+  const BudgetResult result = checkBudget(budget, analysed.capture, analysed.report);
+  for (const std::string& reason : result.exceeded) {
+    printMessage("budget failed", fmt::format("{}: {}", analysed.capture.file, reason));
+  }
+  for (const std::string& reason : result.undecided) {
+    printMessage("error", fmt::format("{}: the budget cannot pass because {}", analysed.capture.file, reason));
+  }
+  return !result.exceeded.empty() ? kCheckFailed : (result.undecided.empty() ? kDone : kUnusable);
+}
+
+}  // namespace
+
+int run(const ReportCommand& command) {
+  int status = kDone;
+  std::string_view separator;
+  for (const std::string& file : command.files) {
+    const auto analysed = analyseFile(file, command.reading);
+    if (!analysed) {
+      status = printError(analysed.error());
+      continue;
+    }
+    const auto& [capture, report] = *analysed;
+    const int printed =
+        printResult(command.json ? reportJson(capture, report)
+                                 : std::string(separator) + pageText(reportPage(capture, report), wantsColour()));
+    status = std::max({status, printed, applyBudget(command.budget, *analysed)});
+    separator = "\n";
+  }
+  return status;
+}
+
+}  // namespace rollscope::cli

@@ -1,0 +1,37 @@
+#include "app/cli/console.h"
+#include "app/cli/reading.h"
+#include "core/platform/process.h"
+
+namespace rollscope::cli {
+
+int run(const WindowCommand& command) {
+  if (const auto options = loadOptions(command.reading); !options) {
+    return printError(options.error());
+  }
+  const bool shot = !command.picture.empty();
+  if (!shot && !platform::hasDisplay() && std::getenv("QT_QPA_PLATFORM") == nullptr) {
+    return printError(
+        {"there is no display for the window; `rollscope report FILE` and `rollscope shot FILE -o PNG` need none"});
+  }
+  std::vector<std::string> arguments;
+  const auto add_option = [&](const char* name, const std::string& value) {
+    if (!value.empty()) {
+      arguments.insert(arguments.end(), {name, value});
+    }
+  };
+  add_option("--gpu", command.reading.gpu);
+  add_option("--frame", command.reading.frame ? std::to_string(*command.reading.frame) : "");
+  if (shot) {
+    add_option("--shot", command.files.at(0));
+    add_option("--view", command.view);
+    add_option("-o", command.picture);
+    add_option("--size", command.size);
+    add_option("--theme", command.theme);
+  } else {
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), command.files.begin(), command.files.end());
+  }
+  return printError(platform::replaceProcess(platform::programFolder() / "rollscope-gui", std::move(arguments)));
+}
+
+}  // namespace rollscope::cli

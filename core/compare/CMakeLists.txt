@@ -1,0 +1,1 @@
+rollscope_library(rs_compare LINKS rs_model)

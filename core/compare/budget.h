@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/report.h"
+
+namespace rollscope {
+
+struct Budget {
+  Count max_rolls;  // in any one frame
+  Count max_redundant_rolls;
+  std::vector<std::string> fail_on;  // finding ids
+};
+
+struct BudgetResult {
+  std::vector<std::string> exceeded;   // a sentence each
+  std::vector<std::string> undecided;  // why a budget that was not exceeded cannot pass either
+};
+
+BudgetResult checkBudget(const Budget& budget, const Capture& capture, const Report& report);
+
+}  // namespace rollscope

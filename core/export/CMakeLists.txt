@@ -1,0 +1,1 @@
+rollscope_library(rs_export LINKS rs_report)
