@@ -53,6 +53,7 @@ void ContextState::applyContextPacket(const Packet& packet) {
     case Opcode::kClearState:
       gap_.clears_state = true;
       now_.fill(kUnknownValue);
+      at_draw_.fill(kUnknownValue);
       break;
     case Opcode::kSetContextRegPairs:
       for (std::size_t i = 0; i + 1 < body.size(); i += 2) {
@@ -93,9 +94,6 @@ void ContextState::forget(std::uint32_t first, std::uint32_t count) {
 
 Gap ContextState::closeGap() {
   const Gap closed = gap_;
-  if (closed.clears_state) {
-    at_draw_ = now_;
-  }
   written_.fill(0);
   gap_ = {.follows_draw = true};
   return closed;

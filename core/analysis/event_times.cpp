@@ -29,7 +29,7 @@ EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t 
   if (block.isTimed(row) && !block.observed) {
     times.start_ns = block.events.start_ns[row] - origin_ns;
     times.end_ns = *times.start_ns + block.events.duration_ns[row];
-    times.basis = Basis::kMeasured;
+    times.basis = block.has(row, native::kSharedTime) ? Basis::kModelled : Basis::kMeasured;
   } else if (schedule != nullptr &&
              (block.observed ? !block.has(row, native::kUntimed) : block.events.start_ns.empty())) {
     times.start_ns = schedule->clock.toNs(schedule->start[row]);

@@ -16,10 +16,10 @@ struct StateWeights {
     forEachState(states, [&](StateId state) { weights[state] += each; });
   }
 
-  // The heaviest few, leaving out any with under a quarter of the first's weight.
+  // The heaviest few, leaving out any with under a tenth of the first's weight.
   StateMask heaviest(std::size_t at_most = 3) const {
     std::array<double, 64> left = weights;
-    const double floor = *std::max_element(left.begin(), left.end()) / 4;
+    const double floor = *std::max_element(left.begin(), left.end()) / 10;
     StateMask found = 0;
     for (std::size_t taken = 0; taken < at_most; ++taken) {
       double* const best = std::max_element(left.begin(), left.end());

@@ -56,10 +56,10 @@ std::string describeBreakEven(const VerdictFacts& facts) {
 void wordHarmless(const VerdictFacts& facts, Starvation& out) {
   const std::int64_t lost = facts.worse.lost_cycles;
   const std::uint64_t stalls = std::max(facts.frame.light.stalls, facts.frame.heavy.stalls);
-  const std::string cost = fmt::format("by the model, rolls cost {}{}", lost > 0 ? "at most " : "", facts.time(lost));
+  const std::string cost = fmt::format("by the model they cost {}{}", lost > 0 ? "at most " : "", facts.time(lost));
   if (facts.report.counts.rolls == 0U) {
     out.headline = "No context rolls";
-    out.explanation = fmt::format("Context state never changes between draws, so nothing can stall; {}.", cost);
+    out.explanation = "Context state is never written between draws, so nothing can stall and no time is lost.";
   } else if (facts.starvation.light.stalls + facts.starvation.heavy.stalls == 0) {
     out.headline = "Rolls are harmless: they never stall";
     out.explanation =
