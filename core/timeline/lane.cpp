@@ -137,8 +137,7 @@ TimeRange LaneStack::extent() const {
   std::optional<TimeRange> all;
   for (const Lane& lane : rows_) {
     if (!lane.empty()) {
-      const TimeRange own = lane.extent();
-      all = all ? TimeRange{std::min(all->begin, own.begin), std::max(all->end, own.end)} : own;
+      all = joined(all, lane.extent());
     }
   }
   return all.value_or(TimeRange{});

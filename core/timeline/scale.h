@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 
 namespace rollscope::timeline {
 
@@ -23,6 +24,11 @@ struct TimeRange {
   }
   bool operator==(const TimeRange&) const = default;
 };
+
+// The least range that holds both.
+inline TimeRange joined(const std::optional<TimeRange>& so_far, TimeRange next) {
+  return so_far ? TimeRange{std::min(so_far->begin, next.begin), std::max(so_far->end, next.end)} : next;
+}
 
 // Maps a range of time onto pixels. The origin is subtracted while times are still integers, so a
 // view far into a long capture keeps its precision.

@@ -42,6 +42,8 @@ std::string inUnit(double value, int decimals, const ShownUnit& unit) {
   return groupDigits(value, decimals) + " " + unit.name;
 }
 
+}  // namespace
+
 double roundStepFrom(double least) {
   const double decade = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -51,8 +53,6 @@ double roundStepFrom(double least) {
   }
   return decade * 10;
 }
-
-}  // namespace
 
 std::string groupDigits(double value, int decimals) {
   std::string text = fmt::format("{:.{}f}", value, decimals);

@@ -38,6 +38,9 @@ struct TimeFormat {
   std::vector<RulerTick> ruler(const Scale& scale, double spacing_px) const;
 };
 
+// The first of 1, 2, 5, 10, 20 and so on, or of their fractions, that is at least `least`.
+double roundStepFrom(double least);
+
 // "1,234.50", whatever the locale.
 std::string groupDigits(double value, int decimals = 0);
 

@@ -14,15 +14,15 @@ QMenu { background: $surface; border: 1px solid $border; padding: 4px; }
 QMenu::item { padding: 5px 22px 5px 12px; border-radius: 4px; }
 QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
-QStatusBar { background: $surface; color: $muted; border-top: 1px solid $border; }
-QStatusBar::item { border: none; }
 QSplitter::handle { background: $border; }
 QScrollArea { border: none; }
 
 QLabel[role="muted"] { color: $muted; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 8px; }
 QFrame[role="bar"] { background: $surface; border: none; border-bottom: 1px solid $border; }
+QFrame[role="divider"] { background: $grid; border: none; }
 QFrame[role="panel"] { background: $surface; border: none; }
+QFrame[role="footer"] { background: $surface; border: none; border-top: 1px solid $border; }
 
 QPushButton { background: $surface; border: 1px solid $border; border-radius: 5px; padding: 5px 12px; }
 QPushButton:hover { background: $hover; }
@@ -54,10 +54,15 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
 QTabWidget::pane { border: none; }
 QTabBar { outline: none; }
-QTabBar::tab { background: transparent; color: $muted; padding: 8px 11px; border-bottom: 2px solid transparent; }
-QTabBar::tab:hover { color: $text; }
-QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar::tab { background: transparent; padding: 8px 11px; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover { border-bottom-color: $border; }
+QTabBar::tab:selected { border-bottom-color: $accent; }
 QTabBar::tab:focus { background: $selection; }
+QTabBar[role="captures"]::tab { color: $muted; padding: 4px 8px; margin: 3px 2px; border: none; border-radius: 5px; }
+QTabBar[role="captures"]::tab:hover { background: $hover; }
+QTabBar[role="captures"]::tab:selected { color: $text; background: $selection; }
+QTabBar QToolButton { background: $surface; padding: 0; border-radius: 0; }
+QTabBar QToolButton[role="close"] { background: transparent; }
 
 QTreeView, QTableView, QListView, QTextBrowser {
   background: $surface; border: none; gridline-color: $grid; outline: none;

@@ -19,6 +19,14 @@ QString pathToQString(const std::filesystem::path& path) { return QFile(path).fi
 
 std::filesystem::path toPath(const QString& path) { return QFile(path).filesystemFileName(); }
 
+std::vector<std::filesystem::path> toPaths(const QStringList& paths) {
+  std::vector<std::filesystem::path> converted;
+  for (const QString& path : paths) {
+    converted.push_back(toPath(path));
+  }
+  return converted;
+}
+
 QString countText(std::uint64_t count) { return toQString(timeline::groupDigits(static_cast<double>(count))); }
 
 QString countText(std::uint64_t count, const QString& noun) {
@@ -57,10 +65,31 @@ RichText& RichText::row(const QString& name, const QString& value, const QString
   }
   QString shown = escaped(value);
   if (!link.isEmpty()) {
-    shown = "<a style='text-decoration:none' href=\"" + link.toHtmlEscaped() + "\">" + shown + "</a>";
+    shown = "<a style='text-decoration:none; color:" + theme().accent.name() + "' href=\"" + link.toHtmlEscaped() +
+            "\">" + shown + "</a>";
   }
   html_ += "<tr><td style='padding-right:10px; color:" + theme().muted.name() + "'>" + escaped(name) + "</td><td>" +
            shown + "</td></tr>" + kTableEnd;
+  return *this;
+}
+
+RichText& RichText::subheading(const QString& text) { return block("margin:7px 0 0 0", text); }
+
+RichText& RichText::change(const QString& name, const QString& before, const QString& after) {
+  html_ += "<p style='margin:1px 0 0 10px; color:" + theme().muted.name() + "'>" +
+           escaped(name.isEmpty() ? before : name + ": " + before) + " → <span style='color:" + theme().accent.name() +
+           "'>" + escaped(after) + "</span></p>";
+  return *this;
+}
+
+RichText& RichText::swatch(const QColor& color, const QString& meaning) {
+  html_ += "<p style='margin:1px 0; white-space:pre'><span style='color:" + color.name() + "'>■</span> " +
+           escaped(meaning) + "</p>";
+  return *this;
+}
+
+RichText& RichText::rule() {
+  html_ += "<hr style='background-color:" + theme().border.name() + "'>";
   return *this;
 }
 

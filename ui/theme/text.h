@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "ui/theme/theme.h"
 
@@ -12,6 +13,7 @@ namespace rollscope::ui {
 QString toQString(std::string_view utf8);
 QString pathToQString(const std::filesystem::path& path);
 std::filesystem::path toPath(const QString& path);
+std::vector<std::filesystem::path> toPaths(const QStringList& paths);
 
 // "12,345", "1 draw" or "2 draws", "12%".
 QString countText(std::uint64_t count);
@@ -23,10 +25,15 @@ class RichText {
  public:
   RichText& title(const QString& text);
   RichText& heading(const QString& text);
+  RichText& subheading(const QString& text);
   RichText& paragraph(const QString& text, Tone tone = Tone::kNeutral);
   RichText& note(const QString& text);
   // Consecutive rows form one table. With a `link`, the value is an anchor with that address.
   RichText& row(const QString& name, const QString& value, const QString& link = {});
+  // "name  before → after", indented.
+  RichText& change(const QString& name, const QString& before, const QString& after);
+  RichText& swatch(const QColor& color, const QString& meaning);
+  RichText& rule();
   RichText& append(const RichText& other);
 
   bool empty() const { return html_.isEmpty(); }

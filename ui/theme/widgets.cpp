@@ -87,6 +87,24 @@ QVBoxLayout* makeFlushColumn(QWidget* owner) {
   return column;
 }
 
+QWidget* makeTightRow(std::initializer_list<QWidget*> widgets) {
+  auto* group = new QWidget;
+  auto* row = new QHBoxLayout(group);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->setSpacing(0);
+  for (QWidget* widget : widgets) {
+    row->addWidget(widget);
+  }
+  return group;
+}
+
+QWidget* makeDivider() {
+  auto* line = new QFrame;
+  line->setProperty("role", "divider");
+  line->setFixedHeight(1);
+  return line;
+}
+
 ElidedLabel::ElidedLabel(const QString& text, TextStyle style, Qt::TextElideMode mode) : mode_(mode) {
   applyTextStyle(this, style);
   setText(text);

@@ -32,6 +32,8 @@ QPushButton* makeButton(const QString& text, ButtonStyle style, std::function<vo
 QScrollArea* makeScrollArea(QWidget* content);
 // A column with no margins or spacing, set as the layout of `owner`.
 QVBoxLayout* makeFlushColumn(QWidget* owner);
+QWidget* makeTightRow(std::initializer_list<QWidget*> widgets);
+QWidget* makeDivider();
 
 // One line of plain text that gives way with an ellipsis, and then shows in full as a tooltip.
 class ElidedLabel : public QLabel {

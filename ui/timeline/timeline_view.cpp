@@ -93,7 +93,7 @@ void TimelineView::zoomToSelection() {
   } else {
     TimeRange all = highlights_.front().range;
     for (const TrackItem& item : highlights_) {
-      all = {std::min(all.begin, item.range.begin), std::max(all.end, item.range.end)};
+      all = timeline::joined(all, item.range);
     }
     axis_->zoomTo(all);
   }

@@ -61,6 +61,8 @@ class TimelineView : public QWidget {
   const std::vector<TrackLink>& links() const { return links_; }
   // Scrolls, pans and zooms until the item can be seen.
   void reveal(const TrackItem& item);
+  // Around the cursor, else the highlight, else the middle. A factor above 1 zooms in.
+  void zoom(double factor) { axis_->zoom(factor, zoomAnchor()); }
   // To the marked range, else to the highlights, else to everything.
   void zoomToSelection();
 

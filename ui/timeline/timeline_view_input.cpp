@@ -204,10 +204,10 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_W:
     case Qt::Key_Plus:
     case Qt::Key_Equal:
-      return axis_->zoom(kZoomStep, zoomAnchor());
+      return zoom(kZoomStep);
     case Qt::Key_S:
     case Qt::Key_Minus:
-      return axis_->zoom(1 / kZoomStep, zoomAnchor());
+      return zoom(1 / kZoomStep);
     case Qt::Key_A:
     case Qt::Key_D:
       return axis_->pan(key == Qt::Key_D ? kPanStep : -kPanStep);

@@ -1,0 +1,11 @@
+if(NOT ROLLSCOPE_GUI)
+  return()
+endif()
+
+rollscope_sources(sources .)
+add_executable(rollscope-gui ${sources})
+target_link_libraries(rollscope-gui PRIVATE rs_ui_shell)
+target_compile_definitions(rollscope-gui PRIVATE ROLLSCOPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(rollscope-gui PRIVATE -O0)
+set_target_properties(rollscope-gui PROPERTIES UNITY_BUILD ON)
+install(TARGETS rollscope-gui)

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <QSettings>
+#include <QTemporaryDir>
+
+#include "app/gui/options.h"
+#include "core/model/safe_text.h"
+#include "core/platform/process.h"
+#include "ui/shell/capture_page.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/picture.h"
+
+namespace rollscope::gui {
+namespace {
+
+constexpr int kBadInput = 2;
+
+int complain(const Error& error) {
+  fmt::print(stderr, "rollscope: {}\n", error.message);
+  return kBadInput;
+}
+
+// A picture is the same for everyone: it neither reads the user's settings nor leaves a trace in them.
+int takeShot(const Options& options) {
+  const QTemporaryDir settings;
+  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+  ui::applyTheme(options.theme.value_or(ui::ThemeChoice::kLight));
+  ui::MainWindow window;
+  window.setFixedSize(options.size);
+  window.show();
+  ui::CapturePage& page = window.open(options.source);
+  page.showPane(options.pane);
+  ui::finishJobs();
+  if (!page.document().hasSnapshot()) {
+    return complain({page.document().error().toStdString()});
+  }
+  for (const native::Note& note : page.document().capture().notes) {
+    if (note.damage) {
+      fmt::print(stderr, "rollscope: warning: {}\n", oneLine(note.text));
+    }
+  }
+  const Status written = ui::writePicture(window, options.output, options.source.paths);
+  return written ? 0 : complain(written.error());
+}
+
+int showWindow(const Options& options) {
+  ui::applyTheme(options.theme.value_or(ui::savedThemeChoice()));
+  ui::MainWindow window;
+  window.restoreLayout();
+  window.show();
+  window.openAll(options.source);
+  if (ui::CapturePage* page = window.currentPage()) {
+    page->showPane(options.pane);
+  }
+  return QApplication::exec();
+}
+
+int run(int argc, char** argv) {
+  QStringList arguments;
+  for (int i = 0; i < argc; ++i) {
+    arguments << QString::fromUtf8(argv[i]);
+  }
+  const Result<Options> options = parseOptions(arguments);
+  if (!options) {
+    return complain(options.error());
+  }
+  if (!options->text_to_print.isEmpty()) {
+    fmt::print("{}\n", options->text_to_print.toStdString());
+    return 0;
+  }
+  if (options->shot) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    // Qt's remarks on the locale and the missing desktop are no concern of a picture's.
+    qputenv("QT_LOGGING_RULES", "*.warning=false");
+  } else if (!platform::hasDisplay() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    return complain({"there is no display for the window; `rollscope report` and `rollscope shot` need none"});
+  }
+  int own_argc = 1;
+  const QApplication application(own_argc, argv);
+  QApplication::setOrganizationName("rollscope");
+  QApplication::setApplicationName("rollscope");
+  QApplication::setDesktopFileName("rollscope");
+  QSettings::setDefaultFormat(QSettings::IniFormat);
+  const int status = options->shot ? takeShot(*options) : showWindow(*options);
+  // Closing the window cancelled them, but they still post to the application.
+  ui::finishJobs();
+  return status;
+}
+
+}  // namespace
+}  // namespace rollscope::gui
+
+int main(int argc, char** argv) { return rollscope::gui::run(argc, argv); }

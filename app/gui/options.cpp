@@ -1,0 +1,102 @@
+#include "app/gui/options.h"
+
+#include <QCommandLineParser>
+
+#include "ui/shell/pane_types.h"
+
+namespace rollscope::gui {
+namespace {
+
+constexpr QSize kSmallestShot(640, 400);
+constexpr QSize kLargestShot(8192, 8192);
+
+QString viewNames() {
+  QStringList names;
+  for (const ui::PaneType& type : ui::paneTypes()) {
+    names << type.id;
+  }
+  return names.join(", ");
+}
+
+QString usage() {
+  return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--theme light|dark]\n"
+         "       rollscope-gui --shot FILE -o PNG [--view VIEW] [--size WxH] [--theme light|dark]\n"
+         "Opens the window or, with --shot, draws it into a picture with no display.\n"
+         "Views: " +
+         viewNames();
+}
+
+tl::unexpected<Error> badValue(const QCommandLineParser& parser, const QString& option, const QString& wanted) {
+  return fail(QString("--%1 takes %2, not '%3'").arg(option, wanted, parser.value(option)).toStdString());
+}
+
+Result<ui::Source> parseSource(const QCommandLineParser& parser) {
+  ui::Source source{parser.positionalArguments()};
+  if (parser.isSet("gpu")) {
+    const Result<const Gpu*> gpu = findGpu(parser.value("gpu").toStdString());
+    if (!gpu) {
+      return fail(gpu.error());
+    }
+    source.gpu = *gpu;
+  }
+  if (parser.isSet("frame")) {
+    bool is_number = false;
+    source.frame = parser.value("frame").toUInt(&is_number);
+    if (!is_number) {
+      return badValue(parser, "frame", "a frame's number");
+    }
+  }
+  return source;
+}
+
+Status parseLook(const QCommandLineParser& parser, Options& options) {
+  if (parser.isSet("view")) {
+    options.pane = ui::paneIndex(parser.value("view"));
+    if (options.pane < 0) {
+      return badValue(parser, "view", "one of " + viewNames());
+    }
+  }
+  if (parser.isSet("size")) {
+    const QStringList sides = parser.value("size").toLower().split('x');
+    options.size = sides.size() == 2 ? QSize(sides[0].toInt(), sides[1].toInt()) : QSize();
+    if (options.size != options.size.expandedTo(kSmallestShot).boundedTo(kLargestShot)) {
+      return badValue(parser, "size", "WxH, from 640x400 to 8192x8192");
+    }
+  }
+  if (parser.isSet("theme")) {
+    if (parser.value("theme") != "light" && parser.value("theme") != "dark") {
+      return badValue(parser, "theme", "light or dark");
+    }
+    options.theme = parser.value("theme") == "dark" ? ui::ThemeChoice::kDark : ui::ThemeChoice::kLight;
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Options> parseOptions(const QStringList& arguments) {
+  QCommandLineParser parser;
+  parser.addOptions({QCommandLineOption("shot"), QCommandLineOption("version"),
+                     QCommandLineOption(QStringList{"h", "help"}),
+                     QCommandLineOption(QStringList{"o", "output"}, {}, "PNG")});
+  for (const char* name : {"gpu", "frame", "view", "size", "theme"}) {
+    parser.addOption(QCommandLineOption(name, {}, "VALUE"));
+  }
+  if (!parser.parse(arguments)) {
+    return fail((parser.errorText() + '\n' + usage()).toStdString());
+  }
+  if (parser.isSet("help") || parser.isSet("version")) {
+    return Options{.text_to_print = parser.isSet("help") ? usage() : "rollscope-gui " ROLLSCOPE_VERSION};
+  }
+  const Result<ui::Source> source = parseSource(parser);
+  if (!source) {
+    return fail(source.error());
+  }
+  Options options{.source = *source, .shot = parser.isSet("shot"), .output = parser.value("output")};
+  if (options.shot && (options.source.paths.isEmpty() || options.output.isEmpty())) {
+    return fail("a shot needs a capture to show, and -o with the picture to write");
+  }
+  return parseLook(parser, options).map([&] { return options; });
+}
+
+}  // namespace rollscope::gui

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <QObject>
+#include <QStringList>
+
+#include "core/browse/capture_schedule.h"
+#include "core/timeline/time_format.h"
+#include "ui/document/job.h"
+#include "ui/theme/text.h"
+
+namespace rollscope::ui {
+
+// What to open.
+struct Source {
+  QStringList paths;  // several only for thread traces
+  const Gpu* gpu = nullptr;
+  std::optional<std::uint32_t> frame;
+
+  QString title() const;
+  bool operator==(const Source&) const = default;
+};
+
+// A capture with its analysis. It never changes, and a copy is cheap and safe to hand to a Job.
+struct Snapshot {
+  std::shared_ptr<const Capture> capture;
+  std::shared_ptr<const Report> report;
+  std::shared_ptr<const CaptureSchedule> schedule;  // of `run`
+  ModelSettings settings;
+  Run run = Run::kLight;
+  bool partial = false;  // only the first blocks: loading goes on, or was stopped
+};
+
+// What the user is looking at, shared by all panes.
+struct Selection {
+  std::optional<EventIndex> event;
+  std::optional<std::size_t> frame;    // an index into Report::frames; follows `event` if that is set
+  std::optional<std::size_t> finding;  // an index into Report::findings
+  // For what is not an event, such as a wave or a submit. The details panel shows it first.
+  std::function<RichText()> details;
+};
+
+// One open capture. It loads off the UI thread, and gives snapshots of the first blocks on the way.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  enum class State : std::uint8_t { kLoading, kReady, kStopped, kFailed };
+
+  explicit Document(Source source, QObject* parent = nullptr);
+
+  const Source& source() const { return source_; }
+  State state() const { return state_; }
+  const QString& error() const { return error_; }
+
+  // Panes are only asked to show something once there is a snapshot.
+  bool hasSnapshot() const { return snapshot_.capture != nullptr; }
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Capture& capture() const { return *snapshot_.capture; }
+  const Report& report() const { return *snapshot_.report; }
+
+  void reload();
+  void stopLoading();
+  void setGpu(const Gpu* gpu);
+  void setSettings(const ModelSettings& settings);
+  void setRun(Run run);
+
+  const Selection& selection() const { return selection_; }
+  // `origin` is the pane in which the user chose it, which then need not move to show it.
+  void select(Selection selection, const QObject* origin = nullptr);
+  // Indices into Report::frames, if it has any. Without a verdict, the worst frame is the longest.
+  std::size_t worstFrame() const { return worst_frame_; }
+  std::size_t currentFrame() const { return selection_.frame.value_or(worst_frame_); }
+  void stepFrame(int step);
+  void selectWorstFrame();
+  // Brings the pane with this id, such as "timeline", to the front. With no id: whichever suits the selection.
+  void showPane(const QString& id = {}) { emit paneRequested(id); }
+
+  timeline::TimeUnit timeUnit() const { return time_unit_; }
+  void setTimeUnit(timeline::TimeUnit unit);
+  // In the unit that the user chose. Cycles are those of the schedule's clock.
+  QString cyclesText(std::int64_t cycles) const;
+  QString nanosecondsText(std::int64_t ns) const;
+
+  // The other captures that are open in this window.
+  std::function<std::vector<Document*>()> others = [] { return std::vector<Document*>(); };
+
+ signals:
+  void stateChanged();
+  void progressed(double fraction_done);
+  // A new snapshot or time unit.
+  void changed();
+  void selectionChanged(const QObject* origin);
+  void paneRequested(const QString& id);
+
+ private:
+  static void load(Document* document, const Job::Channel& channel, const Source& source, const Snapshot& recipe,
+                   bool show_early);
+  void setState(State state);
+  void publish(Snapshot snapshot);
+  void reanalyse();
+
+  Source source_;
+  State state_ = State::kLoading;
+  QString error_;
+  Snapshot snapshot_;
+  Selection selection_;
+  std::size_t worst_frame_ = 0;
+  ModelSettings settings_;
+  Run run_ = Run::kLight;
+  timeline::TimeUnit time_unit_ = timeline::TimeUnit::kAuto;
+  Job job_;
+};
+
+}  // namespace rollscope::ui

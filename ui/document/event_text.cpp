@@ -1,0 +1,163 @@
+#include "ui/document/event_text.h"
+
+#include "core/analysis/draw_state.h"
+#include "core/browse/event_search.h"
+#include "ui/document/terms.h"
+#include "ui/theme/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+QString sizeText(const Block& block, std::size_t row) {
+  const native::Commands& events = block.events;
+  const std::uint32_t x = valueAt(events.size_x, row);
+  const std::uint32_t y = valueAt(events.size_y, row);
+  if (block.has(row, native::kSizeUnknown) || events.size_x.empty()) {
+    return "unknown";
+  }
+  if (block.isDraw(row)) {
+    return countText(x) + (x == 1 ? " vertex" : " vertices") + (y > 1 ? " × " + countText(y, "instance") : "");
+  }
+  return QString("%1 × %2 × %3 workgroups").arg(countText(x), countText(y), countText(valueAt(events.size_z, row)));
+}
+
+void addIdentity(RichText& text, const Capture& capture, const Block& block, std::size_t row) {
+  if (capture.blocks.back()->frame > 0) {
+    text.row("Frame", QString::number(block.frame));
+  }
+  if (const LabelId label = valueAt(block.events.label, row)) {
+    text.row("Label", toQString(capture.names.labelPath(label)));
+  }
+  if (const PipelineId pipeline = valueAt(block.events.pipeline, row)) {
+    text.row("Pipeline", toQString(capture.names.pipelineName(pipeline)));
+  }
+  if (block.events.kind[row] != EventKind::kBarrier) {
+    text.row("Size", sizeText(block, row));
+  }
+  if (block.has(row, native::kCounted)) {
+    text.row("Counted", countText(valueAt(block.events.primitives, row), "primitive") + ", " +
+                            countText(valueAt(block.events.fragments, row), "fragment"));
+  }
+}
+
+void addSchedule(RichText& text, const Snapshot& snapshot, const Schedule& schedule, const EventRef& event,
+                 timeline::TimeUnit unit) {
+  const timeline::TimeFormat format{timeline::TickRate::cycles(static_cast<double>(schedule.clock.hz)), unit};
+  const auto span = [&](std::int64_t cycles) { return toQString(format.duration(cycles)); };
+  const bool waits = event.block->events.kind[event.row] == EventKind::kBarrier;
+  text.heading("Timing (" + scheduleBasisText(snapshot) + ")");
+  if (event.block->isDraw(event.row)) {
+    text.row("Context", QString::number(schedule.bank[event.row]));
+  }
+  text.row("Start", toQString(format.position(schedule.start[event.row], 10)));
+  text.row(waits ? "Wait" : "Work", span(schedule.end[event.row] - schedule.start[event.row]));
+  if (const Stall* stall = schedule.stallOf(event.block->first_event + event.row)) {
+    text.row("Stall", span(stall->end - stall->start) + (schedule.basis == Basis::kModelled ? "" : " (modelled)"));
+    text.row("GPU idle", stall->idle > 0 ? span(stall->idle) + " of the stall" : "never, so it costs nothing");
+    text.row("Blocker", eventTitle(*snapshot.capture, stall->blocker), eventLink(stall->blocker));
+  } else if (event.block->has(event.row, kRolled)) {
+    text.row("Stall", event.block->has(event.row, kAfterIdle) ? "none: it follows a wait for idle" : "none");
+  }
+}
+
+}  // namespace
+
+QString eventTitle(const Capture& capture, EventIndex event) {
+  const EventRef found = capture.locate(event);
+  return (found.block != nullptr ? toQString(eventName(capture, found)) : "Event") + " #" + QString::number(event);
+}
+
+QString rollText(const EventRef& event) {
+  if (!event.block->rolls || !event.block->has(event.row, kRolled)) {
+    return {};
+  }
+  const StateMask blamed = event.block->rolls->setOf(event.row).blamedStates();
+  const QString states = blamed != 0 ? toQString(describeStates(blamed)) : "unnamed state";
+  return states + (event.block->has(event.row, kRedundant) ? " rewritten, unchanged" : " changed");
+}
+
+RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::TimeUnit unit) {
+  RichText text;
+  const EventRef found = snapshot.capture->locate(event);
+  if (found.block == nullptr) {
+    return text;
+  }
+  const Block& block = *found.block;
+  text.title(eventTitle(*snapshot.capture, event));
+  addIdentity(text, *snapshot.capture, block, found.row);
+  if (block.isDraw(found.row)) {
+    const QString roll = rollText(found);
+    text.row("Roll", !block.rolls ? "unknown" : roll.isEmpty() ? "none" : roll);
+  }
+  if (block.isTimed(found.row)) {
+    const timeline::TimeFormat format{timeline::TickRate::nanoseconds(), unit};
+    text.row("Duration", toQString(format.duration(valueAt(block.events.duration_ns, found.row))) + " (measured)");
+  } else if (block.has(found.row, native::kBadStamp)) {
+    text.row("Duration", "unknown: the GPU gave a bad timestamp");
+  }
+  if (const Schedule* schedule = snapshot.schedule->of(found)) {
+    addSchedule(text, snapshot, *schedule, found, unit);
+  }
+  return text;
+}
+
+RichText frameSummary(const Document& document, std::size_t index) {
+  const FrameSummary& frame = document.report().frames[index];
+  RichText text;
+  text.title("Frame " + QString::number(frame.frame));
+  text.row("Draws", countText(frame.draws)).row("Dispatches", countText(frame.dispatches));
+  if (frame.measured_ns > 0) {
+    text.row("GPU time", document.nanosecondsText(frame.measured_ns) + " (measured)");
+  }
+  if (!document.report().starvation) {
+    return text;
+  }
+  const RunTotals& run = document.snapshot().run == Run::kLight ? frame.light : frame.heavy;
+  text.row("Rolls", countText(frame.rolls)).row("Redundant", countText(frame.redundant_rolls));
+  text.heading("Timing (" + scheduleBasisText(document.snapshot()) + ")");
+  text.row("Total", document.cyclesText(run.total_cycles));
+  text.row("Stalls", countText(run.stalls) + ", for " + document.cyclesText(run.stall_cycles));
+  return text.row("Time lost", document.cyclesText(run.lost_cycles));
+}
+
+QString deviceText(const Capture& capture) {
+  if (capture.gpu == nullptr) {
+    return capture.info.device.empty() ? "unknown GPU" : toQString(capture.info.device);
+  }
+  const char* remark = capture.info.gpu_assumed ? ", assumed" : capture.info.virtual_device ? ", virtual" : "";
+  return toQString(capture.gpu->name) + " (" + toQString(familyName(capture.gpu->family)) + remark + ")";
+}
+
+QString whyNoContexts(const Report& report) {
+  return toQString(report.no_verdict_reason) +
+         "\n\nThis pane needs a command stream or a graphics trace. To get one on any machine, choose File, Record a "
+         "program, with a virtual Radeon as the GPU.";
+}
+
+QString eventLink(EventIndex event) { return "event:" + QString::number(event); }
+
+QString scheduleBasisText(const Snapshot& snapshot) {
+  const Schedule* schedule = snapshot.schedule->first();
+  if (schedule != nullptr && schedule->basis != Basis::kModelled) {
+    return toQString(basisName(schedule->basis));
+  }
+  return snapshot.run == Run::kLight ? "modelled, light run" : "modelled, heavy run";
+}
+
+Tone toneOf(Severity severity) {
+  return severity == Severity::kError ? Tone::kCritical : severity == Severity::kWarning ? Tone::kWarning : Tone::kInfo;
+}
+
+Tone toneOf(Verdict verdict) {
+  return verdict == Verdict::kStarved ? Tone::kCritical : verdict == Verdict::kAtRisk ? Tone::kWarning : Tone::kGood;
+}
+
+QWidget* makeBasisBadge(Basis basis) {
+  QLabel* badge = makeBadge(toQString(basisName(basis)));
+  badge->setToolTip(plainTooltip(basis == Basis::kExact      ? terms::kExact
+                                 : basis == Basis::kMeasured ? terms::kMeasured
+                                                             : terms::kModelled));
+  return badge;
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+// The words for events and findings that tooltips, tables and the details panel share.
+namespace rollscope::ui {
+
+// "vkCmdDrawIndexed #120".
+QString eventTitle(const Capture& capture, EventIndex event);
+
+// "depth bias changed", "scissor rewritten, nothing changed"; empty if the draw did not roll.
+QString rollText(const EventRef& event);
+
+// What an event is and when it ran, without the registers: enough for a tooltip.
+RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::TimeUnit unit);
+
+// `index` is into Report::frames.
+RichText frameSummary(const Document& document, std::size_t index);
+
+// "navi21 (gfx10.3, virtual)".
+QString deviceText(const Capture& capture);
+
+// For a pane that needs context state: why there is none, and which recording would give it.
+QString whyNoContexts(const Report& report);
+
+// The address of an event, for RichText::row; the details panel follows it.
+QString eventLink(EventIndex event);
+
+// "modelled, light run", or "measured" for a hardware trace.
+QString scheduleBasisText(const Snapshot& snapshot);
+
+Tone toneOf(Severity severity);
+Tone toneOf(Verdict verdict);
+
+// A badge that says exact, measured or modelled, and explains it in its tooltip.
+QWidget* makeBasisBadge(Basis basis);
+
+}  // namespace rollscope::ui

@@ -1,0 +1,48 @@
+#include "ui/document/pane.h"
+
+#include <QStackedLayout>
+
+#include "ui/theme/widgets.h"
+#include "ui/timeline/timeline_view.h"
+
+namespace rollscope::ui {
+
+Pane::Pane(Document& document) : document_(document), pages_(new QStackedLayout(this)), empty_(new EmptyState) {
+  auto* content = new QWidget;
+  column_ = makeFlushColumn(content);
+  pages_->addWidget(content);
+  pages_->addWidget(empty_);
+  connect(&document, &Document::changed, this, [this] {
+    stale_ = true;
+    catchUp();
+  });
+  connect(&document, &Document::selectionChanged, this, [this](const QObject* origin) {
+    must_reveal_ = origin != this;
+    catchUp();
+  });
+}
+
+void Pane::showEmpty(const QString& title, const QString& explanation) {
+  empty_->setText(title, explanation);
+  pages_->setCurrentWidget(empty_);
+}
+
+void Pane::showContent() { pages_->setCurrentIndex(0); }
+
+void Pane::showEvent(QShowEvent* /*event*/) { catchUp(); }
+
+void Pane::catchUp() {
+  if (!isVisible() || !document_.hasSnapshot()) {
+    return;
+  }
+  if (std::exchange(stale_, false)) {
+    showContent();
+    rebuild();
+    for (TimelineView* view : findChildren<TimelineView*>()) {
+      view->axis().setUnit(document_.timeUnit());
+    }
+  }
+  showSelection(std::exchange(must_reveal_, false));
+}
+
+}  // namespace rollscope::ui

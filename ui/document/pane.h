@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/document/document.h"
+
+class QStackedLayout;
+class QVBoxLayout;
+
+namespace rollscope::ui {
+
+class EmptyState;
+
+// One view of a Document. To add one: derive from this, and list it in ui/shell/pane_types.cpp.
+// A pane is made when it is first shown, and hears of changes only while it is in sight.
+class Pane : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Pane(Document& document);
+
+ protected:
+  // There is a new snapshot or time unit. Hand anything slow to a Job. TimelineViews inside the pane
+  // get the time unit by themselves.
+  virtual void rebuild() = 0;
+  // Follows each rebuild(), and each change of selection. `reveal` is set when the selection came
+  // from elsewhere, so that the pane should scroll or zoom to it.
+  virtual void showSelection(bool /*reveal*/) {}
+
+  Document& document() const { return document_; }
+  // Put the pane's widgets here.
+  QVBoxLayout* column() const { return column_; }
+  // Covers them with the reason why there is nothing to show, until the next rebuild() or showContent().
+  void showEmpty(const QString& title, const QString& explanation);
+  void showContent();
+  void select(Selection selection) { document_.select(std::move(selection), this); }
+
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void catchUp();
+
+  Document& document_;
+  QStackedLayout* pages_;
+  QVBoxLayout* column_;
+  EmptyState* empty_;
+  bool stale_ = true;
+  bool must_reveal_ = true;
+};
+
+}  // namespace rollscope::ui

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "ui/document/document.h"
+
+// The parts of the overview. One that has nothing to say is null.
+namespace rollscope::ui {
+
+QWidget* makeVerdictBanner(Document& document);
+QWidget* makeFigures(const Document& document);
+QWidget* makeFindingsCard(Document& document);
+QWidget* makeGroupsCard(const Document& document);
+QWidget* makeCaptureCard(const Document& document);
+
+}  // namespace rollscope::ui

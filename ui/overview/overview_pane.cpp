@@ -1,0 +1,106 @@
+#include "ui/overview/overview_pane.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QScrollBar>
+
+#include "ui/document/event_text.h"
+#include "ui/document/terms.h"
+#include "ui/overview/overview_cards.h"
+#include "ui/overview/overview_charts.h"
+#include "ui/theme/chart_view.h"
+#include "ui/theme/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kCardGap = 12;
+constexpr int kWidestPage = 1560;
+
+Card* chartCard(ChartView* chart, const QString& help, Basis basis) {
+  auto* card = new Card(chart->accessibleName(), help);
+  card->header()->addWidget(makeBasisBadge(basis));
+  card->body()->addWidget(chart);
+  return card;
+}
+
+}  // namespace
+
+OverviewPane::OverviewPane(Document& document) : Pane(document), scroll_(makeScrollArea(new QWidget)) {
+  column()->addWidget(scroll_);
+  setFocusProxy(scroll_);
+}
+
+void OverviewPane::rebuild() {
+  job_.cancel();
+  in_flight_ = nullptr;
+  charted_frame_.reset();
+
+  auto* text = new QVBoxLayout;
+  text->setSpacing(kCardGap);
+  for (QWidget* card : {makeFindingsCard(document()), makeGroupsCard(document()), makeCaptureCard(document())}) {
+    if (card != nullptr) {
+      text->addWidget(card);
+    }
+  }
+  text->addStretch();
+  auto* columns = new QHBoxLayout;
+  columns->setSpacing(kCardGap);
+  columns->addLayout(text, 3);
+  if (QLayout* charts = makeCharts()) {
+    columns->addLayout(charts, 2);
+  }
+
+  auto* sheet = new QWidget;
+  sheet->setMaximumWidth(kWidestPage);
+  auto* rows = new QVBoxLayout(sheet);
+  rows->setContentsMargins(16, 14, 16, 14);
+  rows->setSpacing(kCardGap);
+  rows->addWidget(makeVerdictBanner(document()));
+  rows->addWidget(makeFigures(document()));
+  rows->addLayout(columns, 1);
+
+  auto* page = new QWidget;
+  auto* centred = new QHBoxLayout(page);
+  centred->setContentsMargins(0, 0, 0, 0);
+  centred->addWidget(sheet);
+  const int scrolled = scroll_->verticalScrollBar()->value();
+  scroll_->takeWidget()->deleteLater();
+  scroll_->setWidget(page);
+  scroll_->verticalScrollBar()->setValue(scrolled);
+}
+
+QLayout* OverviewPane::makeCharts() {
+  const Report& report = document().report();
+  if (!report.contexts || report.counts.draws.value_or(0) == 0) {
+    return nullptr;
+  }
+  auto* charts = new QVBoxLayout;
+  charts->setSpacing(kCardGap);
+  if (ChartView* causes = makeCausesChart(report)) {
+    Card* card =
+        chartCard(causes, "The costliest state first. A roll with several causes counts for each.", Basis::kExact);
+    card->header()->insertWidget(
+        1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
+    charts->addWidget(card);
+  }
+  in_flight_ = new ChartView("Contexts in flight");
+  in_flight_->setFixedHeight(150);
+  charts->addWidget(chartCard(in_flight_, terms::kContext, report.contexts->basis));
+  charts->addWidget(chartCard(makeBankChart(*report.contexts),
+                              "How the draws were spread over the hardware's contexts.", report.contexts->basis));
+  charts->addStretch();
+  return charts;
+}
+
+void OverviewPane::showSelection(bool /*reveal*/) {
+  const std::size_t frame = document().currentFrame();
+  if (in_flight_ == nullptr || document().report().frames.empty() || std::exchange(charted_frame_, frame) == frame) {
+    return;
+  }
+  job_.start([snapshot = document().snapshot(), frame] { return contextsInFlight(snapshot, frame); },
+             [this](const InFlight& busy) { fillInFlightChart(*in_flight_, busy); });
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/document/pane.h"
+
+class QScrollArea;
+
+namespace rollscope::ui {
+
+class ChartView;
+
+// The first thing seen of a capture: the verdict, the main figures, the findings, and charts.
+class OverviewPane : public Pane {
+ public:
+  explicit OverviewPane(Document& document);
+
+ protected:
+  void rebuild() override;
+  void showSelection(bool reveal) override;
+
+ private:
+  QLayout* makeCharts();
+
+  QScrollArea* scroll_;
+  ChartView* in_flight_ = nullptr;
+  std::optional<std::size_t> charted_frame_;
+  Job job_;
+};
+
+}  // namespace rollscope::ui

@@ -1,0 +1,1 @@
+rollscope_ui_library(rs_ui_rainbow LINKS rs_ui_document)

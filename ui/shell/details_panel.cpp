@@ -1,0 +1,139 @@
+#include "ui/shell/details_panel.h"
+
+#include <QEvent>
+
+#include "core/analysis/draw_state.h"
+#include "ui/document/event_text.h"
+#include "ui/document/terms.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr std::size_t kMaxRegistersShown = 60;
+constexpr qsizetype kMaxCallsShown = 40;
+
+void addFinding(RichText& text, const Finding& finding, std::optional<EventIndex> selected) {
+  text.title(toQString(finding.title)).note(toQString(finding.message));
+  const auto place = std::find(finding.events.begin(), finding.events.end(), selected.value_or(~EventIndex{0}));
+  if (place != finding.events.end() && finding.events.size() > 1) {
+    const auto next = std::next(place) == finding.events.end() ? finding.events.begin() : std::next(place);
+    text.row(QString("Example %1 of %2").arg(place - finding.events.begin() + 1).arg(finding.events.size()), "Next ›",
+             eventLink(*next));
+  }
+  text.rule();
+}
+
+void addCalls(RichText& text, const Capture& capture, const EventRef& event) {
+  const QStringList calls =
+      toQString(capture.names.text(valueAt(event.block->events.calls, event.row))).split('\n', Qt::SkipEmptyParts);
+  if (!calls.isEmpty()) {
+    text.heading("Calls since the last draw").paragraph(calls.mid(0, kMaxCallsShown).join('\n'));
+  }
+  if (calls.size() > kMaxCallsShown) {
+    text.note("and " + countText(calls.size() - kMaxCallsShown) + " more");
+  }
+}
+
+void addRegister(RichText& text, const RegisterDetail& reg) {
+  text.subheading(toQString(reg.name));
+  for (const FieldValue& field : reg.fields) {
+    if (field.changed) {
+      text.change(toQString(field.name), toQString(field.before), toQString(field.after));
+    }
+  }
+}
+
+void addRegisters(RichText& text, const Capture& capture, const EventRef& event) {
+  if (capture.gpu == nullptr || !event.block->has(event.row, kRolled)) {
+    return;
+  }
+  const std::vector<RegisterDetail> registers = rollDetail(*event.block, event.row, capture.gpu->family);
+  QStringList unchanged;
+  std::size_t changed = 0;
+  for (const RegisterDetail& reg : registers) {
+    if (!reg.values.changed()) {
+      unchanged << toQString(reg.name) + " = 0x" + QString::number(reg.values.after, 16);
+    } else if (++changed <= kMaxRegistersShown) {
+      addRegister(changed == 1 ? text.heading("What changed") : text, reg);
+    }
+  }
+  if (changed > kMaxRegistersShown) {
+    text.note("and " + countText(changed - kMaxRegistersShown, "more register"));
+  }
+  if (!unchanged.isEmpty()) {
+    text.heading("Written again, unchanged").note(unchanged.join('\n'));
+  }
+}
+
+void addGuide(RichText& text, const Report& report) {
+  text.heading("Select something for its details");
+  text.note("Click a bar or a row. The selection is shared by all panes.");
+  if (report.contexts) {
+    text.subheading("Context").note(terms::kContext).subheading("Roll").note(terms::kRoll);
+    text.subheading("Stall").note(terms::kStall);
+  }
+}
+
+RichText describeSelection(const Document& document) {
+  const Selection& selection = document.selection();
+  const Report& report = document.report();
+  RichText text;
+  if (selection.finding) {
+    addFinding(text, report.findings[*selection.finding], selection.event);
+  }
+  if (selection.details) {
+    text.append(selection.details());
+  }
+  if (selection.event) {
+    const EventRef event = document.capture().locate(*selection.event);
+    (selection.details ? text.rule() : text)
+        .append(eventSummary(document.snapshot(), *selection.event, document.timeUnit()));
+    addCalls(text, document.capture(), event);
+    addRegisters(text, document.capture(), event);
+  } else if (!selection.details) {
+    if (!report.frames.empty()) {
+      text.append(frameSummary(document, document.currentFrame()));
+    }
+    addGuide(text, report);
+  }
+  return text;
+}
+
+}  // namespace
+
+DetailsPanel::DetailsPanel(Document& document) : document_(document) {
+  setAccessibleName("Details");
+  setOpenLinks(false);
+  setMinimumWidth(180);
+  setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  QTextBrowser::document()->setDocumentMargin(12);
+  connect(&document, &Document::changed, this, &DetailsPanel::refresh);
+  connect(&document, &Document::selectionChanged, this, &DetailsPanel::refresh);
+  connect(this, &QTextBrowser::anchorClicked, this, &DetailsPanel::follow, Qt::QueuedConnection);
+}
+
+void DetailsPanel::showEvent(QShowEvent* event) {
+  QTextBrowser::showEvent(event);
+  refresh();
+}
+
+void DetailsPanel::changeEvent(QEvent* event) {
+  QTextBrowser::changeEvent(event);
+  if (event->type() == QEvent::PaletteChange) {
+    refresh();
+  }
+}
+
+void DetailsPanel::refresh() {
+  if (isVisible() && document_.hasSnapshot()) {
+    setHtml(describeSelection(document_).html());
+  }
+}
+
+void DetailsPanel::follow(const QUrl& link) {
+  if (link.scheme() == "event") {
+    document_.select({.event = link.path().toULongLong(), .finding = document_.selection().finding});
+  }
+}
+
+}  // namespace rollscope::ui

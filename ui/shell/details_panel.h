@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QTextBrowser>
+
+#include "ui/document/document.h"
+
+namespace rollscope::ui {
+
+// All that is known of the selection: its finding, its times, and the calls and registers behind its roll.
+class DetailsPanel : public QTextBrowser {
+ public:
+  explicit DetailsPanel(Document& document);
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void refresh();
+  void follow(const QUrl& link);
+
+  Document& document_;
+};
+
+}  // namespace rollscope::ui

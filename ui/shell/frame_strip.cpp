@@ -1,0 +1,165 @@
+#include "ui/shell/frame_strip.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QPushButton>
+#include <QToolButton>
+#include <QToolTip>
+
+#include "ui/document/event_text.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kStripMarkHeight = 7;
+constexpr int kStripInset = 5;
+constexpr double kWidestPitch = 28;
+
+}  // namespace
+
+FrameStrip::FrameStrip(Document& document) : document_(document) {
+  setAccessibleName("Frames");
+  setAccessibleDescription("The left and right arrow keys step through the frames.");
+  setFocusPolicy(Qt::StrongFocus);
+  setCursor(Qt::PointingHandCursor);
+  setFixedHeight(38);
+  connect(&document, &Document::changed, this, qOverload<>(&QWidget::update));
+  connect(&document, &Document::selectionChanged, this, qOverload<>(&QWidget::update));
+}
+
+FrameStrip::Cost FrameStrip::costOf(std::size_t frame) const {
+  const FrameSummary& summary = frames()[frame];
+  if (document_.report().starvation) {
+    const RunTotals& run = document_.snapshot().run == Run::kLight ? summary.light : summary.heavy;
+    return {run.lost_cycles, run.total_cycles};
+  }
+  const bool measured = frames()[document_.worstFrame()].measured_ns > 0;
+  return {0, measured ? summary.measured_ns : static_cast<std::int64_t>(summary.events)};
+}
+
+std::size_t FrameStrip::barCount() const {
+  return std::min<std::size_t>(frames().size(), std::max(1, width() - 2 * kStripInset));
+}
+
+double FrameStrip::pitch() const {
+  return std::min(kWidestPitch, std::max(1.0, (width() - 2.0 * kStripInset) / static_cast<double>(barCount())));
+}
+
+std::size_t FrameStrip::worstOfBar(std::size_t bar) const {
+  std::size_t worst = bar * frames().size() / barCount();
+  for (std::size_t frame = worst + 1; frame < (bar + 1) * frames().size() / barCount(); ++frame) {
+    worst = costOf(frame) > costOf(worst) ? frame : worst;
+  }
+  return worst;
+}
+
+std::size_t FrameStrip::frameAt(double x) const {
+  return worstOfBar(std::min(static_cast<std::size_t>(std::max(0.0, x - kStripInset) / pitch()), barCount() - 1));
+}
+
+QPoint FrameStrip::pointOf(std::size_t frame) const {
+  const std::size_t bar = ((frame + 1) * barCount() - 1) / frames().size();
+  return {kStripInset + static_cast<int>((static_cast<double>(bar) + 0.5) * pitch()), height() / 2};
+}
+
+void FrameStrip::paintEvent(QPaintEvent* /*event*/) {
+  if (!document_.hasSnapshot() || frames().empty()) {
+    return;
+  }
+  QPainter painter(this);
+  std::int64_t longest = 1;
+  for (std::size_t frame = 0; frame < frames().size(); ++frame) {
+    longest = std::max(longest, costOf(frame).total);
+  }
+  const double floor = height() - 2;
+  const double per_unit = (floor - kStripMarkHeight - 1) / static_cast<double>(longest);
+  for (std::size_t bar = 0; bar < barCount(); ++bar) {
+    const std::size_t frame = worstOfBar(bar);
+    const int left = kStripInset + qRound(static_cast<double>(bar) * pitch());
+    const int right = kStripInset + qRound(static_cast<double>(bar + 1) * pitch()) - (pitch() >= 4 ? 1 : 0);
+    const auto column = [&](std::int64_t amount, const QColor& color) {
+      const double tall = std::ceil(static_cast<double>(amount) * per_unit);
+      painter.fillRect(QRectF(left, floor - tall, right - left, tall), color);
+    };
+    const Verdict verdict = frames()[frame].verdict;
+    column(std::max<std::int64_t>(costOf(frame).total, 1), mix(theme().surface, theme().neutral, 0.55));
+    column(costOf(frame).lost, verdict == Verdict::kOk       ? theme().idle
+                               : verdict == Verdict::kAtRisk ? theme().rainbow[1]
+                                                             : theme().tone(Tone::kCritical));
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  const double frame_width = std::max(pitch(), 4.0);
+  painter.setPen(QPen(theme().accent, hasFocus() ? 2.5 : 1.5));
+  painter.drawRoundedRect(QRectF(pointOf(document_.currentFrame()).x() - frame_width / 2, kStripMarkHeight, frame_width,
+                                 height() - kStripMarkHeight - 1),
+                          2, 2);
+  const double x = pointOf(document_.worstFrame()).x();
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme().text);
+  painter.drawPolygon(QPolygonF({{x - 4, 0}, {x + 4, 0}, {x, kStripMarkHeight - 1.5}}));
+}
+
+bool FrameStrip::event(QEvent* event) {
+  if (event->type() != QEvent::ToolTip) {
+    return QWidget::event(event);
+  }
+  const auto* help = static_cast<QHelpEvent*>(event);
+  QToolTip::showText(help->globalPos(), frameSummary(document_, frameAt(help->x())).html(), this);
+  return true;
+}
+
+void FrameStrip::mousePressEvent(QMouseEvent* event) { document_.select({.frame = frameAt(event->position().x())}); }
+
+void FrameStrip::mouseMoveEvent(QMouseEvent* event) {
+  if (frameAt(event->position().x()) != document_.currentFrame()) {
+    mousePressEvent(event);
+  }
+}
+
+void FrameStrip::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
+    document_.stepFrame(event->key() == Qt::Key_Left ? -1 : 1);
+  } else if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End) {
+    document_.select({.frame = event->key() == Qt::Key_Home ? 0 : frames().size() - 1});
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
+QWidget* makeFrameBar(Document& document) {
+  auto* bar = new PaneBar;
+  bar->row()->setContentsMargins(12, 3, 12, 3);
+  bar->row()->setSpacing(4);
+  QLabel* number = makeLabel({}, TextStyle::kStrong);
+  QLabel* count = makeLabel({}, TextStyle::kMuted);
+  number->setMinimumWidth(number->fontMetrics().horizontalAdvance("Frame 0000"));
+  auto* caption = new QVBoxLayout;
+  caption->setSpacing(0);
+  caption->addWidget(number);
+  caption->addWidget(count);
+  bar->row()->addLayout(caption);
+  bar->row()->addWidget(makeIconButton(Glyph::kBack, "Previous frame", [&document] { document.stepFrame(-1); }));
+  bar->row()->addWidget(makeIconButton(Glyph::kForward, "Next frame", [&document] { document.stepFrame(1); }));
+  bar->row()->addWidget(new FrameStrip(document), 1);
+  QPushButton* worst = makeButton({}, ButtonStyle::kLink, [&document] { document.selectWorstFrame(); });
+  bar->row()->addWidget(worst);
+
+  const auto relabel = [&document, number, count, worst] {
+    const Report& report = document.report();
+    if (!report.frames.empty()) {
+      number->setText(QString("Frame %1").arg(report.frames[document.currentFrame()].frame));
+      count->setText("of " + countText(report.frames.size()));
+      worst->setText(QString("▾ %1: %2")
+                         .arg(report.starvation ? "Worst" : "Longest")
+                         .arg(report.frames[document.worstFrame()].frame));
+    }
+  };
+  QObject::connect(&document, &Document::changed, bar, relabel);
+  QObject::connect(&document, &Document::selectionChanged, bar, relabel);
+  return bar;
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,225 @@
+#include "ui/shell/main_window.h"
+
+#include <QBoxLayout>
+#include <QDragEnterEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+#include "ui/record/record_dialog.h"
+#include "ui/shell/capture_page.h"
+#include "ui/shell/file_watch.h"
+#include "ui/shell/picture.h"
+#include "ui/start/recent_files.h"
+#include "ui/start/start_page.h"
+#include "ui/theme/icons.h"
+#include "ui/theme/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr const char* kGeometryKey = "geometry";
+constexpr const char* kFolderKey = "lastFolder";
+
+QStringList droppedFiles(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) {
+      paths << url.toLocalFile();
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+MainWindow::MainWindow() : menus_(new QMenuBar), tabs_(new QTabBar), stack_(new QStackedWidget) {
+  setWindowIcon(makeIcon(Glyph::kLogo));
+  setAcceptDrops(true);
+  auto* start = new StartPage;
+  connect(start, &StartPage::browseRequested, this, &MainWindow::browse);
+  connect(start, &StartPage::recordRequested, this, &MainWindow::record);
+  connect(start, &StartPage::openRequested, this, [this](const QStringList& paths) { open({paths}); });
+  stack_->addWidget(start);
+  setMenuWidget(makeTopBar());
+  setCentralWidget(stack_);
+  addFileMenu();
+  addViewMenu();
+  addGoMenu();
+  addHelpMenu();
+  connect(tabs_, &QTabBar::currentChanged, this, &MainWindow::showCurrentTab);
+  showCurrentTab();
+}
+
+// Menus and captures share a row, which leaves more of a small screen to the panes.
+QWidget* MainWindow::makeTopBar() {
+  auto* bar = new PaneBar;
+  bar->row()->setContentsMargins(4, 0, 8, 0);
+  menus_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  tabs_->setProperty("role", "captures");
+  tabs_->setAccessibleName("Open captures");
+  tabs_->setDrawBase(false);
+  tabs_->setExpanding(false);
+  tabs_->addTab("Start");
+  bar->row()->addWidget(menus_, 0, Qt::AlignVCenter);
+  bar->row()->addSpacing(12);
+  bar->row()->addWidget(tabs_, 1);
+  return bar;
+}
+
+void MainWindow::openAll(const Source& sources) {
+  Source traces = sources;
+  traces.paths.clear();
+  for (const QString& path : sources.paths) {
+    if (path.endsWith(".att", Qt::CaseInsensitive) || path.endsWith(".att.zst", Qt::CaseInsensitive)) {
+      traces.paths << path;
+    } else {
+      open({{path}, sources.gpu, sources.frame});
+    }
+  }
+  if (!traces.paths.isEmpty()) {
+    open(traces);
+  }
+}
+
+CapturePage& MainWindow::open(Source source) {
+  for (QString& path : source.paths) {
+    path = QFileInfo(path).absoluteFilePath();
+  }
+  for (CapturePage* page : pages()) {
+    if (page->document().source() == source) {
+      tabs_->setCurrentIndex(stack_->indexOf(page));
+      return *page;
+    }
+  }
+  auto* page = new CapturePage(source);
+  Document* document = &page->document();
+  document->others = [this, page] {
+    std::vector<Document*> others;
+    for (CapturePage* other : pages()) {
+      if (other != page) {
+        others.push_back(&other->document());
+      }
+    }
+    return others;
+  };
+  applyChoices(*page);
+  connect(page, &CapturePage::detailsToggled, details_, &QAction::trigger);
+  connect(
+      document, &Document::changed, this, [paths = source.paths] { rememberCapture(paths); }, Qt::SingleShotConnection);
+  new FileWatch(
+      source.paths,
+      [this, document] {
+        if (auto_reload_->isChecked()) {
+          document->reload();
+        }
+      },
+      page);
+
+  stack_->addWidget(page);
+  const int index = tabs_->addTab(fontMetrics().elidedText(source.title(), Qt::ElideMiddle, 280).replace('&', "&&"));
+  tabs_->setTabToolTip(index, plainTooltip(source.paths.join('\n')));
+  QToolButton* close = makeIconButton(Glyph::kClose, "Close this capture", [this, page] { closePage(page); });
+  close->setProperty("role", "close");
+  close->setFocusPolicy(Qt::NoFocus);
+  close->setFixedSize(18, 16);
+  tabs_->setTabButton(index, QTabBar::RightSide, close);
+  tabs_->setCurrentIndex(index);
+  return *page;
+}
+
+std::vector<CapturePage*> MainWindow::pages() const {
+  std::vector<CapturePage*> pages;
+  for (int index = 1; index < stack_->count(); ++index) {
+    pages.push_back(static_cast<CapturePage*>(stack_->widget(index)));
+  }
+  return pages;
+}
+
+CapturePage* MainWindow::currentPage() const { return qobject_cast<CapturePage*>(stack_->currentWidget()); }
+
+void MainWindow::showCurrentTab() {
+  stack_->setCurrentIndex(tabs_->currentIndex());
+  CapturePage* page = currentPage();
+  setWindowTitle(page != nullptr ? page->document().source().title() + " – Rollscope" : "Rollscope");
+  for (QAction* action : page_actions_) {
+    action->setEnabled(page != nullptr);
+  }
+}
+
+void MainWindow::closePage(CapturePage* page) {
+  const int index = stack_->indexOf(page);
+  stack_->removeWidget(page);
+  tabs_->removeTab(index);
+  showCurrentTab();
+  page->deleteLater();
+}
+
+void MainWindow::browse() {
+  const QStringList paths =
+      QFileDialog::getOpenFileNames(this, "Open a capture", QSettings().value(kFolderKey).toString(),
+                                    "All files (*);;Captures (*.rscap *.rgp *.att *.pm4 *.zst *.txt *.log)");
+  if (!paths.isEmpty()) {
+    QSettings().setValue(kFolderKey, QFileInfo(paths.first()).path());
+    openAll({paths});
+  }
+}
+
+void MainWindow::browseFolder() {
+  const QString folder = QFileDialog::getExistingDirectory(this, "Open a folder of thread traces",
+                                                           QSettings().value(kFolderKey).toString());
+  if (!folder.isEmpty()) {
+    open({{folder}});
+  }
+}
+
+void MainWindow::record() {
+  auto* dialog = new RecordDialog(this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &RecordDialog::recorded, this, [this](const QString& path) { open({{path}}).document().reload(); });
+  dialog->open();
+}
+
+void MainWindow::savePicture() {
+  CapturePage& page = *currentPage();
+  const QString suggestion = QFileInfo(page.document().source().paths.first()).baseName() + ".png";
+  const QString path =
+      QFileDialog::getSaveFileName(this, "Save the view as a picture", suggestion, "PNG pictures (*.png)");
+  if (path.isEmpty()) {
+    return;
+  }
+  if (const Status saved = writePicture(page.view(), path, page.document().source().paths); !saved) {
+    QMessageBox::warning(this, "The picture was not saved", plainTooltip(toQString(saved.error().message)));
+  }
+}
+
+void MainWindow::restoreLayout() {
+  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) {
+    resize(QSize(1500, 920).boundedTo(screen()->availableSize() * 0.94));
+  }
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) { QSettings().setValue(kGeometryKey, saveGeometry()); }
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!droppedFiles(*event->mimeData()).isEmpty()) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+  }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) { openAll({droppedFiles(*event->mimeData())}); }
+
+void MainWindow::mousePressEvent(QMouseEvent* event) {
+  if (currentPage() != nullptr && (event->button() == Qt::BackButton || event->button() == Qt::ForwardButton)) {
+    currentPage()->step(event->button() == Qt::ForwardButton);
+  }
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,53 @@
+#include "ui/shell/pane_types.h"
+
+#include "ui/overview/overview_pane.h"
+#include "ui/rainbow/rainbow_pane.h"
+#include "ui/rolls/rolls_pane.h"
+
+namespace rollscope::ui {
+namespace {
+
+template <typename Derived>
+Pane* create(Document& document) {
+  return new Derived(document);
+}
+
+bool hasContexts(const Snapshot& snapshot) { return snapshot.schedule->first() != nullptr; }
+
+}  // namespace
+
+const std::vector<PaneType>& paneTypes() {
+  static const std::vector<PaneType> types = {
+      {.id = "overview",
+       .title = "Overview",
+       .help = "The verdict, the findings and the main figures",
+       .create = create<OverviewPane>,
+       .frame_strip = true},
+      {.id = "timeline",
+       .title = "Timeline",
+       .help = "A lane for each hardware context, with every stall",
+       .create = create<RainbowPane>,
+       .has_content = hasContexts,
+       .shows_events = true,
+       .details_panel = true,
+       .frame_strip = true},
+      {.id = "rolls",
+       .title = "Rolls",
+       .help = "Which state makes the context roll, and the draws behind it",
+       .create = create<RollsPane>,
+       .has_content = hasContexts,
+       .details_panel = true},
+  };
+  return types;
+}
+
+int paneIndex(const QString& id) {
+  for (std::size_t index = 0; index < paneTypes().size(); ++index) {
+    if (id == paneTypes()[index].id) {
+      return static_cast<int>(index);
+    }
+  }
+  return -1;
+}
+
+}  // namespace rollscope::ui

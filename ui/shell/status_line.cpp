@@ -1,0 +1,91 @@
+#include "ui/shell/status_line.h"
+
+#include <QBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "ui/document/event_text.h"
+#include "ui/shell/model_dialog.h"
+#include "ui/theme/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kProgressSteps = 1000;
+
+QString captureLine(const Snapshot& snapshot) {
+  const Capture& capture = *snapshot.capture;
+  const Counts& counts = snapshot.report->counts;
+  QStringList parts{deviceText(capture)};
+  const std::pair<Count, const char*> figures[] = {
+      {counts.frames, "frame"}, {counts.draws, "draw"}, {counts.dispatches, "dispatch"}, {counts.waves, "wave"}};
+  for (const auto& [count, noun] : figures) {
+    if (count.value_or(0) > 0) {
+      parts << countText(count.value_or(0), noun);
+    }
+  }
+  return parts.join("   ·   ");
+}
+
+// A word for the badge and a sentence to go with it, if what is shown is not the whole file as it stands.
+std::pair<QString, QString> caveatOf(const Document& document) {
+  if (document.state() == Document::State::kFailed) {
+    return {"Out of date", "It could not be read again: " + document.error()};
+  }
+  if (document.snapshot().partial) {
+    const bool loading = document.state() == Document::State::kLoading;
+    return {loading ? "Loading" : "Stopped", "Only the first part is shown."};
+  }
+  for (const native::Note& note : document.capture().notes) {
+    if (note.damage) {
+      return {"Incomplete", toQString(note.text)};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+StatusLine::StatusLine(Document& document)
+    : document_(document),
+      warning_(makeBadge({}, Tone::kWarning)),
+      summary_(new ElidedLabel({}, TextStyle::kMuted)),
+      progress_(new QProgressBar),
+      stop_(makeButton("Stop", ButtonStyle::kLink, [&document] { document.stopLoading(); })),
+      model_(makeButton({}, ButtonStyle::kLink, [this] { showModelDialog(document_, this); })) {
+  setProperty("role", "footer");
+  setAccessibleName("Status");
+  setFixedHeight(fontMetrics().height() + 12);
+  progress_->setAccessibleName("Loading");
+  progress_->setRange(0, kProgressSteps);
+  progress_->setTextVisible(false);
+  progress_->setFixedWidth(180);
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(12, 0, 8, 0);
+  row->addWidget(warning_);
+  row->addWidget(summary_, 1);
+  row->addWidget(progress_);
+  row->addWidget(stop_);
+  row->addWidget(model_);
+  connect(&document, &Document::stateChanged, this, &StatusLine::refresh);
+  connect(&document, &Document::changed, this, &StatusLine::refresh);
+  connect(&document, &Document::progressed, this,
+          [this](double done) { progress_->setValue(qRound(done * kProgressSteps)); });
+  refresh();
+}
+
+void StatusLine::refresh() {
+  const bool loading = document_.state() == Document::State::kLoading;
+  progress_->setVisible(loading);
+  stop_->setVisible(loading);
+  model_->setVisible(!loading && document_.hasSnapshot() && document_.report().starvation);
+  model_->setText(document_.snapshot().settings == ModelSettings{} ? "Model settings…" : "Model settings (changed)…");
+  const auto [word, sentence] = document_.hasSnapshot() ? caveatOf(document_) : std::pair<QString, QString>();
+  warning_->setText(word);
+  warning_->setVisible(!word.isEmpty());
+  if (document_.hasSnapshot()) {
+    summary_->setText((sentence.isEmpty() ? "" : sentence + "   ·   ") + captureLine(document_.snapshot()));
+  }
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QFrame>
+
+#include "ui/document/document.h"
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace rollscope::ui {
+
+// The foot of a capture's page: what the capture is, and how its loading goes.
+class StatusLine : public QFrame {
+ public:
+  explicit StatusLine(Document& document);
+
+ private:
+  void refresh();
+
+  Document& document_;
+  QLabel* warning_;
+  QLabel* summary_;
+  QProgressBar* progress_;
+  QPushButton* stop_;
+  QPushButton* model_;
+};
+
+}  // namespace rollscope::ui

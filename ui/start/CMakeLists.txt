@@ -1,0 +1,1 @@
+rollscope_ui_library(rs_ui_start LINKS rs_ui_theme rs_platform)
