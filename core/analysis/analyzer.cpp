@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/passes.h"
+#include "core/races/race_pass.h"
 
 namespace rollscope {
 namespace {
@@ -28,6 +29,7 @@ Analyzer::Analyzer(const ModelSettings& settings) {
   passes_.push_back(makeStarvationPass(settings));
   passes_.push_back(makeWhatIfPass(settings));
   passes_.push_back(makeRedundancyPass());
+  passes_.push_back(races::makeRacePass());
 }
 
 void Analyzer::add(const Capture& capture, const Block& block) {

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "app/recorder/layer/command_buffer.h"
+#include "app/recorder/layer/hazards/hazard_addon.h"
 #include "app/recorder/layer/queue.h"
 #include "app/recorder/layer/session.h"
 
@@ -74,6 +75,7 @@ void Device::beforeCreation(DeviceRequest& request) {
     recorder::notifyLauncher(recorder::Notice::kWarning,
                              std::string(properties_.deviceName) + " cannot count primitives and fragments");
   }
+  addon_ = makeHazardAddon();
   if (addon_) {
     addon_->beforeDeviceCreation(request);
   }

@@ -60,9 +60,9 @@ void require(VkResult result, const char* call) {
   }
 }
 
-Gpu::Gpu(const char* program, VkQueueFlags queue_flags) {
-  createInstance(program);
-  createDevice(queue_flags);
+Gpu::Gpu(const char* program, VkQueueFlags queue_flags, const DeviceNeeds& needs) {
+  createInstance(program, needs.api_version);
+  createDevice(queue_flags, needs);
   fence_ = make(vkCreateFence, vkDestroyFence, VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
 }
 
@@ -73,9 +73,9 @@ Gpu::~Gpu() {
   vkDestroyInstance(instance_, nullptr);
 }
 
-void Gpu::createInstance(const char* program) {
+void Gpu::createInstance(const char* program, std::uint32_t api_version) {
   const VkApplicationInfo application{
-      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = program, .apiVersion = VK_API_VERSION_1_1};
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = program, .apiVersion = api_version};
   const char* extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;  // the loader itself provides it
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pApplicationInfo = &application,
@@ -91,7 +91,7 @@ void Gpu::createInstance(const char* program) {
   loadFunction(instance_, "vkCmdEndDebugUtilsLabelEXT", end_label_);
 }
 
-void Gpu::createDevice(VkQueueFlags queue_flags) {
+void Gpu::createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs) {
   physical_device_ = bestDevice(instance_);
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(physical_device_, &properties);
@@ -103,8 +103,12 @@ void Gpu::createDevice(VkQueueFlags queue_flags) {
                                       .queueFamilyIndex = family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = needs.features,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = static_cast<std::uint32_t>(needs.extensions.size()),
+                                .ppEnabledExtensionNames = needs.extensions.data()};
   require(vkCreateDevice(physical_device_, &info, nullptr, &device_), "vkCreateDevice");
   vkGetDeviceQueue(device_, family, 0, &queue_);
   pool_ =

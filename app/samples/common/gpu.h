@@ -30,15 +30,23 @@ struct Access {
 
 enum class Memory { kDevice, kHost };
 
+struct DeviceNeeds {
+  std::uint32_t api_version = VK_API_VERSION_1_1;
+  std::span<const char* const> extensions;
+  const void* features = nullptr;  // a pNext chain
+};
+
 // The machine's best Vulkan device with one queue, and the owner of everything made on it.
 class Gpu {
  public:
-  Gpu(const char* program, VkQueueFlags queue_flags);
+  Gpu(const char* program, VkQueueFlags queue_flags, const DeviceNeeds& needs = {});
   ~Gpu();
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
 
   VkDevice device() const { return device_; }
+  VkQueue queue() const { return queue_; }
+  VkCommandPool commandPool() const { return pool_; }
   const std::string& deviceName() const { return device_name_; }
 
   // For the many objects that Vulkan makes and destroys in the same way.
@@ -71,8 +79,8 @@ class Gpu {
   void finish(VkCommandBuffer commands);
 
  private:
-  void createInstance(const char* program);
-  void createDevice(VkQueueFlags queue_flags);
+  void createInstance(const char* program, std::uint32_t api_version);
+  void createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs);
   VkDeviceMemory allocate(const VkMemoryRequirements& requirements, Memory memory);
   void submitWithFence(VkCommandBuffer commands, VkFence fence);
 

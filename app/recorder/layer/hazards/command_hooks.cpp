@@ -1,0 +1,126 @@
+#include "app/recorder/layer/hazards/hooks.h"
+
+namespace rollscope::hazards {
+namespace {
+
+void addBindingHooks(Hooks& hooks) {
+  hooks.command<PFN_vkCmdBindPipeline>({"vkCmdBindPipeline"},
+                                       [](Tracker& tracker, Recording& recording, auto point, auto pipeline) {
+                                         if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+                                           const std::lock_guard lock(tracker.mutex);
+                                           recording.bindPipeline(lookUp(tracker.pipelines, pipeline));
+                                         }
+                                       });
+  hooks.command<PFN_vkCmdBindDescriptorSets>(
+      {"vkCmdBindDescriptorSets"}, [](Tracker& tracker, Recording& recording, auto point, auto, auto first_set,
+                                      auto count, auto sets, auto offset_count, auto offsets) {
+        if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+          const std::lock_guard lock(tracker.mutex);
+          tracker.descriptors.bind(recording.sets(), first_set, {sets, count}, {offsets, offset_count});
+        }
+      });
+  hooks.command<PFN_vkCmdPushDescriptorSetKHR>(
+      {"vkCmdPushDescriptorSet", "vkCmdPushDescriptorSetKHR"},
+      [](Tracker& tracker, Recording& recording, auto point, auto layout, auto set, auto count, auto writes) {
+        if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+          const std::lock_guard lock(tracker.mutex);
+          tracker.descriptors.push(recording.sets(), layout, set, {writes, count});
+        }
+      });
+  hooks.command<PFN_vkCmdPushDescriptorSetWithTemplateKHR>(
+      {"vkCmdPushDescriptorSetWithTemplate", "vkCmdPushDescriptorSetWithTemplateKHR"},
+      [](Tracker& tracker, Recording& recording, auto update, auto layout, auto set, auto data) {
+        const std::lock_guard lock(tracker.mutex);
+        tracker.descriptors.push(recording.sets(), layout, set, update, data);
+      });
+  // Descriptor buffers are opaque, and they replace the bound sets.
+  hooks.command<PFN_vkCmdSetDescriptorBufferOffsetsEXT>({"vkCmdSetDescriptorBufferOffsetsEXT"},
+                                                        [](Tracker&, Recording& recording, auto point, auto...) {
+                                                          if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
+                                                            recording.sets().clear();
+                                                          }
+                                                        });
+}
+
+template <typename RecordDispatch>
+void dispatch(Tracker& tracker, VkCommandBuffer buffer, const Grid& grid, const VkDescriptorBufferInfo& arguments,
+              const RecordDispatch& record_dispatch) {
+  Recording& recording = tracker.recordingOf(buffer);
+  std::unique_lock lock(tracker.mutex);
+  const Dispatch& added =
+      recording.addDispatch(arguments.buffer == VK_NULL_HANDLE
+                                ? BoundRange{}
+                                : tracker.descriptors.rangeOf(arguments.buffer, arguments.offset, arguments.range));
+  lock.unlock();
+  const ComputePipeline& pipeline = recording.pipeline();
+  if (pipeline.bytes_per_cell != 0) {
+    tracker.checker->check(buffer, recording, added, grid, record_dispatch);
+    return;
+  }
+  if (tracker.checks_races) {
+    const std::string& reason = !tracker.checker                    ? tracker.no_checker_reason
+                                : pipeline.unchecked_reason.empty() ? pipeline.shader.unread_reason
+                                                                    : pipeline.unchecked_reason;
+    recording.checks().push_back({ShadowPlan(reason)});
+  }
+  record_dispatch();
+}
+
+void addDispatchHooks(Hooks& hooks) {
+  hooks.around<PFN_vkCmdDispatch>({"vkCmdDispatch"}, [](Tracker& tracker, auto next, auto buffer, auto... counts) {
+    dispatch(tracker, buffer, {.counts = {counts...}}, {}, [&] { next(buffer, counts...); });
+  });
+  hooks.around<PFN_vkCmdDispatchBase>(
+      {"vkCmdDispatchBase", "vkCmdDispatchBaseKHR"},
+      [](Tracker& tracker, auto next, auto buffer, auto x, auto y, auto z, auto... counts) {
+        dispatch(tracker, buffer, {{x, y, z}, {counts...}}, {}, [&] { next(buffer, x, y, z, counts...); });
+      });
+  hooks.around<PFN_vkCmdDispatchIndirect>(
+      {"vkCmdDispatchIndirect"}, [](Tracker& tracker, auto next, auto buffer, auto arguments, auto offset) {
+        dispatch(tracker, buffer, {}, {arguments, offset, sizeof(VkDispatchIndirectCommand)},
+                 [&] { next(buffer, arguments, offset); });
+      });
+  hooks.command<PFN_vkCmdExecuteCommands>({"vkCmdExecuteCommands"},
+                                          [](Tracker& tracker, Recording& recording, auto count, auto secondaries) {
+                                            for (VkCommandBuffer secondary : std::span(secondaries, count)) {
+                                              recording.addSecondary(tracker.recordingOf(secondary));
+                                            }
+                                          });
+}
+
+template <typename Copy>
+void addCopies(Tracker& tracker, Recording& recording, VkBuffer source, VkBuffer destination,
+               std::span<const Copy> copies) {
+  const std::lock_guard lock(tracker.mutex);
+  for (const Copy& copy : copies) {
+    recording.addTransfer(tracker.descriptors.rangeOf(source, copy.srcOffset, copy.size),
+                          tracker.descriptors.rangeOf(destination, copy.dstOffset, copy.size));
+  }
+}
+
+void addTransferHooks(Hooks& hooks) {
+  hooks.command<PFN_vkCmdCopyBuffer>({"vkCmdCopyBuffer"}, [](Tracker& tracker, Recording& recording, auto source,
+                                                             auto destination, auto count, auto copies) {
+    addCopies(tracker, recording, source, destination, std::span(copies, count));
+  });
+  hooks.command<PFN_vkCmdCopyBuffer2>(
+      {"vkCmdCopyBuffer2", "vkCmdCopyBuffer2KHR"}, [](Tracker& tracker, Recording& recording, auto info) {
+        addCopies(tracker, recording, info->srcBuffer, info->dstBuffer, std::span(info->pRegions, info->regionCount));
+      });
+  const auto write = [](Tracker& tracker, Recording& recording, auto buffer, auto offset, auto size, auto) {
+    const std::lock_guard lock(tracker.mutex);
+    recording.addTransfer({}, tracker.descriptors.rangeOf(buffer, offset, size));
+  };
+  hooks.command<PFN_vkCmdFillBuffer>({"vkCmdFillBuffer"}, write);
+  hooks.command<PFN_vkCmdUpdateBuffer>({"vkCmdUpdateBuffer"}, write);
+}
+
+}  // namespace
+
+void addCommandHooks(Hooks& hooks) {
+  addBindingHooks(hooks);
+  addDispatchHooks(hooks);
+  addTransferHooks(hooks);
+}
+
+}  // namespace rollscope::hazards

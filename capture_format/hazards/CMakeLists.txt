@@ -1,0 +1,1 @@
+rollscope_library(rs_hazards LINKS rs_native_writer)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "capture_format/spirv/module.h"
+
+namespace rollscope::spirv {
+
+// A type inside a buffer. A matrix takes its layout from the structure member that holds it.
+struct LaidOutType {
+  Id type = 0;
+  std::uint32_t matrix_stride = 0;
+  bool row_major = false;
+};
+
+// Child `index` of a composite lies at `offset + index * stride` bytes.
+struct LayoutStep {
+  LaidOutType child;
+  std::uint32_t offset = 0;
+  std::uint32_t stride = 0;
+};
+
+// `member` matters for structures only. Gives nothing for a type that has no children or no explicit layout.
+std::optional<LayoutStep> stepInto(const Module& module, const LaidOutType& parent, std::uint32_t member);
+
+struct ByteRun {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+
+  bool operator==(const ByteRun&) const = default;
+};
+
+// The bytes that a value of the type occupies, without its padding.
+Result<std::vector<ByteRun>> bytesOf(const Module& module, const LaidOutType& type);
+
+}  // namespace rollscope::spirv

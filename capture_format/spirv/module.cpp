@@ -1,0 +1,209 @@
+#include "capture_format/spirv/module.h"
+
+#include <unordered_set>
+
+namespace rollscope::spirv {
+namespace {
+
+constexpr Id kLargestIdBound = 0x3FFFFF;  // the specification's universal limit
+
+Instruction decodeInstruction(Words words) {
+  Instruction instruction{words};
+  bool has_result = false;
+  bool has_type = false;
+  spv::HasResultAndType(instruction.op(), &has_result, &has_type);
+  instruction.type = has_type ? instruction[1] : 0;
+  instruction.result = has_result ? instruction[has_type ? 2 : 1] : 0;
+  return instruction;
+}
+
+bool isComputeEntryPoint(const Instruction& instruction) {
+  return instruction.op() == Op::OpEntryPoint &&
+         instruction[1] == static_cast<std::uint32_t>(spv::ExecutionModel::GLCompute);
+}
+
+}  // namespace
+
+std::string Instruction::text(std::size_t index) const {
+  const std::string_view rest = asText(asBytes(from(index)));
+  return std::string(rest.substr(0, rest.find('\0')));
+}
+
+bool hasComputeEntryPoint(Words words) {
+  for (std::size_t at = kHeaderWords; at < words.size();) {
+    const Instruction instruction{words.subspan(at)};
+    const std::size_t size = instruction[0] >> spv::WordCountShift;
+    if (size == 0 || instruction.op() == Op::OpDecorate || instruction.op() == Op::OpFunction) {
+      break;
+    }
+    if (isComputeEntryPoint(instruction)) {
+      return true;
+    }
+    at += size;
+  }
+  return false;
+}
+
+Result<Module> Module::parse(Words words) {
+  if (words.size() < kHeaderWords || words[0] != spv::MagicNumber) {
+    return fail("the code is not SPIR-V");
+  }
+  Module module;
+  module.words_ = words;
+  if (module.idBound() > kLargestIdBound) {
+    return fail("the SPIR-V declares " + std::to_string(module.idBound()) + " ids, more than the format allows");
+  }
+  for (std::size_t at = kHeaderWords; at < words.size();) {
+    const std::size_t size = words[at] >> spv::WordCountShift;
+    if (size == 0 || size > words.size() - at) {
+      return fail("the SPIR-V instruction at word " + std::to_string(at) + " declares " + std::to_string(size) +
+                  " words but " + std::to_string(words.size() - at) + " remain");
+    }
+    module.instructions_.push_back(decodeInstruction(words.subspan(at, size)));
+    at += size;
+  }
+  if (const Status indexed = module.indexInstructions(); !indexed) {
+    return fail(indexed.error());
+  }
+  return module;
+}
+
+Status Module::indexInstructions() {
+  Id open_function = 0;
+  for (std::size_t index = 0; index < instructions_.size(); ++index) {
+    const Instruction& instruction = instructions_[index];
+    if (instruction.result != 0 &&
+        (instruction.result >= idBound() || !definitions_.emplace(instruction.result, index).second)) {
+      return fail("SPIR-V id " + std::to_string(instruction.result) + " is out of range or defined twice");
+    }
+    switch (instruction.op()) {
+      case Op::OpEntryPoint:
+        if (isComputeEntryPoint(instruction)) {
+          const std::string entry_name = instruction.text(3);
+          entry_points_.push_back({instruction[2], entry_name, instruction.from(4 + entry_name.size() / 4)});
+        }
+        break;
+      case Op::OpName:
+        names_[instruction[1]] = index;
+        break;
+      case Op::OpMemberName:
+        first_member_names_.emplace(instruction[1], index);
+        break;
+      case Op::OpDecorate:
+        decorations_[{instruction[1], kNoMember, instruction[2]}] = instruction[3];
+        break;
+      case Op::OpMemberDecorate:
+        decorations_[{instruction[1], instruction[2], instruction[3]}] = instruction[4];
+        break;
+      case Op::OpDecorationGroup:
+        return fail("the SPIR-V uses decoration groups, which are deprecated");
+      case Op::OpFunction:
+        open_function = instruction.result;
+        break;
+      case Op::OpFunctionEnd:
+        if (open_function != 0) {
+          function_ends_[std::exchange(open_function, 0)] = index + 1;
+        }
+        break;
+      default:
+        break;
+    }
+  }
+  return {};
+}
+
+const EntryPoint* Module::computeEntryPoint(std::string_view name) const {
+  for (const EntryPoint& entry : entry_points_) {
+    if (entry.name == name && !function(entry.function).empty()) {
+      return &entry;
+    }
+  }
+  return nullptr;
+}
+
+const Instruction& Module::definition(Id id) const {
+  static const Instruction kNothing;
+  const auto found = definitions_.find(id);
+  return found == definitions_.end() ? kNothing : instructions_[found->second];
+}
+
+std::span<const Instruction> Module::function(Id id) const {
+  const auto end = function_ends_.find(id);
+  if (end == function_ends_.end()) {
+    return {};
+  }
+  return {&definition(id), instructions_.data() + end->second};
+}
+
+std::vector<Id> Module::functionsCalledFrom(Id function_id) const {
+  std::vector<Id> functions{function_id};
+  std::unordered_set<Id> seen{function_id};
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    for (const Instruction& instruction : function(functions[next])) {
+      if (instruction.op() == Op::OpFunctionCall && seen.insert(instruction[3]).second) {
+        functions.push_back(instruction[3]);
+      }
+    }
+  }
+  return functions;
+}
+
+std::vector<Id> Module::parametersFor(const Instruction& call) const {
+  std::vector<Id> parameters;
+  for (const Instruction& instruction : function(call[3])) {
+    if (instruction.op() == Op::OpLabel || parameters.size() == call.from(4).size()) {
+      break;
+    }
+    if (instruction.op() == Op::OpFunctionParameter) {
+      parameters.push_back(instruction.result);
+    }
+  }
+  return parameters;
+}
+
+std::optional<std::uint32_t> Module::decoration(Id id, spv::Decoration kind) const {
+  return memberDecoration(id, kNoMember, kind);
+}
+
+std::optional<std::uint32_t> Module::memberDecoration(Id structure, std::uint32_t member, spv::Decoration kind) const {
+  const auto found = decorations_.find({structure, member, static_cast<std::uint32_t>(kind)});
+  return found == decorations_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string Module::name(Id id) const {
+  const auto found = names_.find(id);
+  return found == names_.end() ? std::string() : instructions_[found->second].text(2);
+}
+
+std::string Module::firstMemberName(Id structure) const {
+  const auto found = first_member_names_.find(structure);
+  return found == first_member_names_.end() ? std::string() : instructions_[found->second].text(3);
+}
+
+std::optional<std::uint32_t> Module::constant(Id id) const {
+  const Instruction& value = definition(id);
+  if (definition(value.type).op() != Op::OpTypeInt) {
+    return std::nullopt;
+  }
+  switch (value.op()) {
+    case Op::OpConstant:
+    case Op::OpConstantNull:
+      return value[3];
+    case Op::OpSpecConstant: {
+      const auto constant_id = decoration(id, spv::Decoration::SpecId);
+      const auto chosen = constant_id ? specialized_.find(*constant_id) : specialized_.end();
+      return chosen == specialized_.end() ? value[3] : chosen->second;
+    }
+    default:
+      return std::nullopt;
+  }
+}
+
+spv::StorageClass Module::storageClass(Id pointer) const {
+  const Instruction& type = definition(definition(pointer).type);
+  return type.op() == Op::OpTypePointer && type[2] < static_cast<std::uint32_t>(spv::StorageClass::Max)
+             ? static_cast<spv::StorageClass>(type[2])
+             : spv::StorageClass::Max;
+}
+
+}  // namespace rollscope::spirv

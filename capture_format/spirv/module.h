@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <spirv/unified1/spirv.hpp11>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "capture_format/support/bytes.h"
+#include "capture_format/support/result.h"
+
+namespace rollscope::spirv {
+
+using Id = std::uint32_t;
+using spv::Op;
+
+inline constexpr std::size_t kHeaderWords = 5;
+
+// A view of one instruction. Reading past its end gives zero, which is no id, so a truncated
+// instruction refers to nothing.
+struct Instruction {
+  Words words;
+  Id type = 0;
+  Id result = 0;
+
+  std::uint32_t operator[](std::size_t index) const { return index < words.size() ? words[index] : 0; }
+  Op op() const { return static_cast<Op>((*this)[0] & spv::OpCodeMask); }
+  Words from(std::size_t index) const { return index < words.size() ? words.subspan(index) : Words{}; }
+  std::string text(std::size_t index) const;
+  bool isAccessChain() const { return op() == Op::OpAccessChain || op() == Op::OpInBoundsAccessChain; }
+};
+
+struct EntryPoint {
+  Id function = 0;
+  std::string name;
+  Words interface;
+};
+
+// Looks at the first few instructions only, so that other shaders need not be kept or parsed.
+bool hasComputeEntryPoint(Words words);
+
+// Indexes the words of a SPIR-V module, which must outlive it. Any input is safe to parse and to
+// query; nothing here checks that it is valid.
+class Module {
+ public:
+  static Result<Module> parse(Words words);
+
+  Words words() const { return words_; }
+  std::uint32_t version() const { return words_[1]; }
+  Id idBound() const { return words_[3]; }
+  std::span<const Instruction> instructions() const { return instructions_; }
+  const EntryPoint* computeEntryPoint(std::string_view name) const;
+
+  // An empty instruction, whose op is OpNop, if nothing defines the id.
+  const Instruction& definition(Id id) const;
+  // From OpFunction to OpFunctionEnd. Empty if the id is no function.
+  std::span<const Instruction> function(Id id) const;
+  // The function itself and all that it calls, each once.
+  std::vector<Id> functionsCalledFrom(Id function) const;
+  // The parameters that receive the arguments of an OpFunctionCall, which start at its word 4.
+  std::vector<Id> parametersFor(const Instruction& call) const;
+
+  // The decoration's first operand, or zero if it has none.
+  std::optional<std::uint32_t> decoration(Id id, spv::Decoration kind) const;
+  std::optional<std::uint32_t> memberDecoration(Id structure, std::uint32_t member, spv::Decoration kind) const;
+  std::string name(Id id) const;
+  std::string firstMemberName(Id structure) const;
+
+  // The low 32 bits of an integer constant or specialization constant.
+  std::optional<std::uint32_t> constant(Id id) const;
+  void specialize(std::uint32_t constant_id, std::uint32_t value) { specialized_[constant_id] = value; }
+
+  Id pointeeType(Id pointer) const { return definition(definition(pointer).type)[3]; }
+  // StorageClass::Max if the id is not known to be a pointer.
+  spv::StorageClass storageClass(Id pointer) const;
+
+ private:
+  static constexpr std::uint32_t kNoMember = ~0U;
+  Status indexInstructions();
+
+  Words words_;
+  std::vector<Instruction> instructions_;
+  std::vector<EntryPoint> entry_points_;
+  std::unordered_map<Id, std::size_t> definitions_;
+  std::unordered_map<Id, std::size_t> function_ends_;
+  std::unordered_map<Id, std::size_t> names_;
+  std::unordered_map<Id, std::size_t> first_member_names_;
+  std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
+  std::unordered_map<std::uint32_t, std::uint32_t> specialized_;
+};
+
+}  // namespace rollscope::spirv

@@ -1,0 +1,67 @@
+// The memory that rewritten shaders, the recorder's sweep shader and the recorder share. This file is
+// both C++ and GLSL, which has no `#pragma once`.
+#ifndef ROLLSCOPE_SHADOW_LAYOUT_H
+#define ROLLSCOPE_SHADOW_LAYOUT_H
+
+#ifdef __cplusplus
+#include <cstdint>
+#define SHADOW_CONSTANT inline constexpr std::uint32_t
+namespace rollscope::spirv::shadow {
+#else
+#define SHADOW_CONSTANT const uint
+#endif
+
+// Each word of a checked buffer has a cell of four words, zeroed before the dispatch. The first access claims
+// a word of the cell and later ones only add flags, so the outcome does not depend on the order of accesses.
+SHADOW_CONSTANT kCellBytes = 16u;
+SHADOW_CONSTANT kGroupWord = 0u;       // flags, and above them 1 + the first workgroup to come
+SHADOW_CONSTANT kThreadWord = 1u;      // flags, 1 + the first invocation to come, and the barriers passed
+SHADOW_CONSTANT kWriterWord = 2u;      // 1 + the last invocation to write, and the buffer barriers passed
+SHADOW_CONSTANT kOtherGroupWord = 3u;  // 1 + a second workgroup, by preference one that wrote
+
+SHADOW_CONSTANT kWasRead = 1u;
+SHADOW_CONSTANT kWasWritten = 2u;
+SHADOW_CONSTANT kWasWrittenAtomically = 4u;
+SHADOW_CONSTANT kIsShared = 8u;
+SHADOW_CONSTANT kRacesInGroup = 16u;        // in the group word only
+SHADOW_CONSTANT kCrossesWeakBarrier = 32u;  // likewise
+SHADOW_CONSTANT kGroupShift = 6u;
+SHADOW_CONSTANT kMostGroups = (1u << (32u - kGroupShift)) - 1u;
+SHADOW_CONSTANT kOtherGroupRankShift = 28u;
+SHADOW_CONSTANT kThreadShift = 4u;
+SHADOW_CONSTANT kBarrierShift = 16u;
+SHADOW_CONSTANT kMostBarriers = 0xFFFFu;
+
+// The control block is an array of rows of four words, at an address that is compiled into each shader.
+SHADOW_CONSTANT kDispatchRow = 0u;   // the results' address (two words), workgroups to time, first workgroup
+SHADOW_CONSTANT kSweepRow = 1u;      // the shadow's address (two words), the sweep's first result word, runs to list
+SHADOW_CONSTANT kRegionsRow = 2u;    // the row of the first region; a region's row has its first cell and their number
+SHADOW_CONSTANT kFirstSlotRow = 3u;  // for each buffer: the address of its cells (two words) and their number
+SHADOW_CONSTANT kMostSlots = 128u;
+SHADOW_CONSTANT kLargestBufferBytes = 1u << 29u;
+
+// What a shader leaves in its dispatch's results, by word.
+SHADOW_CONSTANT kSitesRunWord = 0u;  // the suspect sites that were executed
+SHADOW_CONSTANT kLimitsWord = 1u;    // the bits below
+SHADOW_CONSTANT kGroupCountWord = 2u;
+SHADOW_CONSTANT kFirstClockWord = 4u;  // for each timed workgroup: its start, inverted, and its end
+
+SHADOW_CONSTANT kTooManyBarriers = 1u;
+
+// The sweep's results follow the clocks: the lengths of two lists of runs (races between workgroups, and
+// the rest), a summary of each region, and then the lists.
+SHADOW_CONSTANT kBetweenGroups = 0u;
+SHADOW_CONSTANT kWithinGroup = 1u;
+SHADOW_CONSTANT kAcrossWeakBarrier = 2u;
+SHADOW_CONSTANT kNoRace = 3u;
+SHADOW_CONSTANT kRunLists = 2u;
+SHADOW_CONSTANT kStripWords = 32u;                                 // a bit for each 1/1024 of a region
+SHADOW_CONSTANT kRegionWords = kNoRace + kRunLists * kStripWords;  // the cells of each kind, and a strip for each list
+SHADOW_CONSTANT kRunWords = 6u;  // region, first cell, cells, kind, and two workgroups
+SHADOW_CONSTANT kSweepGroupSize = 128u;
+
+#ifdef __cplusplus
+}  // namespace rollscope::spirv::shadow
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+rollscope_library(rs_races LINKS rs_model rs_hazards)

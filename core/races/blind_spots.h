@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/races/executions.h"
+
+namespace rollscope::races {
+
+// Something in a dispatch that the checks do not cover.
+struct BlindSpot {
+  std::string what;
+  std::string reason;
+
+  auto operator<=>(const BlindSpot&) const = default;
+};
+
+// Without --check-races, only what hides from `missing-barrier`.
+std::vector<BlindSpot> blindSpotsOf(const DispatchView& view);
+
+}  // namespace rollscope::races

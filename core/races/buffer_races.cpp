@@ -1,0 +1,57 @@
+#include "core/races/buffer_races.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace rollscope::races {
+
+bool BufferRaces::listsEveryConflict() const {
+  std::uint64_t listed_bytes = 0;
+  for (const hazards::Conflict& conflict : region.conflicts) {
+    listed_bytes += conflict.size_bytes;
+  }
+  return listed_bytes == std::accumulate(region.racing_bytes.begin(), region.racing_bytes.end(), std::uint64_t{0});
+}
+
+std::string BufferRaces::describe(const hazards::Conflict& conflict) const {
+  const std::uint64_t first_byte = region.range.offset_bytes + conflict.offset_bytes;
+  const std::string who = conflict.kind == hazards::RaceKind::kBetweenGroups
+                              ? fmt::format("workgroups {} and {}", conflict.first_group, conflict.second_group)
+                              : fmt::format("invocations of workgroup {}", conflict.first_group);
+  return fmt::format("{} race on bytes {} to {}", who, first_byte, first_byte + conflict.size_bytes - 1);
+}
+
+std::vector<BufferRaces> racesOf(const DispatchView& view) {
+  std::vector<BufferRaces> races;
+  if (view.check == nullptr) {
+    return races;
+  }
+  const bool can_signal = view.hasTrait(spirv::kFencesBuffersDeviceWide) && view.hasTrait(spirv::kUsesAtomicResults);
+  for (const hazards::Region& region : view.check->regions) {
+    const std::uint64_t region_begin = memoryOf(view.commands, region.range).begin;
+    const std::uint64_t first_race =
+        region_begin + (region.conflicts.empty() ? 0 : region.conflicts.front().offset_bytes);
+    const auto rank = [&](std::uint32_t binding) {
+      const MemoryRange range = memoryOf(view.commands, view.dispatch.ranges[binding]);
+      return std::pair((view.use(binding).uses & spirv::kAnyWrite) != 0,
+                       range.begin <= first_race && first_race < range.end);
+    };
+    const std::uint32_t binding =
+        *std::max_element(region.bindings.begin(), region.bindings.end(),
+                          [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
+    BufferRaces& added = races.emplace_back(BufferRaces{binding, view.use(binding), describeBinding(view, binding),
+                                                        bufferName(view.commands, view.dispatch.ranges[binding]),
+                                                        region, can_signal && view.use(binding).coherent});
+    // Offsets count from the start of this binding's buffer, unless the region starts before that.
+    const hazards::BufferRange& bound = view.dispatch.ranges[binding];
+    const std::uint64_t buffer_begin = memoryOf(view.commands, bound).begin - bound.offset_bytes;
+    if (bound.size_bytes != 0 && buffer_begin <= region_begin) {
+      added.region.range = {bound.buffer, region_begin - buffer_begin, region.range.size_bytes};
+    }
+  }
+  return races;
+}
+
+}  // namespace rollscope::races
