@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/passes.h"
+#include "core/compute/passes.h"
 #include "core/races/race_pass.h"
 
 namespace rollscope {
@@ -29,6 +30,9 @@ Analyzer::Analyzer(const ModelSettings& settings) {
   passes_.push_back(makeStarvationPass(settings));
   passes_.push_back(makeWhatIfPass(settings));
   passes_.push_back(makeRedundancyPass());
+  passes_.push_back(compute::makeCheckPass());
+  passes_.push_back(compute::makeDispatchPass());
+  passes_.push_back(compute::makeTimingPass());
   passes_.push_back(races::makeRacePass());
 }
 

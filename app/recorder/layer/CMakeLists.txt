@@ -3,7 +3,7 @@ rollscope_subfolders()
 
 rollscope_sources(sources .)
 rollscope_injected_library(rollscope_layer SOURCES ${sources}
-  LINKS rs_layer_hazards rs_layer_timing rs_recorder_common Vulkan::Headers)
+  LINKS rs_layer_hazards rs_layer_timing rs_recorder_common rs_spirv Vulkan::Headers)
 # rollscope.h finds the loaded library by this name.
 target_link_options(rollscope_layer PRIVATE LINKER:-soname,librollscope_layer.so)
 # Its files share heavy headers, and compile several times as fast together.

@@ -5,6 +5,7 @@
 
 #include "app/recorder/layer/device.h"
 #include "capture_format/native/chunk.h"
+#include "capture_format/spirv/module.h"
 
 namespace rollscope::layer {
 namespace {
@@ -24,6 +25,40 @@ bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
   const auto* parts = findInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
       info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
   return info.pStages != nullptr && (parts == nullptr || (parts->flags & kShaderParts) != 0);
+}
+
+void specialize(spirv::Module& module, const VkSpecializationInfo* constants) {
+  for (std::uint32_t index = 0; constants != nullptr && index < constants->mapEntryCount; ++index) {
+    const VkSpecializationMapEntry& entry = constants->pMapEntries[index];
+    std::uint32_t value = 0;
+    std::memcpy(&value, static_cast<const char*>(constants->pData) + entry.offset, std::min(entry.size, sizeof value));
+    module.specialize(entry.constantID, value);
+  }
+}
+
+// A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
+std::array<std::uint32_t, 3> workgroupSize(const spirv::Module& module, const char* entry_name) {
+  const spirv::EntryPoint* entry = module.computeEntryPoint(entry_name);
+  const auto constants = [&](const spirv::Instruction& list) {
+    return std::array{module.constant(list[3]).value_or(0), module.constant(list[4]).value_or(0),
+                      module.constant(list[5]).value_or(0)};
+  };
+  std::array<std::uint32_t, 3> size{};
+  for (const spirv::Instruction& instruction : module.instructions()) {
+    const bool of_entry = entry != nullptr && instruction[1] == entry->function;
+    const auto mode = static_cast<spv::ExecutionMode>(instruction[2]);
+    if (instruction.op() == spirv::Op::OpExecutionMode && of_entry && mode == spv::ExecutionMode::LocalSize) {
+      size = {instruction[3], instruction[4], instruction[5]};
+    } else if (instruction.op() == spirv::Op::OpExecutionModeId && of_entry &&
+               mode == spv::ExecutionMode::LocalSizeId) {
+      size = constants(instruction);
+    } else if (instruction.op() == spirv::Op::OpDecorate &&
+               static_cast<spv::Decoration>(instruction[2]) == spv::Decoration::BuiltIn &&
+               static_cast<spv::BuiltIn>(instruction[3]) == spv::BuiltIn::WorkgroupSize) {
+      return constants(module.definition(instruction[1]));
+    }
+  }
+  return size;
 }
 
 }  // namespace
@@ -57,6 +92,13 @@ std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkCompute
     return pipeline;
   }
   record.hash = code->hash;
+  if (auto module = spirv::Module::parse(code->words)) {
+    specialize(*module, info.stage.pSpecializationInfo);
+    const auto size = workgroupSize(*module, info.stage.pName);
+    record.group_x = size[0];
+    record.group_y = size[1];
+    record.group_z = size[2];
+  }
   return pipeline;
 }
 

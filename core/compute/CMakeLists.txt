@@ -1,0 +1,1 @@
+rollscope_library(rs_compute LINKS rs_model rs_timeline)
