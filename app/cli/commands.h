@@ -60,4 +60,6 @@ struct WindowCommand {
 };
 int run(const WindowCommand& command);
 
+int listGpus();
+
 }  // namespace rollscope::cli

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
+#include "app/recorder/launcher/record.h"
 #include "capture_format/support/text.h"
 
 namespace rollscope::cli {
@@ -105,6 +106,27 @@ CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   return shot;
 }
 
+CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
+  CLI::App& record = *app.add_subcommand("record", "Run a program and capture its GPU work");
+  record.add_option("PROGRAM", options.command, "After --: a program and its arguments, or a GFXReconstruct recording");
+  record.add_option("-o,--output", options.output, "The capture to write")->required()->type_name("FILE");
+  record
+      .add_option("--virtual", options.virtual_gpu,
+                  "Record exact context rolls on this virtual Radeon (see `rollscope gpus`)")
+      ->type_name("GPU");
+  record.add_option("--frames", options.frames, "Keep these frames, counted from 0, and then end the program")
+      ->type_name("A-B");
+  record.add_option("--timing", options.timing, "light (the default) keeps overlap; full times each event")
+      ->check(CLI::IsMember({"light", "full"}));
+  record.add_option("--opengl", options.opengl, "The OpenGL driver; zink unless on a real Radeon")
+      ->check(CLI::IsMember({"zink", "radeonsi"}));
+  record.add_flag("--check-races", options.check_races, "Prove races in compute shaders, which run slower");
+  record.add_flag("--measure-work", options.measure_work, "With --virtual: count each draw's work in a second run");
+  // Options after the program's name are the program's, also without --.
+  record.positionals_at_end();
+  return record;
+}
+
 int runProgram(int argc, char** argv) {
   CLI::App app(
       "Rollscope finds context rolls, stalls and compute races in GPU captures.\nWith no command, it opens the window.",
@@ -135,9 +157,22 @@ int runProgram(int argc, char** argv) {
   when_chosen(addDiff(app, diff), diff);
   when_chosen(addExport(app, convert), convert);
   when_chosen(addShot(app, shot), shot);
+  recorder::RecordOptions recording;
+  // CLI11 would take an argument such as "[a,b]" apart, so it never sees the recorded program's.
+  char** const end = argv + argc;
+  char** const dashes =
+      argc > 1 && std::string_view(argv[1]) == "record" ? std::find(argv, end, std::string_view("--")) : end;
+  addRecord(app, recording).callback([&] {
+    recording.command.insert(recording.command.end(), recording.command.empty() && dashes != end ? dashes + 1 : dashes,
+                             end);
+    status = recorder::record(recording);
+  });
+  app.add_subcommand("gpus", "List the virtual Radeons, and which the installed Mesa supports")->callback([&] {
+    status = listGpus();
+  });
 
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
     return error.get_exit_code() == 0 ? app.exit(error) : printError({std::string(error.what()) + "; see --help"});
   }

@@ -133,7 +133,7 @@ void RecordDialog::finish() {
     emit recorded(output_path_);
     return;
   }
-  const QString cause = log_->toPlainText().section("rollscope: ", -1).trimmed();
+  const QString cause = log_->toPlainText().section("rollscope: error: ", -1).trimmed();
   showFailure(cause.contains('\n') ? tr("Nothing was recorded; see the output above.")
                                    : cause.left(1).toUpper() + cause.mid(1) + ".");
 }

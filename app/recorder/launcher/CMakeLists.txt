@@ -1,2 +1,1 @@
 rollscope_library(rs_launcher LINKS rs_merge rs_virtual_gpus)
-add_dependencies(rs_launcher rollscope-probe rollscope_tap rollscope_virtual_radeon)

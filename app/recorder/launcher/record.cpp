@@ -233,7 +233,7 @@ int record(const RecordOptions& options) {
     });
   });
   if (!status) {
-    tellUser(status.error().message);
+    tellUser("error: " + status.error().message);
   }
   return status || program_status != 0 ? program_status : kRecordingFailed;
 }

@@ -69,6 +69,7 @@ std::optional<PacketJoiner::ApiBatch> PacketJoiner::readApiBatch() {
   for (auto row = static_cast<std::uint32_t>(tags.size()); row-- > 0;) {
     api.open_rows[tags[row]].push_back(row);
   }
+  api.open_rows.erase(0);
   return api;
 }
 
@@ -114,7 +115,11 @@ bool PacketJoiner::belongsToLaterBatch(const ApiBatch& api) const {
     return later_frame;
   }
   const std::uint32_t tag = submission_->ranges[submission_->next_range].tag;
-  return !api.awaits(tag) && (later_frame || (api_ && api_->batch.frame == api.batch.frame && api_->awaits(tag)));
+  return !api.awaits(tag) && (later_frame || isForRestOfFrame(api, tag));
+}
+
+bool PacketJoiner::isForRestOfFrame(const ApiBatch& api, std::uint32_t tag) const {
+  return api_ && api_->batch.frame == api.batch.frame && (api.open_rows.empty() || api_->awaits(tag));
 }
 
 // Hands out the submission up to where the next batch's commands begin. True if that was all of it.
@@ -134,7 +139,7 @@ bool PacketJoiner::attach(ApiBatch& api, std::vector<std::uint32_t>& words,
       api.batch.commands.first_word[row] = start + range.first_word - submission.next_word;
       api.batch.commands.end_word[row] = start + range.end_word - submission.next_word;
       submission_starts[row] = start;
-    } else if (api_ && api_->batch.frame == api.batch.frame && api_->awaits(range.tag)) {
+    } else if (isForRestOfFrame(api, range.tag)) {
       end_word = range.first_word;
       break;
     }

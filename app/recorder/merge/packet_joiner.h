@@ -49,6 +49,7 @@ class PacketJoiner {
   native::Batch takeBarePackets();
   native::Batch takeJoined();
   bool belongsToLaterBatch(const ApiBatch& api) const;
+  bool isForRestOfFrame(const ApiBatch& api, std::uint32_t tag) const;
   bool attach(ApiBatch& api, std::vector<std::uint32_t>& words, std::vector<std::uint32_t>& submission_starts);
 
   Source tap_;

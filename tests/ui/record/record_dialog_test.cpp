@@ -24,7 +24,7 @@ if [ "$1" = gpus ]; then
   printf 'navi21     gfx10.3  Radeon RX 6800  supported\ngfx1201    gfx12    Radeon RX 9070  not supported\n'
   exit
 fi
-case "$*" in *missing*) echo "rollscope: cannot start <b>missing</b>" >&2; exit 2;; esac
+case "$*" in *missing*) echo "rollscope: error: cannot start <b>missing</b>" >&2; exit 2;; esac
 trap 'printf "%s|" "$@" > "out é.rscap"; exit 143' TERM
 echo running
 while :; do sleep 0.05; done
