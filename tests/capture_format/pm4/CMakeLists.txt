@@ -1,0 +1,1 @@
+rollscope_test(pm4_tests LINKS rs_pm4)

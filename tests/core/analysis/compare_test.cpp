@@ -1,0 +1,68 @@
+#include <gmock/gmock.h>
+
+#include "core/compare/budget.h"
+#include "core/compare/diff.h"
+#include "tests/core/support/captures.h"
+
+namespace rollscope::test {
+namespace {
+
+std::string rollingDraws(int pairs) {
+  return repeated("SET_CONTEXT_REG CB_TARGET_MASK=1; DRAW_INDEX_2; SET_CONTEXT_REG CB_TARGET_MASK=2; DRAW_INDEX_2\n",
+                  pairs);
+}
+
+Report timedRun(std::int64_t ns, bool wrong) {
+  Report report{.frames = {{.measured_ns = ns}}, .checked = {"wrong-result"}};
+  if (wrong) {
+    report.findings.push_back({.id = "wrong-result"});
+  }
+  return report;
+}
+
+TEST(Diff, ACaptureDiffersFromItselfInNothing) {
+  std::mt19937 random(3);
+  const std::string listing = randomListing(random);
+  const Diff diff = compare(reportOn(listing), reportOn(listing));
+  EXPECT_EQ(diff.outcome, Outcome::kSame);
+  EXPECT_TRUE(diff.causes.empty() && diff.new_findings.empty() && diff.fixed_findings.empty());
+}
+
+TEST(Diff, NamesTheStateThatRollsMore) {
+  const Diff diff = compare(reportOn(rollingDraws(2)), reportOn(rollingDraws(5)));
+  EXPECT_EQ(diff.outcome, Outcome::kRegression);
+  ASSERT_EQ(diff.causes.size(), 1U);
+  EXPECT_EQ(diff.causes[0].name, "colorWriteMask");
+  EXPECT_EQ(diff.causes[0].after.rolls - diff.causes[0].before.rolls, 6U);
+  EXPECT_EQ(compare(reportOn(rollingDraws(5)), reportOn(rollingDraws(2))).outcome, Outcome::kImprovement);
+}
+
+TEST(Diff, CorrectnessComesBeforeTime) {
+  const Diff faster_and_wrong = compare(timedRun(1000, false), timedRun(100, true));
+  EXPECT_EQ(faster_and_wrong.outcome, Outcome::kRegression);
+  EXPECT_THAT(faster_and_wrong.summary, testing::HasSubstr("faster, but wrong"));
+  EXPECT_EQ(compare(timedRun(100, true), timedRun(1000, false)).outcome, Outcome::kImprovement);
+  EXPECT_EQ(compare(timedRun(1000, true), timedRun(100, true)).outcome, Outcome::kChanged);
+  EXPECT_EQ(compare(timedRun(1000, false), timedRun(100, false)).outcome, Outcome::kImprovement);
+  EXPECT_EQ(compare(timedRun(1000, false), timedRun(1010, false)).outcome, Outcome::kChanged);
+}
+
+TEST(Budget, FailsAtOneRollTooMany) {
+  const Capture capture = loadContents(rollingDraws(5));
+  const Report report = analyze(capture);
+  EXPECT_TRUE(checkBudget({.max_rolls = 9, .max_redundant_rolls = 0}, capture, report).exceeded.empty());
+  EXPECT_THAT(checkBudget({.max_rolls = 8}, capture, report).exceeded,
+              testing::ElementsAre("frame 0 has 9 rolls, over the budget of 8"));
+}
+
+TEST(Budget, NeverPassesOnAnIncompleteCaptureOrAnUnknownCount) {
+  const Capture cut = loadContents(rollingDraws(1) + "oops");
+  EXPECT_EQ(checkBudget({.max_rolls = 99}, cut, analyze(cut)).undecided.size(), 1U);
+  EXPECT_TRUE(checkBudget({}, cut, analyze(cut)).undecided.empty());
+  EXPECT_EQ(checkBudget({.max_rolls = 99, .fail_on = {"context-starvation", "wrong-result"}}, {}, timedRun(1, false))
+                .undecided.size(),
+            2U);
+}
+
+}  // namespace
+}  // namespace rollscope::test

@@ -1,0 +1,147 @@
+#include <gmock/gmock.h>
+
+#include "capture_format/native/chunk.h"
+#include "capture_format/native/table_builder.h"
+#include "capture_format/pm4/context_state.h"
+#include "core/report/json_report.h"
+#include "tests/core/support/captures.h"
+#include "tests/support/files.h"
+
+namespace rollscope::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Each frame rewrites what the one before left, so that its first roll is redundant.
+std::string framesFile(std::uint32_t frames) {
+  return nativeFile([&](native::RecordSink& sink) {
+    sink.add(native::Info{.gpu = "vega10"});
+    pm4::ContextState state;
+    for (std::uint32_t frame = 0; frame < frames; ++frame) {
+      const SharedWords packets =
+          packetsOf(repeated("SET_CONTEXT_REG DB_EQAA=1; DRAW_INDEX_2\n", static_cast<int>(frame) + 1));
+      sink.add(native::Batch{.frame = frame, .packets = packets, .checkpoint = SharedWords(state.checkpoint())});
+      state.replay(packets);
+    }
+  });
+}
+
+std::string sameSourceJson(Capture capture) {
+  capture.file = capture.format = "";
+  return reportJson(capture, analyze(capture));
+}
+
+TEST(NativeCapture, AStreamAndItsCaptureGiveTheSameReport) {
+  const TempFolder folder;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    const std::string listing = randomListing(random);
+    const auto path =
+        folder.write("a.gfx11.pm4", seed % 2 == 0 ? std::string_view(listing) : asText(asBytes(packetsOf(listing))));
+    const std::string file =
+        nativeFile([&](native::RecordSink& sink) { readRecords(Paths(&path, 1), {}, sink).value(); });
+    EXPECT_EQ(sameSourceJson(loadContents(file)), sameSourceJson(loadCapture(path).value())) << seed;
+  }
+}
+
+TEST(NativeCapture, TheVersion1FixtureOpensWhole) {
+  const Capture capture = loadCapture(sourcePath("tests/fixtures/version-1.rscap")).value();
+  const Report report = analyze(capture);
+  EXPECT_TRUE(capture.notes.empty());
+  EXPECT_EQ(capture.gpu->name, "navi21");
+  EXPECT_EQ(report.counts.frames, 2U);
+  EXPECT_EQ(report.counts.draws, 40U);
+  EXPECT_EQ(report.starvation->counted_draws, 40U);
+  EXPECT_EQ(report.labels.at(0).draws, 40U);
+  EXPECT_EQ(report.pipelines.size(), 10U);
+}
+
+TEST(NativeCapture, OneFrameReadsAsItDoesInTheWhole) {
+  const std::string file = framesFile(5);
+  const Report whole = reportOn(file);
+  // Without its last bytes the file has no index.
+  for (const std::string& contents : {file, file.substr(0, file.size() - 5)}) {
+    for (std::uint32_t frame = 0; frame < 5; ++frame) {
+      const Report alone = analyze(loadContents(contents, "a", {.frame = frame}));
+      ASSERT_EQ(alone.frames.size(), 1U);
+      EXPECT_EQ(alone.frames[0].frame, frame);
+      EXPECT_EQ(alone.frames[0].redundant_rolls, frame == 0 ? 0 : frame + 1);
+      EXPECT_EQ(alone.frames[0].light, whole.frames[frame].light);
+    }
+  }
+  EXPECT_THAT(loadCapture(bytesOf(file), "a", {.frame = 5}).error().message, HasSubstr("no frame 5"));
+}
+
+TEST(NativeCapture, OneFrameIsReadWithoutTouchingTheOthers) {
+  std::string file = framesFile(3);
+  const std::size_t first_batch = file.find("RSCK", file.find("RSCK") + 1);
+  file.replace(first_batch, 40, 40, 'x');
+  EXPECT_FALSE(loadContents(file).complete());
+  EXPECT_EQ(loadContents(file).eventCount(), 5U);
+  EXPECT_TRUE(loadContents(file, "a", {.frame = 2}).complete());
+}
+
+TEST(NativeCapture, EveryCutAndEveryFlippedByteIsReported) {
+  const std::string file = framesFile(3);
+  for (std::size_t at = 0; at < file.size(); ++at) {
+    std::string flipped = file;
+    flipped[at] ^= 0x10;
+    for (const std::string& contents : {flipped, file.substr(0, at)}) {
+      const auto capture = loadCapture(bytesOf(contents), "a");
+      EXPECT_TRUE(!capture || !capture->complete()) << at;
+    }
+  }
+}
+
+TEST(NativeCapture, SkipsWhatANewerVersionAdded) {
+  native::ChunkHeader header{.kind = static_cast<native::ChunkKind>(99),
+                             .stored_bytes = 2,
+                             .unpacked_bytes = 2,
+                             .payload_checksum = native::payloadChecksum(asBytes("hi"))};
+  header.header_checksum = native::headerChecksum(header);
+  std::string file = framesFile(2);
+  file.insert(native::kFileHeaderBytes, std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + "hi");
+  const Capture capture = loadContents(file);
+  EXPECT_TRUE(capture.complete());
+  EXPECT_THAT(capture.notes.at(0).text, HasSubstr("chunks: 1"));
+  file[native::kSignature.size()] = 2;
+  EXPECT_THAT(loadError(file), HasSubstr("format version 2"));
+}
+
+TEST(NativeCapture, CommandsNameTheirPacketsAndShareTheirCounts) {
+  const SharedWords one_draw = packetsOf("DRAW_INDEX_2 count=3");
+  const auto words = static_cast<std::uint32_t>(one_draw.size());
+  const Capture capture = loadContents(nativeFile([&](native::RecordSink& sink) {
+    native::TableBuilder tables;
+    native::Batch batch{.packets = packetsOf(repeated("DRAW_INDEX_2 count=3\n", 3))};
+    batch.commands = {.kind = {EventKind::kDraw},
+                      .flags = {native::kCounted},
+                      .name = {tables.string("vkCmdDrawMultiEXT")},
+                      .label = {tables.label(tables.label(0, tables.string("Frame")), tables.string("Sky\xFF"))},
+                      .first_word = {words},
+                      .end_word = {3 * words},
+                      .primitives = {2},
+                      .fragments = {100}};
+    sink.add(native::Info{.gpu = "vega10"});
+    sink.add(tables.takeNew());
+    sink.add(batch);
+  }));
+  const native::Commands& events = capture.blocks.at(0)->events;
+  EXPECT_EQ(capture.names.text(events.name[0]), "DRAW_INDEX_2");
+  EXPECT_EQ(capture.names.text(events.name[2]), "vkCmdDrawMultiEXT");
+  EXPECT_EQ(capture.names.labelPath(events.label[1]), "Frame / Sky\uFFFD");
+  EXPECT_EQ(events.fragments, (std::vector<std::uint64_t>{0, 50, 50}));
+}
+
+TEST(NativeCapture, WithoutPacketsRollsAreUnknown) {
+  const Report report = reportOn(nativeFile([](native::RecordSink& sink) {
+    sink.add(native::Batch{
+        .commands = {.kind = {EventKind::kDraw, EventKind::kDraw}, .start_ns = {500, -1}, .duration_ns = {20, 7}}});
+  }));
+  EXPECT_EQ(report.counts.draws, 2U);
+  EXPECT_FALSE(report.counts.rolls || report.starvation || report.drop_redundant);
+  EXPECT_EQ(report.frames.at(0).measured_ns, 20);
+}
+
+}  // namespace
+}  // namespace rollscope::test

@@ -1,0 +1,1 @@
+rollscope_test(cli_tests NEEDS rollscope)
