@@ -1,5 +1,6 @@
 #include "ui/shell/pane_types.h"
 
+#include "ui/compute/compute_pane.h"
 #include "ui/overview/overview_pane.h"
 #include "ui/rainbow/rainbow_pane.h"
 #include "ui/rolls/rolls_pane.h"
@@ -36,6 +37,13 @@ const std::vector<PaneType>& paneTypes() {
        .help = "Which state makes the context roll, and the draws behind it",
        .create = create<RollsPane>,
        .has_content = hasContexts,
+       .details_panel = true},
+      {.id = "compute",
+       .title = "Compute",
+       .help = "Submissions and dispatches as a GPU ran them, with the program's own plots",
+       .create = create<ComputePane>,
+       .has_content = ComputePane::hasContent,
+       .shows_events = true,
        .details_panel = true},
   };
   return types;
