@@ -54,6 +54,20 @@ bool enableDeviceAddresses(layer::DeviceRequest& request) {
              : enable(request.featureStructure<VkPhysicalDeviceBufferDeviceAddressFeatures>(kType));
 }
 
+// Once a program enables the Vulkan memory model, even the sweep's plain GLSL atomics need this.
+template <typename Features>
+void enableDeviceScope(layer::DeviceRequest& request, VkStructureType type) {
+  const auto* asked = layer::findInChain<Features>(request.info().pNext, type);
+  if (asked == nullptr || asked->vulkanMemoryModel == VK_FALSE) {
+    return;
+  }
+  VkPhysicalDeviceVulkanMemoryModelFeatures supported{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES};
+  request.querySupport(&supported);
+  if (auto* features = request.featureStructure<Features>(type)) {
+    features->vulkanMemoryModelDeviceScope = supported.vulkanMemoryModelDeviceScope;
+  }
+}
+
 bool enableDeviceClock(layer::DeviceRequest& request) {
   constexpr auto kType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR;
   if (!request.enableExtension(VK_KHR_SHADER_CLOCK_EXTENSION_NAME)) {
@@ -132,6 +146,9 @@ Result<bool> RaceChecker::request(layer::DeviceRequest& request) {
   if (!enableDeviceAddresses(request)) {
     return fail("VK_KHR_buffer_device_address could not be enabled on the device");
   }
+  enableDeviceScope<VkPhysicalDeviceVulkan12Features>(request, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  enableDeviceScope<VkPhysicalDeviceVulkanMemoryModelFeatures>(
+      request, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES);
   return enableDeviceClock(request);
 }
 

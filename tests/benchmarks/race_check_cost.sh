@@ -1,0 +1,22 @@
+#!/bin/sh
+# Prints what `record --check-races` costs: rollscope-wave's own median frame time with it and without.
+# Usage: race_check_cost.sh BIN_FOLDER [PACKETS FRAMES]
+set -eu
+bin=$1
+packets=${2:-1}
+frames=${3:-41}
+capture=$(mktemp)
+trap 'rm -f "$capture"' EXIT
+
+# The racy variants exit with 1, which the pipe hides.
+median_ms() {
+  "$@" 2>/dev/null | sed -n 's/.*median frame \([0-9.]*\) ms.*/\1/p'
+}
+
+printf '%-16s %10s %12s %7s\n' variant 'plain ms' 'checked ms' ratio
+for variant in submit-per-step barriers no-barriers shader-loop tiled; do
+  set -- "$bin/rollscope-wave" --variant "$variant" --packets "$packets" --frames "$frames"
+  plain=$(median_ms "$@")
+  checked=$(median_ms "$bin/rollscope" record --check-races -o "$capture" -- "$@")
+  echo "$variant $plain $checked" | LC_ALL=C awk '{ printf "%-16s %10.3f %12.3f %7.1f\n", $1, $2, $3, $3 / $2 }'
+done

@@ -1,0 +1,17 @@
+// Racy: its barriers order only one of the four workgroups at a time.
+
+@group(0) @binding(1) var<storage, read_write> dst: array<u32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  for (var step = 1u; step < 256; step *= 2) {
+    var before = 0u;
+    if (i >= step) {
+      before = dst[i - step];
+    }
+    storageBarrier();
+    dst[i] += before;
+    storageBarrier();
+  }
+}

@@ -1,0 +1,12 @@
+#version 450
+
+// Racy: the indices come from data, and repeat.
+
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer Source { uint src[]; };
+layout(binding = 1) buffer Destination { uint dst[]; };
+
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  dst[src[i] % 16] = i;
+}

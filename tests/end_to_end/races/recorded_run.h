@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "tests/support/command.h"
+#include "tests/support/files.h"
+
+namespace rollscope::test {
+
+using Json = nlohmann::json;
+
+struct RecordedRun {
+  CommandResult program;
+  Json report;
+
+  std::vector<Json> findings(std::string_view id) const;
+  // Zero if there is no such finding.
+  int count(std::string_view id) const;
+  std::vector<std::string> unchecked() const;
+};
+
+// Records the program above the Khronos validation layer, and fails the test if that layer objects.
+RecordedRun recordAndReport(const std::vector<std::string>& options, const std::vector<std::string>& program);
+
+// Compiles a kernel of this folder, and gives the SPIR-V file in quotes for a step of kernel-runner.
+std::string compiledKernel(const TempFolder& folder, const std::string& name,
+                           const std::string& environment = "vulkan1.1");
+std::vector<std::string> kernelRunner(std::vector<std::string> steps);
+
+}  // namespace rollscope::test
