@@ -21,6 +21,19 @@ int complain(const Error& error) {
   return kBadInput;
 }
 
+void goToRequestedPlace(ui::CapturePage& page, const Options& options) {
+  page.showPane(options.pane);
+  ui::Document& document = page.document();
+  QObject::connect(
+      &document, &ui::Document::stateChanged, &document,
+      [&document, event = options.event] {
+        if (event) {
+          document.select({.event = event});
+        }
+      },
+      Qt::SingleShotConnection);
+}
+
 // A picture is the same for everyone: it neither reads the user's settings nor leaves a trace in them.
 int takeShot(const Options& options) {
   const QTemporaryDir settings;
@@ -30,10 +43,14 @@ int takeShot(const Options& options) {
   window.setFixedSize(options.size);
   window.show();
   ui::CapturePage& page = window.open(options.source);
-  page.showPane(options.pane);
+  goToRequestedPlace(page, options);
   ui::finishJobs();
   if (!page.document().hasSnapshot()) {
     return complain({page.document().error().toStdString()});
+  }
+  if (options.event && !page.document().selection().event) {
+    return complain({fmt::format("there is no event {}: the capture has {}", *options.event,
+                                 page.document().capture().eventCount())});
   }
   for (const native::Note& note : page.document().capture().notes) {
     if (note.damage) {
@@ -51,7 +68,7 @@ int showWindow(const Options& options) {
   window.show();
   window.openAll(options.source);
   if (ui::CapturePage* page = window.currentPage()) {
-    page->showPane(options.pane);
+    goToRequestedPlace(*page, options);
   }
   return QApplication::exec();
 }
@@ -71,6 +88,7 @@ int run(int argc, char** argv) {
   }
   if (options->shot) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qunsetenv("DBUS_SESSION_BUS_ADDRESS");
     // Qt's remarks on the locale and the missing desktop are no concern of a picture's.
     qputenv("QT_LOGGING_RULES", "*.warning=false");
   } else if (!platform::hasDisplay() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {

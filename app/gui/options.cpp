@@ -19,8 +19,8 @@ QString viewNames() {
 }
 
 QString usage() {
-  return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--theme light|dark]\n"
-         "       rollscope-gui --shot FILE -o PNG [--view VIEW] [--size WxH] [--theme light|dark]\n"
+  return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--event N] [--theme light|dark]\n"
+         "       rollscope-gui --shot FILE -o PNG [--size WxH] [the options above]\n"
          "Opens the window or, with --shot, draws it into a picture with no display.\n"
          "Views: " +
          viewNames();
@@ -56,6 +56,13 @@ Status parseLook(const QCommandLineParser& parser, Options& options) {
       return badValue(parser, "view", "one of " + viewNames());
     }
   }
+  if (parser.isSet("event")) {
+    bool is_number = false;
+    options.event = parser.value("event").toULongLong(&is_number);
+    if (!is_number) {
+      return badValue(parser, "event", "an event's number");
+    }
+  }
   if (parser.isSet("size")) {
     const QStringList sides = parser.value("size").toLower().split('x');
     options.size = sides.size() == 2 ? QSize(sides[0].toInt(), sides[1].toInt()) : QSize();
@@ -79,7 +86,7 @@ Result<Options> parseOptions(const QStringList& arguments) {
   parser.addOptions({QCommandLineOption("shot"), QCommandLineOption("version"),
                      QCommandLineOption(QStringList{"h", "help"}),
                      QCommandLineOption(QStringList{"o", "output"}, {}, "PNG")});
-  for (const char* name : {"gpu", "frame", "view", "size", "theme"}) {
+  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme"}) {
     parser.addOption(QCommandLineOption(name, {}, "VALUE"));
   }
   if (!parser.parse(arguments)) {

@@ -12,6 +12,7 @@ struct Options {
   QString text_to_print;  // for --help and --version
   bool shot = false;
   int pane = 0;
+  std::optional<EventIndex> event;
   QString output;
   QSize size{1600, 900};
   std::optional<ui::ThemeChoice> theme;

@@ -9,7 +9,6 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr qint64 kFirstSnapshotMs = 200;
 constexpr qint64 kProgressIntervalMs = 50;
 
 // `recipe` gives the settings and the run.
@@ -40,31 +39,33 @@ QString Source::title() const {
          (frame ? QString(", frame %1").arg(*frame) : "");
 }
 
-Document::Document(Source source, QObject* parent) : QObject(parent), source_(std::move(source)) { reload(); }
+Document::Document(Source source, QObject* parent, std::chrono::milliseconds patience)
+    : QObject(parent), source_(std::move(source)), patience_(patience) {
+  reload();
+}
 
 void Document::reload() {
   setState(State::kLoading);
   // What is on screen already is a better stand-in than the first blocks would be.
   job_.stream([this, source = source_, recipe = Snapshot{.settings = settings_, .run = run_},
-               show_early = !hasSnapshot() || snapshot_.partial](const Job::Channel& channel) {
-    load(this, channel, source, recipe, show_early);
-  });
+               patience = !hasSnapshot() || snapshot_.partial ? std::optional(patience_) : std::nullopt](
+                  const Job::Channel& channel) { load(this, channel, source, recipe, patience); });
 }
 
 // Runs off the UI thread, and may outlive `document`: it is touched only in what is posted.
 void Document::load(Document* document, const Job::Channel& channel, const Source& source, const Snapshot& recipe,
-                    bool show_early) {
+                    std::optional<std::chrono::milliseconds> patience) {
   Analyzer analyzer(recipe.settings);
   QElapsedTimer timer;
   timer.start();
-  qint64 next_snapshot_ms = kFirstSnapshotMs;
+  qint64 next_snapshot_ms = patience ? patience->count() : std::numeric_limits<qint64>::max();
   qint64 next_progress_ms = 0;
 
   LoadOptions options{.gpu = source.gpu, .frame = source.frame};
   options.on_block = [&](const Capture& so_far, const Block& block) {
     analyzer.add(so_far, block);
     // Each snapshot costs as much as all the blocks so far, so they come ever more rarely.
-    if (show_early && timer.elapsed() >= next_snapshot_ms) {
+    if (timer.elapsed() >= next_snapshot_ms) {
       channel.post([document, early = makeSnapshot(recipe, so_far, analyzer, true)] { document->publish(early); });
       next_snapshot_ms = timer.elapsed() * 5;
     }

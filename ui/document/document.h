@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QStringList>
+#include <chrono>
 
 #include "core/browse/capture_schedule.h"
 #include "core/timeline/time_format.h"
@@ -46,7 +47,9 @@ class Document : public QObject {
  public:
   enum class State : std::uint8_t { kLoading, kReady, kStopped, kFailed };
 
-  explicit Document(Source source, QObject* parent = nullptr);
+  // A load that takes longer than `patience` shows its first blocks.
+  explicit Document(Source source, QObject* parent = nullptr,
+                    std::chrono::milliseconds patience = std::chrono::milliseconds(200));
 
   const Source& source() const { return source_; }
   State state() const { return state_; }
@@ -94,12 +97,13 @@ class Document : public QObject {
 
  private:
   static void load(Document* document, const Job::Channel& channel, const Source& source, const Snapshot& recipe,
-                   bool show_early);
+                   std::optional<std::chrono::milliseconds> patience);
   void setState(State state);
   void publish(Snapshot snapshot);
   void reanalyse();
 
   Source source_;
+  std::chrono::milliseconds patience_;
   State state_ = State::kLoading;
   QString error_;
   Snapshot snapshot_;

@@ -53,7 +53,7 @@ void addSchedule(RichText& text, const Snapshot& snapshot, const Schedule& sched
   text.row(waits ? "Wait" : "Work", span(schedule.end[event.row] - schedule.start[event.row]));
   if (const Stall* stall = schedule.stallOf(event.block->first_event + event.row)) {
     text.row("Stall", span(stall->end - stall->start) + (schedule.basis == Basis::kModelled ? "" : " (modelled)"));
-    text.row("GPU idle", stall->idle > 0 ? span(stall->idle) + " of the stall" : "never, so it costs nothing");
+    text.row("GPU idle", stall->idle > 0 ? span(stall->idle) + " of the stall" : "not during the stall");
     text.row("Blocker", eventTitle(*snapshot.capture, stall->blocker), eventLink(stall->blocker));
   } else if (event.block->has(event.row, kRolled)) {
     text.row("Stall", event.block->has(event.row, kAfterIdle) ? "none: it follows a wait for idle" : "none");

@@ -8,6 +8,7 @@ namespace rollscope::ui {
 QWidget* makeVerdictBanner(Document& document);
 QWidget* makeFigures(const Document& document);
 QWidget* makeFindingsCard(Document& document);
+QWidget* makeWhatIfCard(Document& document);
 QWidget* makeGroupsCard(const Document& document);
 QWidget* makeCaptureCard(const Document& document);
 

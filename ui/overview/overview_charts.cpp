@@ -3,6 +3,7 @@
 #include <QAreaSeries>
 #include <QBarCategoryAxis>
 #include <QBarSet>
+#include <QGraphicsLayout>
 #include <QHorizontalStackedBarSeries>
 #include <QLegendMarker>
 #include <QLineSeries>
@@ -23,7 +24,7 @@ constexpr int kInFlightSteps = 160;
 // From zero, with ticks at round numbers.
 QValueAxis* valueAxis(double most, double smallest_step = 1) {
   auto* axis = new QValueAxis;
-  const double step = timeline::roundStepFrom(std::max(most / 5, smallest_step));
+  const double step = timeline::roundStepFrom(std::max(most / 4.5, smallest_step));
   axis->setRange(0, std::max(most, step));
   axis->setTickType(QValueAxis::TicksDynamic);
   axis->setTickInterval(step);
@@ -83,15 +84,15 @@ ChartView* makeCausesChart(const Report& report) {
     return nullptr;
   }
   auto* view = new ChartView("Top causes of rolls");
-  view->setFixedHeight(72 + 24 * static_cast<int>(names.size()));
+
   view->setContents([=](QChart& chart) {
     auto* bars = new QHorizontalStackedBarSeries;
     bars->append(barSet("changed", theme().rainbow[5], changed, "roll"));
-    bars->append(barSet("rewritten in a redundant roll", theme().rainbow[1], redundant, "roll"));
+    bars->append(barSet("in a redundant roll", theme().rainbow[1], redundant, "roll"));
     bars->setBarWidth(0.65);
     plot(chart, {bars}, valueAxis(most * 1.04), categoryAxis(names));
     chart.legend()->setAlignment(Qt::AlignBottom);
-    chart.legend()->setContentsMargins(0, 0, 0, 0);
+    chart.legend()->layout()->setContentsMargins(0, 0, 0, 0);
     chart.legend()->show();
   });
   return view;
@@ -99,7 +100,7 @@ ChartView* makeCausesChart(const Report& report) {
 
 ChartView* makeBankChart(const Contexts& contexts) {
   auto* view = new ChartView("Draws in each context");
-  view->setFixedHeight(140);
+
   view->setContents([draws = contexts.draws](QChart& chart) {
     auto* bars = new QStackedBarSeries;
     QStringList names;

@@ -1,5 +1,6 @@
 #include <QBoxLayout>
 #include <QGridLayout>
+#include <QPushButton>
 
 #include "core/analysis/draw_state.h"
 #include "ui/document/event_text.h"
@@ -98,6 +99,7 @@ QGridLayout* addGrid(Card& card, int stretching_column) {
   grid->setVerticalSpacing(4);
   grid->setColumnStretch(stretching_column, 1);
   card.body()->addLayout(grid);
+  card.body()->addStretch();
   return grid;
 }
 
@@ -122,6 +124,36 @@ QWidget* makeFigures(const Document& document) {
     row->addWidget(card);
   }
   return strip;
+}
+
+QWidget* makeWhatIfCard(Document& document) {
+  const Report& report = document.report();
+  const std::uint64_t rolls = report.counts.rolls.value_or(0);
+  Card* card = nullptr;
+  for (const auto& [change, outcome] : {std::pair("Skipping redundant writes", &report.drop_redundant),
+                                        std::pair("Sorting draws by state", &report.sort_by_state)}) {
+    if (!report.starvation || !*outcome || (*outcome)->rolls >= rolls) {
+      continue;
+    }
+    if (card == nullptr) {
+      card = new Card("What would help");
+      card->header()->addWidget(
+          makeButton("Before and after", ButtonStyle::kLink, [&document] { document.showPane("what-if"); }));
+      card->header()->addWidget(makeBasisBadge(Basis::kModelled));
+    }
+    const std::int64_t saved = report.starvation->light.total_cycles - (*outcome)->light.total_cycles;
+    card->body()->addWidget(makeParagraph(QString("%1 would leave %2 of %3, and save %4 in the light run.")
+                                              .arg(change, countText((*outcome)->rolls), countText(rolls, "roll"),
+                                                   saved > 0 ? document.cyclesText(saved) : "no time")));
+    if (!(*outcome)->advice.empty()) {
+      const QString advice = toQString((*outcome)->advice.front());
+      card->body()->addWidget(makeParagraph(advice.left(1).toUpper() + advice.mid(1) + '.', TextStyle::kMuted));
+    }
+  }
+  if (card != nullptr) {
+    card->body()->addStretch();
+  }
+  return card;
 }
 
 QWidget* makeGroupsCard(const Document& document) {
@@ -176,7 +208,7 @@ QWidget* makeCaptureCard(const Document& document) {
       counts << QString(words).toLower().replace(' ', QChar::Nbsp) + QChar::Nbsp + countText(*count);
     }
   });
-  addFact(*grid, "Counts", counts.join(",  "));
+  addFact(*grid, "Counts", counts.join("  ·  "));
   constexpr std::size_t kMaxNotes = 12;
   for (std::size_t i = 0; i < std::min(capture.notes.size(), kMaxNotes); ++i) {
     addFact(*grid, capture.notes[i].damage ? "Damage" : "Note", toQString(capture.notes[i].text));

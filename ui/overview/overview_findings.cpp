@@ -40,30 +40,33 @@ void addRemedy(QVBoxLayout& column, const Finding& finding) {
   if (!finding.remedy.empty()) {
     auto* row = new QHBoxLayout;
     row->addWidget(makeLabel("Remedy", TextStyle::kStrong), 0, Qt::AlignTop);
-    row->addWidget(makeParagraph(toQString(finding.remedy)), 1);
+    row->addWidget(makeParagraph(toQString(finding.remedy).remove('`')), 1);
     column.addLayout(row);
   }
 }
 
 QLayout* makeFindingRow(Document& document, const Finding& finding) {
+  auto* head = new QHBoxLayout;
+  head->setSpacing(6);
+  head->addWidget(new ElidedLabel(toQString(finding.title), TextStyle::kStrong));
+  head->addSpacing(4);
+  head->addWidget(makeIdBadge(finding));
+  head->addWidget(makeBasisBadge(finding.basis));
+  head->addStretch();
+  if (!finding.events.empty()) {
+    head->addWidget(makeFindingButton(document, finding, ButtonStyle::kLink));
+  }
   auto* text = new QVBoxLayout;
-  text->setSpacing(4);
-  text->addWidget(makeParagraph(toQString(finding.title), TextStyle::kStrong));
+  text->setSpacing(3);
   text->addWidget(makeParagraph(toQString(finding.message)));
   addRemedy(*text, finding);
-  auto* foot = new QHBoxLayout;
-  foot->addWidget(makeIdBadge(finding));
-  foot->addWidget(makeBasisBadge(finding.basis));
-  foot->addStretch();
-  if (!finding.events.empty()) {
-    foot->addWidget(makeFindingButton(document, finding, ButtonStyle::kLink));
-  }
-  text->addLayout(foot);
-  auto* row = new QHBoxLayout;
-  row->setSpacing(10);
-  row->addWidget(new ToneIcon(toneOf(finding.severity), 17), 0, Qt::AlignTop);
-  row->addLayout(text, 1);
-  return row;
+  auto* grid = new QGridLayout;
+  grid->setHorizontalSpacing(10);
+  grid->setVerticalSpacing(2);
+  grid->addWidget(new ToneIcon(toneOf(finding.severity), 18), 0, 0);
+  grid->addLayout(head, 0, 1);
+  grid->addLayout(text, 1, 1);
+  return grid;
 }
 
 struct BannerText {
@@ -93,7 +96,7 @@ QWidget* makeVerdictBanner(Document& document) {
   auto* text = new QVBoxLayout;
   text->setSpacing(5);
   text->addWidget(makeParagraph(words.headline, TextStyle::kHeading));
-  text->addWidget(makeParagraph(words.explanation));
+  text->addWidget(makeParagraph(QString(words.explanation).remove('`')));
   auto* badges = new QHBoxLayout;
   badges->setSpacing(6);
   badges->addStretch();
@@ -131,17 +134,22 @@ QWidget* makeVerdictBanner(Document& document) {
 QWidget* makeFindingsCard(Document& document) {
   const Report& report = document.report();
   const Finding* in_banner = bannerFinding(report);
-  auto* card = new Card(in_banner != nullptr ? "More findings" : "Findings");
+  if (report.findings.size() == (in_banner != nullptr ? 1 : 0)) {
+    return nullptr;
+  }
+  auto* card = new Card;
+  card->setAccessibleName("Findings");
+  card->body()->setSpacing(9);
   std::size_t count = 0;
   for (const Finding& finding : report.findings) {
     if (&finding != in_banner && ++count <= kMaxFindingsShown) {
-      card->body()->addWidget(makeDivider());
+      if (count > 1) {
+        card->body()->addWidget(makeDivider());
+      }
       card->body()->addLayout(makeFindingRow(document, finding));
     }
   }
-  if (count == 0) {
-    card->body()->addWidget(makeParagraph("Nothing else needs your attention.", TextStyle::kMuted));
-  } else if (count > kMaxFindingsShown) {
+  if (count > kMaxFindingsShown) {
     card->body()->addWidget(makeParagraph(
         countText(count - kMaxFindingsShown) + " more are listed by rollscope report.", TextStyle::kMuted));
   }

@@ -16,13 +16,29 @@ namespace rollscope::ui {
 namespace {
 
 constexpr int kCardGap = 12;
-constexpr int kWidestPage = 1560;
+constexpr int kChartHeight = 185;
+constexpr int kWidestPage = 1500;
 
 Card* chartCard(ChartView* chart, const QString& help, Basis basis) {
   auto* card = new Card(chart->accessibleName(), help);
   card->header()->addWidget(makeBasisBadge(basis));
+  chart->setFixedHeight(kChartHeight);
   card->body()->addWidget(chart);
   return card;
+}
+
+// Side by side at equal widths, leaving out those that are null.
+void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
+  std::erase(cards, nullptr);
+  if (cards.empty()) {
+    return;
+  }
+  auto* row = new QHBoxLayout;
+  for (QWidget* card : cards) {
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(card, 1);
+  }
+  rows.addLayout(row);
 }
 
 }  // namespace
@@ -37,21 +53,6 @@ void OverviewPane::rebuild() {
   in_flight_ = nullptr;
   charted_frame_.reset();
 
-  auto* text = new QVBoxLayout;
-  text->setSpacing(kCardGap);
-  for (QWidget* card : {makeFindingsCard(document()), makeGroupsCard(document()), makeCaptureCard(document())}) {
-    if (card != nullptr) {
-      text->addWidget(card);
-    }
-  }
-  text->addStretch();
-  auto* columns = new QHBoxLayout;
-  columns->setSpacing(kCardGap);
-  columns->addLayout(text, 3);
-  if (QLayout* charts = makeCharts()) {
-    columns->addLayout(charts, 2);
-  }
-
   auto* sheet = new QWidget;
   sheet->setMaximumWidth(kWidestPage);
   auto* rows = new QVBoxLayout(sheet);
@@ -59,7 +60,11 @@ void OverviewPane::rebuild() {
   rows->setSpacing(kCardGap);
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
-  rows->addLayout(columns, 1);
+  addRow(*rows, {makeFindingsCard(document())});
+  addRow(*rows, makeCharts());
+  addRow(*rows, {makeWhatIfCard(document()), makeGroupsCard(document())});
+  addRow(*rows, {makeCaptureCard(document())});
+  rows->addStretch();
 
   auto* page = new QWidget;
   auto* centred = new QHBoxLayout(page);
@@ -71,27 +76,21 @@ void OverviewPane::rebuild() {
   scroll_->verticalScrollBar()->setValue(scrolled);
 }
 
-QLayout* OverviewPane::makeCharts() {
+std::vector<QWidget*> OverviewPane::makeCharts() {
   const Report& report = document().report();
   if (!report.contexts || report.counts.draws.value_or(0) == 0) {
-    return nullptr;
+    return {};
   }
-  auto* charts = new QVBoxLayout;
-  charts->setSpacing(kCardGap);
-  if (ChartView* causes = makeCausesChart(report)) {
-    Card* card =
-        chartCard(causes, "The costliest state first. A roll with several causes counts for each.", Basis::kExact);
-    card->header()->insertWidget(
+  Card* causes = nullptr;
+  if (ChartView* chart = makeCausesChart(report)) {
+    causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.", Basis::kExact);
+    causes->header()->insertWidget(
         1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
-    charts->addWidget(card);
   }
   in_flight_ = new ChartView("Contexts in flight");
-  in_flight_->setFixedHeight(150);
-  charts->addWidget(chartCard(in_flight_, terms::kContext, report.contexts->basis));
-  charts->addWidget(chartCard(makeBankChart(*report.contexts),
-                              "How the draws were spread over the hardware's contexts.", report.contexts->basis));
-  charts->addStretch();
-  return charts;
+  return {causes, chartCard(in_flight_, terms::kContext, report.contexts->basis),
+          chartCard(makeBankChart(*report.contexts), "How the draws were spread over the hardware's contexts.",
+                    report.contexts->basis)};
 }
 
 void OverviewPane::showSelection(bool /*reveal*/) {

@@ -18,7 +18,7 @@ class OverviewPane : public Pane {
   void showSelection(bool reveal) override;
 
  private:
-  QLayout* makeCharts();
+  std::vector<QWidget*> makeCharts();
 
   QScrollArea* scroll_;
   ChartView* in_flight_ = nullptr;

@@ -18,7 +18,7 @@ namespace {
 std::vector<Legend::Entry> legendOf(const EventClasses& classes) {
   if (classes.by == ColorBy::kContext) {
     return {{"draw at work", [] { return theme().context(6); }},
-            {"context held", [] { return mix(theme().surface, theme().context(6), 0.5); }}};
+            {"context held", [] { return mix(theme().surface, theme().context(6), 0.6); }}};
   }
   std::vector<Legend::Entry> entries;
   for (std::size_t place = 1; place <= classes.names.size(); ++place) {

@@ -25,6 +25,18 @@ auto describeWithEvent(const Snapshot& snapshot, const QString& lead) {
   };
 }
 
+// Slimmer than the lane where there is room, so that draws stand out by shape as well as by shade.
+class HeldContexts : public IntervalTrack {
+ public:
+  using IntervalTrack::IntervalTrack;
+
+  std::pair<int, int> rowSpan(int row, int track_height) const override {
+    const auto [top, bottom] = IntervalTrack::rowSpan(row, track_height);
+    const int inset = std::clamp((bottom - top - 14) / 4, 0, 8);
+    return {top + inset, bottom - inset};
+  }
+};
+
 bool holdsAny(const timeline::LaneStack& lanes) {
   return std::any_of(lanes.rows().begin(), lanes.rows().end(),
                      [](const timeline::Lane& lane) { return !lane.empty(); });
@@ -101,15 +113,15 @@ void RainbowTracks::addStructure() {
 void RainbowTracks::addPressure() {
   const std::uint32_t usable = snapshot_.report->contexts ? snapshot_.report->contexts->usable : kContextBanks - 1;
   const CounterSeries series{
-      "Contexts", {rainbow_, &rainbow_->busy_contexts}, [] { return mix(theme().surface, theme().neutral, 0.7); }};
+      "Contexts", {rainbow_, &rainbow_->busy_contexts}, [] { return mix(theme().surface, theme().neutral, 0.45); }};
   const auto busy = std::make_shared<CounterTrack>("Busy contexts", std::vector{series},
                                                    std::max<double>(usable, rainbow_->busy_contexts.peak()));
   busy->subtitle = QString("limit %1").arg(usable);
-  busy->help = "How many contexts are in flight. At the limit, the next roll stalls.";
+  busy->help = "How many contexts are in flight. Darker at the limit, where the next roll stalls.";
   busy->limit = usable;
-  busy->limit_color = [] { return mix(theme().surface, theme().stall, 0.5); };
+  busy->limit_color = [] { return mix(theme().surface, theme().idle, 0.62); };
   busy->preferred_height = 40;
-  busy->max_growth = 50;
+  busy->max_growth = 30;
   all_.push_back(busy_ = busy);
 
   stalls_ = add("Stalls", rainbow_->stalls, terms::kStall);
@@ -127,9 +139,9 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
   const auto color = [bank, classes](ItemId event) {
     return classes->by == ColorBy::kContext ? theme().context(bank) : classColor(classes->by, classes->of_event[event]);
   };
-  const auto held = std::make_shared<IntervalTrack>(
+  const auto held = std::make_shared<HeldContexts>(
       QString(), std::shared_ptr<const timeline::LaneStack>(rainbow_, &rainbow_->contexts.at(bank)));
-  held->color = [color](ItemId event) { return withAlpha(color(event), theme().dark ? 0.55 : 0.5); };
+  held->color = [color](ItemId event) { return withAlpha(color(event), theme().dark ? 0.7 : 0.6); };
   held->describe = describeWithEvent(snapshot_, QString("Context %1 is held for ").arg(bank) + "%1, starting with");
 
   const auto track = std::make_shared<ContextTrack>(
@@ -155,14 +167,14 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
 void RainbowTracks::addWaits() {
   const auto gaps =
       std::make_shared<IntervalTrack>(QString(), std::shared_ptr<const timeline::LaneStack>(rainbow_, &rainbow_->idle));
-  gaps->swatch = [] { return withAlpha(theme().idle, 0.45); };
+  gaps->swatch = [] { return withAlpha(theme().idle, 0.35); };
   gaps->describe = describeWithEvent(snapshot_, "The GPU is idle for %1, until");
   idle_ = add("GPU idle", rainbow_->starved, terms::kIdle);
   idle_->backdrop = gaps;
-  idle_->swatch = [] { return theme().tone(Tone::kCritical); };
-  idle_->subtitle = "red: in a stall";
+  idle_->swatch = [] { return mix(theme().surface, theme().tone(Tone::kCritical), 0.62); };
+
   idle_->noun = "gap";
-  idle_->max_growth = 18;
+  idle_->max_growth = 6;
   idle_->describe = describeWithEvent(snapshot_, "The GPU is idle for %1 of the stall before");
   if (holdsAny(rainbow_->barriers)) {
     barriers_ = add("Barriers", rainbow_->barriers, terms::kBarrier);

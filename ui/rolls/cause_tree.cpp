@@ -64,7 +64,7 @@ class ShareDelegate : public QStyledItemDelegate {
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     QStyledItemDelegate::paint(painter, option, index);
     const double room = option.rect.width() - option.fontMetrics.horizontalAdvance(index.data().toString() + "000") - 8;
-    const double full = option.rect.width() * 0.45;
+    const double full = option.rect.width() * 0.5;
     const double share = std::min(index.data(kShareRole).toDouble(), 1.0);
     const QRectF bar(option.rect.left() + 8, option.rect.center().y() - 3, std::min(full * share, room), 8);
     if (share > 0 && room > 0) {
@@ -103,7 +103,6 @@ CauseTree::CauseTree() {
   setIndentation(16);
   setItemDelegateForColumn(kLostColumn, new ShareDelegate(this));
   header()->setSectionsMovable(false);
-  header()->setSortIndicator(kLostColumn, Qt::DescendingOrder);
 }
 
 void CauseTree::setColumns(const QList<std::pair<QString, QString>>& titles_and_help) {
@@ -130,6 +129,7 @@ void CauseTree::fill(const Document& document, CauseGrouping grouping) {
   QTreeWidgetItem* worst = topLevelItem(0);
   worst = worst != nullptr && worst->childCount() > 0 ? worst->child(0) : worst;
   setSortingEnabled(true);
+  sortByColumn(kLostColumn, Qt::DescendingOrder);
   expandAll();
   fitColumns();
   setCurrentItem(findItems(previous, Qt::MatchExactly | Qt::MatchRecursive).value(0, worst));
@@ -228,7 +228,7 @@ void CauseTree::resizeEvent(QResizeEvent* event) {
 void CauseTree::fitColumns() {
   int rest = viewport()->width();
   for (int column = 1; column < columnCount() - 1; ++column) {
-    const int needed = fontMetrics().horizontalAdvance(headerItem()->text(column)) + (column == kLostColumn ? 56 : 34);
+    const int needed = fontMetrics().horizontalAdvance(headerItem()->text(column)) + (column == kLostColumn ? 66 : 30);
     setColumnWidth(column, std::max(needed, sizeHintForColumn(column)));
     rest -= columnWidth(column);
   }

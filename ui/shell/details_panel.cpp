@@ -1,6 +1,7 @@
 #include "ui/shell/details_panel.h"
 
 #include <QEvent>
+#include <map>
 
 #include "core/analysis/draw_state.h"
 #include "ui/document/event_text.h"
@@ -9,7 +10,7 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr std::size_t kMaxRegistersShown = 60;
+constexpr std::size_t kMaxFieldsShown = 200;
 constexpr qsizetype kMaxCallsShown = 40;
 
 void addFinding(RichText& text, const Finding& finding, std::optional<EventIndex> selected) {
@@ -34,12 +35,45 @@ void addCalls(RichText& text, const Capture& capture, const EventRef& event) {
   }
 }
 
-void addRegister(RichText& text, const RegisterDetail& reg) {
-  text.subheading(toQString(reg.name));
-  for (const FieldValue& field : reg.fields) {
-    if (field.changed) {
-      text.change(toQString(field.name), toQString(field.before), toQString(field.after));
+// AMD's names for values can be very long and differ only at the end.
+void shortenAlike(QString& before, QString& after) {
+  constexpr qsizetype kLongName = 22;
+  const qsizetype same = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
+  const qsizetype cut = before.left(before.left(same).lastIndexOf('_') + 1).lastIndexOf('_', -2) + 1;
+  if (std::max(before.size(), after.size()) > kLongName && cut > 0) {
+    before.replace(0, cut, QChar(0x2026));
+    after.replace(0, cut, QChar(0x2026));
+  }
+}
+
+// Under the API state that each field belongs to, which is what the user can act on.
+void addChanges(RichText& text, const std::vector<RegisterDetail>& registers) {
+  struct Group {
+    RichText fields;
+    const RegisterDetail* last_register = nullptr;
+  };
+  std::map<StateId, Group> groups;
+  std::size_t count = 0;
+  for (const RegisterDetail& reg : registers) {
+    for (const FieldValue& field : reg.fields) {
+      if (!field.changed || ++count > kMaxFieldsShown) {
+        continue;
+      }
+      Group& group = groups[field.state];
+      if (std::exchange(group.last_register, &reg) != &reg) {
+        group.fields.subheading(toQString(reg.name));
+      }
+      QString before = toQString(field.before);
+      QString after = toQString(field.after);
+      shortenAlike(before, after);
+      group.fields.change(toQString(field.name), before, after);
     }
+  }
+  for (const auto& [state, group] : groups) {
+    text.heading("Changed: " + toQString(apiStates()[state].words)).append(group.fields);
+  }
+  if (count > kMaxFieldsShown) {
+    text.note("and " + countText(count - kMaxFieldsShown, "more field"));
   }
 }
 
@@ -48,17 +82,12 @@ void addRegisters(RichText& text, const Capture& capture, const EventRef& event)
     return;
   }
   const std::vector<RegisterDetail> registers = rollDetail(*event.block, event.row, capture.gpu->family);
+  addChanges(text, registers);
   QStringList unchanged;
-  std::size_t changed = 0;
   for (const RegisterDetail& reg : registers) {
     if (!reg.values.changed()) {
       unchanged << toQString(reg.name) + " = 0x" + QString::number(reg.values.after, 16);
-    } else if (++changed <= kMaxRegistersShown) {
-      addRegister(changed == 1 ? text.heading("What changed") : text, reg);
     }
-  }
-  if (changed > kMaxRegistersShown) {
-    text.note("and " + countText(changed - kMaxRegistersShown, "more register"));
   }
   if (!unchanged.isEmpty()) {
     text.heading("Written again, unchanged").note(unchanged.join('\n'));
@@ -66,11 +95,10 @@ void addRegisters(RichText& text, const Capture& capture, const EventRef& event)
 }
 
 void addGuide(RichText& text, const Report& report) {
-  text.heading("Select something for its details");
-  text.note("Click a bar or a row. The selection is shared by all panes.");
+  text.rule().note("Select a bar or a row for its details.");
   if (report.contexts) {
-    text.subheading("Context").note(terms::kContext).subheading("Roll").note(terms::kRoll);
-    text.subheading("Stall").note(terms::kStall);
+    text.heading("Context").note(terms::kContext).heading("Roll").note(terms::kRoll);
+    text.heading("Stall").note(terms::kStall);
   }
 }
 

@@ -47,8 +47,20 @@ QFrame[role="segments"] { background: $window; border: 1px solid $border; border
 QFrame[role="segments"] QToolButton { color: $muted; padding: 1px 6px; border-radius: 4px; }
 QFrame[role="segments"] QToolButton:checked { color: $text; background: $selection; }
 
-QLineEdit { background: $surface; border: 1px solid $border; border-radius: 5px; padding: 4px 6px; }
-QLineEdit:focus { border-color: $accent; }
+QLineEdit, QComboBox, QAbstractSpinBox {
+  background: $surface; border: 1px solid $border; border-radius: 5px; padding: 4px 6px;
+}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus { border-color: $accent; }
+QComboBox { combobox-popup: 0; padding-right: 10px; }
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width: 20px; }
+QComboBox QAbstractItemView { border: 1px solid $border; }
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {
+  image: url(:/icons/chevron-down.png); width: 10px; height: 7px;
+}
+QAbstractSpinBox::up-arrow, QHeaderView::up-arrow { image: url(:/icons/chevron-up.png); width: 10px; height: 7px; }
+QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: border; subcontrol-position: top center; }
+QPlainTextEdit { background: $surface; border: 1px solid $border; border-radius: 5px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
@@ -68,11 +80,13 @@ QTreeView, QTableView, QListView, QTextBrowser {
   background: $surface; border: none; gridline-color: $grid; outline: none;
   selection-background-color: $selection; selection-color: $text;
 }
-QTreeView::item, QListView::item { padding: 3px 4px; }
+QTreeView::item, QListView::item { padding: 3px 5px; border: none; }
+QTableView::item { padding: 0 5px; border: none; }
+QTreeView { show-decoration-selected: 0; }
 QTreeView::item:selected, QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
 QHeaderView { background: $raised; }
 QHeaderView::section {
-  background: $raised; color: $muted; padding: 5px 8px; border: none;
+  background: $raised; color: $muted; padding: 6px 7px 4px 7px; border: none;
   border-bottom: 1px solid $border; border-right: 1px solid $grid;
 }
 
@@ -89,7 +103,7 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 
 constexpr const char* kToneRules = R"(
 QLabel[tone="%1"] { color: %2; }
-QLabel[role="badge"][tone="%1"] { background: %3; border-radius: 4px; padding: 1px 6px; }
+QLabel[role="badge"][tone="%1"] { background: %3; border-radius: 4px; padding: 1px 6px; qproperty-indent: 0; }
 QFrame[role="banner"][tone="%1"] { background: %4; border: 1px solid %5; border-radius: 8px; }
 )";
 
@@ -118,8 +132,10 @@ QString styleSheetFor(const Theme& colors) {
   }
   for (std::size_t tone = 0; tone < colors.tones.size(); ++tone) {
     const QColor& color = colors.tones.at(tone);
-    const auto tint = [&](double amount) { return mix(colors.surface, color, amount).name(); };
-    sheet += QString(kToneRules).arg(QString::number(tone), color.name(), tint(0.15), tint(0.08), tint(0.4));
+    // An amber dark enough to read makes a muddy background.
+    const QColor& pure = static_cast<Tone>(tone) == Tone::kWarning ? colors.rainbow[1] : color;
+    const auto tint = [&](double amount) { return mix(colors.surface, pure, amount).name(); };
+    sheet += QString(kToneRules).arg(QString::number(tone), color.name(), tint(0.17), tint(0.09), tint(0.45));
   }
   return sheet;
 }

@@ -73,7 +73,7 @@ RichText& RichText::row(const QString& name, const QString& value, const QString
   return *this;
 }
 
-RichText& RichText::subheading(const QString& text) { return block("margin:7px 0 0 0", text); }
+RichText& RichText::subheading(const QString& text) { return block("margin:3px 0 0 0", text); }
 
 RichText& RichText::change(const QString& name, const QString& before, const QString& after) {
   html_ += "<p style='margin:1px 0 0 10px; color:" + theme().muted.name() + "'>" +

@@ -81,9 +81,14 @@ QColor Theme::category(std::size_t index) const {
 const Theme& theme() { return currentTheme(); }
 
 void applyTheme(ThemeChoice choice) {
-  // Asked for first in any case: the desktop's own palette is about to be replaced.
-  const bool desktop_is_dark = desktopPaletteIsDark();
-  const bool dark = choice == ThemeChoice::kSystem ? desktop_is_dark : choice == ThemeChoice::kDark;
+  static ThemeChoice last_choice;
+  static const SystemTheme* system = [] {
+    auto* made = new SystemTheme(qApp);
+    QObject::connect(made, &SystemTheme::changed, made, [] { applyTheme(last_choice); });
+    return made;
+  }();
+  last_choice = choice;
+  const bool dark = choice == ThemeChoice::kSystem ? system->dark() : choice == ThemeChoice::kDark;
   currentTheme() = dark ? darkTheme() : lightTheme();
   if (qApp->styleSheet().isEmpty()) {
     QApplication::setStyle(QStyleFactory::create("Fusion"));

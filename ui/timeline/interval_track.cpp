@@ -12,14 +12,16 @@ namespace {
 constexpr int kTrackPadding = 2;
 constexpr int kPickDistancePx = 4;
 constexpr int kNarrowestLabelPx = 14;
-constexpr int kNarrowestHatchPx = 5;
+constexpr int kNarrowestHatchPx = 6;
+constexpr float kLoneSliverGapPx = 14;
 
 // One row of device pixels. Filling it and stretching it over the lane is far cheaper than a
 // rectangle for each mark.
 class Scanline {
  public:
-  explicit Scanline(const timeline::Scale& scale)
-      : scale_(scale), image_(scale.width(), 1, QImage::Format_ARGB32_Premultiplied), fill_(scale.width()) {
+  // Slivers in a crowd are never paler than `faintest`; one that stands alone is at full strength.
+  Scanline(const timeline::Scale& scale, float faintest)
+      : scale_(scale), faintest_(faintest), image_(scale.width(), 1, QImage::Format_ARGB32_Premultiplied) {
     image_.fill(0);
     pixels_ = reinterpret_cast<QRgb*>(image_.bits());
   }
@@ -29,38 +31,67 @@ class Scanline {
     const double right = scale_.clampedX(mark.range.end);
     if (right - left >= 2) {
       // A gap at the end keeps neighbours of one colour apart.
-      set(qRound(left), qRound(right) - (right - left >= 5 ? 1 : 0), qPremultiply(color));
-      return;
+      set(static_cast<int>(left + 0.5), static_cast<int>(right + 0.5) - (right - left >= 5 ? 1 : 0), color);
+    } else if (emphasise) {
+      const int first = std::clamp(static_cast<int>(left), 0, std::max(scale_.width() - 2, 0));
+      set(first, first + 2, color);
+    } else {
+      addSliver(mark, std::max(left, 0.0), right, color);
     }
-    const int first = std::clamp(static_cast<int>(left), 0, scale_.width() - 1);
-    if (emphasise) {
-      set(std::min(first, scale_.width() - 2), first + 2, qPremultiply(color));
-      return;
-    }
-    const double density =
-        mark.range.empty() ? 1 : static_cast<double>(mark.covered) / static_cast<double>(mark.range.length());
+    previous_right_ = right;
+  }
+
+  const QImage& image() const { return image_; }
+
+ private:
+  void set(int from, int to, QRgb color) {
+    std::fill(pixels_ + std::clamp(from, 0, scale_.width()), pixels_ + std::clamp(to, 0, scale_.width()),
+              qPremultiply(color));
+  }
+
+  // Marks come from left to right, so only the latest pixel can still fill up.
+  void addSliver(const timeline::Mark& mark, double left, double right, QRgb color) {
+    const auto density = mark.count == 1 || mark.range.empty()
+                             ? 1
+                             : static_cast<float>(mark.covered) / static_cast<float>(mark.range.length());
+    const float least = std::max(static_cast<float>(left - previous_right_) / kLoneSliverGapPx, faintest_);
+    const int first = std::min(static_cast<int>(left), scale_.width() - 1);
     for (int x = first; x == first || (x < right && x < scale_.width()); ++x) {
-      fill_[x] +=
-          static_cast<float>(density * std::max(0.0, std::min<double>(right, x + 1) - std::max<double>(left, x)));
-      const int alpha = static_cast<int>(static_cast<float>(qAlpha(color)) * std::min(1.0F, 0.5F + 0.7F * fill_[x]));
+      const auto share = static_cast<float>(std::min<double>(right, x + 1) - std::max<double>(left, x));
+      fill_ = (x == filling_ ? fill_ : 0) + density * std::max(share, 0.0F);
+      filling_ = x;
+      const auto alpha = static_cast<int>(static_cast<float>(qAlpha(color)) * std::min(1.0F, least + fill_));
       if (alpha >= qAlpha(pixels_[x])) {
         pixels_[x] = qPremultiply(qRgba(qRed(color), qGreen(color), qBlue(color), alpha));
       }
     }
   }
 
-  const QImage& image() const { return image_; }
-
- private:
-  void set(int from, int to, QRgb pixel) {
-    std::fill(pixels_ + std::clamp(from, 0, scale_.width()), pixels_ + std::clamp(to, 0, scale_.width()), pixel);
-  }
-
   timeline::Scale scale_;
+  float faintest_;
   QImage image_;
   QRgb* pixels_;
-  std::vector<float> fill_;
+  double previous_right_ = -kLoneSliverGapPx;
+  int filling_ = -1;
+  float fill_ = 0;
 };
+
+// Marks that touch on screen share one hatch, so that a crowd of stalls looks like a stall too.
+void hatchMarks(QPainter& painter, const std::vector<timeline::Mark>& marks, const timeline::Scale& scale, int top,
+                int height) {
+  const auto touching = static_cast<Time>(2 * scale.ticksPerPixel());
+  const auto wide = static_cast<Time>(kNarrowestHatchPx * scale.ticksPerPixel());
+  for (auto mark = marks.begin(); mark != marks.end();) {
+    TimeRange run = mark->range;
+    for (++mark; mark != marks.end() && mark->range.begin - run.end < touching; ++mark) {
+      run.end = mark->range.end;
+    }
+    if (run.length() >= wide) {
+      paintHatch(painter,
+                 QRectF(QPointF(scale.clampedX(run.begin), top), QPointF(scale.clampedX(run.end), top + height)));
+    }
+  }
+}
 
 }  // namespace
 
@@ -97,7 +128,7 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, int row) 
   if (marks.empty()) {
     return;
   }
-  Scanline scanline(fine);
+  Scanline scanline(fine, backdrop ? 0.1F : 0.45F);
   const QRgb common = color ? 0 : colorOf(0).rgba();
   for (const timeline::Mark& mark : marks) {
     scanline.add(mark, color ? color(mark.id).rgba() : common, hatched);
@@ -105,16 +136,18 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, int row) 
   const auto [top, bottom] = rowSpan(row, area.height);
   painter.drawImage(QRect(0, top, area.scale.width(), bottom - top), scanline.image());
 
-  const bool labelled = label && bottom - top >= painter.fontMetrics().height() - 2;
+  if (hatched) {
+    hatchMarks(painter, marks, area.scale, top, bottom - top);
+  }
+  if (!label || bottom - top < painter.fontMetrics().height() - 2) {
+    return;
+  }
+  const auto narrowest = static_cast<Time>(kNarrowestLabelPx * area.scale.ticksPerPixel());
   for (const timeline::Mark& mark : marks) {
-    const double left = std::max(area.scale.x(mark.range.begin), 0.0);
-    const double right = std::min<double>(area.scale.x(mark.range.end), area.scale.width());
-    const QRectF bar(left, top, right - left, bottom - top);
-    if (hatched && bar.width() >= kNarrowestHatchPx) {
-      paintHatch(painter, bar);
-    }
-    if (labelled && bar.width() >= kNarrowestLabelPx) {
-      paintBarLabel(painter, bar, label(mark.id), colorOf(mark.id), hatched);
+    if (mark.range.length() >= narrowest) {
+      const double left = std::max(area.scale.x(mark.range.begin), 0.0);
+      const double right = std::min<double>(area.scale.x(mark.range.end), area.scale.width());
+      paintBarLabel(painter, QRectF(left, top, right - left, bottom - top), label(mark.id), colorOf(mark.id), hatched);
     }
   }
 }

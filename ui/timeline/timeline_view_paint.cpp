@@ -198,11 +198,14 @@ void TimelineView::paintHighlights(QPainter& painter) const {
 void TimelineView::paintLinks(QPainter& painter) const {
   for (const TrackLink& link : links_) {
     const auto from = position(link.from);
-    const auto to = position(link.to);
+    auto to = position(link.to);
     const auto [earliest, latest] = std::minmax(link.from.time, link.to.time);
     if (!from || !to || latest < axis_->visible().begin || earliest > axis_->visible().end) {
       continue;
     }
+    // It arrives along the near edge of a tall row, clear of the labels in the middle.
+    const double reach = boundsOf({link.to.track, link.to.row}).value_or(QRectF()).height() / 2 - 3;
+    to->ry() += reach > 8 && from->y() != to->y() ? std::copysign(reach, from->y() - to->y()) : 0;
     const QColor color = link.tone == Tone::kNeutral ? theme().text : theme().tone(link.tone);
     paintArrow(painter, *from, *to, color);
     if (!link.label.isEmpty()) {

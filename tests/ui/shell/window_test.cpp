@@ -1,0 +1,138 @@
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSpinBox>
+
+#include "tests/ui/shell/window_fixture.h"
+#include "ui/start/recent_files.h"
+
+namespace rollscope::ui {
+namespace {
+
+TEST_F(WindowTest, ASampleOpensFromTheStartPageAndIsThenRecent) {
+  click("Batched");
+  EXPECT_EQ(document().report().counts.draws, 1000U);
+  press(Qt::Key_W, Qt::ControlModifier);
+  EXPECT_EQ(window_.currentPage(), nullptr);
+  click("example-batched.gfx9.txt");
+  EXPECT_EQ(document().report().counts.draws, 1000U);
+}
+
+TEST_F(WindowTest, DroppedFilesOpenSideBySideAndOnlyOnce) {
+  QMimeData files;
+  files.setUrls({QUrl::fromLocalFile(pathToQString(scene())),
+                 QUrl::fromLocalFile(pathToQString(sample("example-starved.gfx9.txt")))});
+  for (int time = 0; time < 2; ++time) {
+    QDragEnterEvent enter({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QDropEvent drop({400, 300}, Qt::CopyAction, &files, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&window_, &enter);
+    QCoreApplication::sendEvent(&window_, &drop);
+    finishJobs();
+  }
+  ASSERT_EQ(document().others().size(), 1U);
+  press(Qt::Key_Tab, Qt::ControlModifier | Qt::ShiftModifier);
+  EXPECT_EQ(document().report().counts.frames, 3U);
+}
+
+TEST_F(WindowTest, ABadFileSaysWhyAndIsNotRemembered) {
+  open(folder_ / "missing.pm4");
+  EXPECT_THAT(textIn(window_), HasSubstr("missing.pm4"));
+  EXPECT_EQ(document().state(), Document::State::kFailed);
+  EXPECT_TRUE(recentCaptures().isEmpty());
+  for (const Qt::Key key : {Qt::Key_2, Qt::Key_G, Qt::Key_F, Qt::Key_T, Qt::Key_D}) {
+    press(key, Qt::ControlModifier);
+  }
+  press(Qt::Key_BracketRight);
+  EXPECT_THAT(textIn(window_), HasSubstr("could not be opened"));
+}
+
+TEST_F(WindowTest, WhatCameBeforeDamageIsShownAndMarked) {
+  const std::string whole = test::SyntheticScene::bytes({500, 500, 500});
+  open(folder_.write("cut.rscap", whole.substr(0, whole.size() * 5 / 6)));
+  EXPECT_EQ(document().report().counts.frames, 2U);
+  EXPECT_THAT(textIn(find("Status")), HasSubstr("Incomplete"));
+  EXPECT_THAT(textIn(window_), HasSubstr("damaged-capture"));
+}
+
+TEST_F(WindowTest, LoadingCanBeCancelledAndTriedAgain) {
+  window_.open({{pathToQString(scene())}});
+  click("Cancel");
+  EXPECT_FALSE(document().hasSnapshot());
+  EXPECT_THAT(textIn(window_), HasSubstr("cancelled"));
+  click("Try again");
+  EXPECT_EQ(document().report().counts.frames, 3U);
+}
+
+TEST_F(WindowTest, TheFirstFramesShowWhileTheRestLoads) {
+  Document early({{pathToQString(scene())}}, nullptr, std::chrono::milliseconds(0));
+  std::vector<std::pair<bool, std::size_t>> seen;
+  QObject::connect(&early, &Document::changed,
+                   [&] { seen.emplace_back(early.snapshot().partial, early.report().frames.size()); });
+  finishJobs();
+  ASSERT_GE(seen.size(), 2U);
+  EXPECT_EQ(seen.front(), std::pair(true, std::size_t{1}));
+  EXPECT_EQ(seen.back(), std::pair(false, std::size_t{3}));
+}
+
+TEST_F(WindowTest, AReplacedFileIsReadAgain) {
+  const auto path = folder_.write("frame.txt", "DRAW_INDEX_AUTO\nDRAW_INDEX_AUTO\n");
+  open(path, "timeline");
+  document().select({.event = 1});
+  std::filesystem::rename(folder_.write("next.txt", "DRAW_INDEX_AUTO\n"), path);
+  EXPECT_TRUE(QTest::qWaitFor([&] { return document().report().counts.draws == 1U; }, 60'000));
+  EXPECT_FALSE(document().selection().event);
+}
+
+TEST_F(WindowTest, ModelSettingsChangeTheVerdict) {
+  open(sample("example-starved.gfx9.txt"));
+  click("Model settings…");
+  find<QSpinBox>("Retire latency").setValue(100);
+  click("OK");
+  EXPECT_THAT(textIn(find("Verdict")), HasSubstr("harmless"));
+  EXPECT_TRUE(find("Model settings (changed)…").isEnabled());
+}
+
+TEST_F(WindowTest, TheTimeUnitAndTheDetailsPanelAreKeptForTheNextWindow) {
+  open(sample("example-starved.gfx9.txt"), "timeline");
+  press(Qt::Key_T, Qt::ControlModifier);
+  EXPECT_THAT(details(), HasSubstr("198,800 cycles"));
+  press(Qt::Key_D, Qt::ControlModifier);
+
+  MainWindow next;
+  next.show();
+  CapturePage& page = next.open(document().source());
+  page.showPane(paneIndex("timeline"));
+  finishJobs();
+  EXPECT_EQ(page.document().timeUnit(), timeline::TimeUnit::kCycles);
+  EXPECT_FALSE(page.findChild<QTextBrowser*>()->isVisible());
+}
+
+TEST_F(WindowTest, TheShortcutSheetListsTheMenusKeys) {
+  press(Qt::Key_F1);
+  EXPECT_THAT(find<QTextBrowser>("Keyboard shortcuts").toPlainText().toStdString(), HasSubstr("Ctrl+O"));
+}
+
+TEST_F(WindowTest, EveryPaneFitsASmallScreenAndNamesItsControls) {
+  open(scene());
+  for (const PaneType& pane : paneTypes()) {
+    window_.currentPage()->showPane(paneIndex(pane.id));
+    finishJobs();
+    EXPECT_EQ(window_.minimumSizeHint().expandedTo({850, 480}), QSize(850, 480)) << pane.id;
+    for (const QWidget* widget : window_.findChildren<QWidget*>()) {
+      const auto* button = qobject_cast<const QAbstractButton*>(widget);
+      const bool is_control = button != nullptr || widget->inherits("QLineEdit") || widget->inherits("QComboBox") ||
+                              (widget->inherits("QAbstractItemView") && !widget->inherits("QHeaderView"));
+      if (is_control && widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+        EXPECT_FALSE((widget->accessibleName() + (button != nullptr ? button->text() : "")).isEmpty())
+            << widget->metaObject()->className() << " in " << pane.id;
+      }
+    }
+  }
+}
+
+TEST_F(WindowTest, APaneWithNothingToShowSaysWhy) {
+  open(folder_.write("one.txt", "DRAW_INDEX_AUTO\n"), "rolls");
+  EXPECT_THAT(textIn(find("Rolls")), HasSubstr("No context rolls"));
+}
+
+}  // namespace
+}  // namespace rollscope::ui
