@@ -6,6 +6,8 @@
 #include "app/cli/reading.h"
 #include "capture_format/native/writer.h"
 #include "core/platform/files.h"
+#include "core/trace/trace_file.h"
+#include "core/trace/waves_csv.h"
 
 namespace rollscope::cli {
 namespace {
@@ -38,12 +40,20 @@ class RecordCopier : public native::Writer {
     }
   }
 
+  void add(native::Extension extension) override {
+    holds_trace_ |= trace::isTracePiece(extension);
+    Writer::add(std::move(extension));
+  }
+
   void add(native::Note note) override {
     seen_.notes.push_back(note);
     Writer::add(std::move(note));
   }
 
   Status finishCopy() {
+    if (holds_trace_) {
+      return checkTrace().and_then([&] { return finish(); });
+    }
     printNotes(seen_);
     if (options_.frame && !copied_) {
       return fail(fmt::format("{}: it holds no frame {}", seen_.file, *options_.frame));
@@ -52,19 +62,33 @@ class RecordCopier : public native::Writer {
   }
 
  private:
+  // A thread trace is copied unread, so only loading it shows what is wrong with it.
+  Status checkTrace() const {
+    return loadCapture(std::filesystem::path(seen_.file)).and_then([&](const Capture& capture) -> Status {
+      printNotes(capture);
+      if (options_.frame && (*options_.frame != 0 || capture.blocks.empty() || capture.blocks.back()->frame != 0)) {
+        return fail(fmt::format("{}: thread traces go into a .rscap file whole; leave out --frame", seen_.file));
+      }
+      return {};
+    });
+  }
+
   const LoadOptions& options_;
   Capture seen_;
   bool copied_ = false;
+  bool holds_trace_ = false;
 };
 
 Status writeCsv(const Capture& capture, const std::string& table, const ExportOptions& options, const WriteOut& write) {
-  if (table == "waves") {
+  if (table == "waves" && !capture.trace) {
     return fail(fmt::format("{}: it holds no waves; those come from .rgp files and thread traces", capture.file));
   }
-  if (table != "rolls") {
+  if (table == "waves") {
+    trace::writeWavesCsv(*capture.trace, write);
+  } else if (table != "rolls") {
     writeEventsCsv(capture, options, write);
-  } else if (std::any_of(capture.blocks.begin(), capture.blocks.end(),
-                         [](const auto& block) { return block->rolls.has_value(); })) {
+  } else if (capture.trace || std::any_of(capture.blocks.begin(), capture.blocks.end(),
+                                          [](const auto& block) { return block->rolls.has_value(); })) {
     writeRollsCsv(capture, write);
   } else {
     return fail(fmt::format("{}: its rolls are unknown; record with --virtual GPU to get them", capture.file));

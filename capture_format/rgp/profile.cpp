@@ -33,4 +33,9 @@ std::string_view apiName(Api api) {
   return kNames[static_cast<std::size_t>(api)];
 }
 
+std::string_view queueName(Queue::Type type) {
+  constexpr auto kNames = std::to_array<std::string_view>({"Queue", "Graphics queue", "Compute queue", "Copy queue"});
+  return kNames[static_cast<std::size_t>(type)];
+}
+
 }  // namespace rollscope::rgp

@@ -114,5 +114,6 @@ Result<Profile> readProfile(Bytes file);
 
 sqtt::StreamHint hintFor(const Profile& profile, const Stream& stream);
 std::string_view apiName(Api api);
+std::string_view queueName(Queue::Type type);
 
 }  // namespace rollscope::rgp

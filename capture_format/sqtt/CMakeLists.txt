@@ -1,1 +1,1 @@
-rollscope_library(rs_sqtt LINKS fmt::fmt)
+rollscope_library(rs_sqtt LINKS fmt::fmt Threads::Threads)

@@ -114,6 +114,9 @@ struct EngineTrace {
   std::deque<Token> tokens;
   std::vector<ClockSample> clock_samples;
   std::uint64_t end_cycles = 0;
+  std::uint64_t last_wave_cycles = 0;  // the latest end of a wave
+  std::uint32_t units_used = 0;        // compute units (on RDNA, workgroup processors) that started a wave
+  std::uint32_t slots_used = 0;        // one more than the highest slot taken
   Anomaly lost_packets;
   Anomaly bad_tokens;
   Anomaly rough_joins;  // a capture that ended inside a token had another appended to it

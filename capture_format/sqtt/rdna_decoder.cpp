@@ -1,18 +1,22 @@
 #include "capture_format/sqtt/rdna_decoder.h"
 
 #include <algorithm>
-#include <bit>
+#include <future>
+#include <utility>
 
 #include "capture_format/sqtt/decoder.h"
 #include "capture_format/sqtt/queue_number.h"
-#include "capture_format/sqtt/rdna_tables.h"
-#include "capture_format/sqtt/wave_slots.h"
+#include "capture_format/sqtt/rdna_waves.h"
 
 namespace rollscope::sqtt {
 namespace {
 
 // The hardware writes whole blocks, so an appended capture starts on such a boundary.
 constexpr std::uint64_t kBlockBytes = 32;
+constexpr std::uint64_t kShortestQueuedBits = 12;
+constexpr std::size_t kLongStreamBytes = 1 << 22;
+constexpr std::size_t kSmallQueue = 1 << 10;
+constexpr std::size_t kLargeQueue = 1 << 17;
 
 // Tokens are whole nibbles without gaps, and only their own first byte tells where the next begins.
 class RdnaDecoder {
@@ -23,57 +27,65 @@ class RdnaDecoder {
         gfx12_(trace.generation == Generation::kGfx12),
         header_(loadAt<std::uint64_t>(bytes, 0)),
         rules_(rdnaRules(trace.generation)),
-        ops_(rdnaOps(trace.generation, header_)),
-        slots_(trace) {}
+        waves_(trace, rules_, header_) {}
 
   void decode() {
     do {
+      if (queue_.size() - queued_ < kSmallQueue / 2) {
+        flushQueue();
+      }
       decodeCommonTokens();
     } while (decodeOneToken());
-    for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
-      slots_.credit(traced_simd_ | slot, tallies_[slot].instructions);
-    }
-    slots_.finish(now_);
+    flushQueue();
+    waitForWaves();
+    waves_.finish(now_);
   }
 
  private:
-  static constexpr std::uint32_t kSlots = 32;
-
-  // What the wave in one slot of the traced SIMD has issued.
-  struct alignas(64) Tally {
-    std::array<std::uint32_t, kCategoryCount> instructions{};
-    std::uint64_t busy_until = 0;  // 0 before the first instruction
-    bool in_trap = false;
-  };
-
-  // The hot loop, up to the first rare token or the stream's last bytes. Finding a token's length
-  // takes two dependent loads; taking its first byte from the window of the token before overlaps them.
+  // The hot loop, up to the first rare token, a full queue or the stream's last bytes. Common tokens
+  // come in no predictable order, so all take the same steps: each is queued, and the queue's end moves
+  // on only past those that matter. A token's first byte comes from the window of the one before, which
+  // overlaps the two loads that it takes to find a length.
   void decodeCommonTokens() {
     const std::uint8_t* const data = bytes_.data();
-    const std::uint64_t limit_bits = (std::max<std::uint64_t>(bytes_.size(), 8) - 8) * 8;
+    const std::uint64_t limit_bits = std::min((std::max<std::uint64_t>(bytes_.size(), 8) - 8) * 8,
+                                              position_bits_ + (queue_.size() - queued_ - 1) * kShortestQueuedBits);
     std::uint64_t position = position_bits_;
     std::uint64_t now = now_;
+    std::size_t queued = queued_;
+    WaveToken* const queue = queue_.data();
     auto first_byte = static_cast<std::uint8_t>(peek(position));
-    while (position < limit_bits) {
+    while (position < limit_bits && rules_[first_byte].kind <= RdnaKind::kImmediateMask) {
       const RdnaRule& rule = rules_[first_byte];
+      const std::uint64_t length_bits = rule.length_bits;
       std::uint64_t window = 0;
       std::memcpy(&window, data + position / 8, sizeof window);
       window >>= position % 8;
-      const std::uint64_t length_bits = rule.length_bits;
-      if (rule.kind == RdnaKind::kPlain) [[likely]] {
-        now += rule.delta;
-        issue(rule, window, now);
-      } else if (rule.kind <= RdnaKind::kImmediateMask) {
-        now += rule.delta;
-        applyWaveToken(rule.kind, window, now);
-      } else {
-        break;
-      }
       first_byte = static_cast<std::uint8_t>(window >> length_bits);
       position += length_bits;
+      now += rule.delta;
+      const std::size_t place = std::exchange(queued, queued + (rule.kind != RdnaKind::kTime ? 1 : 0));
+      queue[place] = {now, window};
     }
     position_bits_ = position;
     now_ = now;
+    queued_ = queued;
+  }
+
+  // In a long stream, a second thread follows the waves while this one reads on.
+  void flushQueue() {
+    waitForWaves();
+    std::swap(queue_, handed_over_);
+    const auto policy =
+        queue_.size() == kSmallQueue ? std::launch::deferred : std::launch::async | std::launch::deferred;
+    applying_ =
+        std::async(policy, &RdnaWaves::apply, &waves_, std::span(handed_over_).first(std::exchange(queued_, 0)));
+  }
+
+  void waitForWaves() {
+    if (applying_.valid()) {
+      applying_.get();
+    }
   }
 
   // Any token, with every bound checked. False at the end of the stream.
@@ -86,13 +98,7 @@ class RdnaDecoder {
     offset_ = position_bits_ / 8;
     position_bits_ += rule.length_bits;
     now_ += rule.delta + (token >> (rule.late_delta & 15) & ((1U << (rule.late_delta >> 4)) - 1));
-    if (rule.kind == RdnaKind::kPlain) {
-      issue(rule, token, now_);
-    } else if (rule.kind <= RdnaKind::kImmediateMask) {
-      applyWaveToken(rule.kind, token, now_);
-    } else {
-      applyRareToken(rule.kind, token);
-    }
+    applyToken(rule.kind, token);
     return true;
   }
 
@@ -109,90 +115,16 @@ class RdnaDecoder {
     return position_bits % 8 == 0 ? low : low >> 4 | std::uint64_t{raw[8]} << 60;
   }
 
-  void issue(const RdnaRule& rule, std::uint64_t token, std::uint64_t now) {
-    const auto fields = static_cast<std::uint32_t>(token) >> rule.slot_shift;
-    const RdnaOp& op = ops_[rule.op_base + (fields >> 5 & rule.op_mask)];
-    count(op, fields % kSlots, now);
-    if (op.effect != RdnaOp::Effect::kNone) [[unlikely]] {
-      crossTrap(op.effect, fields % kSlots);
-    }
-  }
-
-  void count(const RdnaOp& op, std::uint32_t slot, std::uint64_t now) {
-    Tally& tally = tallies_[slot + op.uncounted];
-    ++tally.instructions[static_cast<std::size_t>(op.category)];
-    tally.busy_until = now + op.cycles;
-  }
-
-  // The trap handler's instructions are not the wave's own, so its return takes them back.
-  [[gnu::noinline]] void crossTrap(RdnaOp::Effect effect, std::uint32_t slot) {
-    Tally& tally = tallies_[slot];
-    if (effect == RdnaOp::Effect::kEntersTrap && !tally.in_trap) {
-      before_trap_[slot] = tally;
-      tally.in_trap = true;
-    } else if (effect == RdnaOp::Effect::kLeavesTrap && tally.in_trap) {
-      tally = before_trap_[slot];
-    }
-  }
-
-  void applyWaveToken(RdnaKind kind, std::uint64_t token, std::uint64_t now) {
-    if (kind == RdnaKind::kWaveStart) {
-      startWave(token, now);
-    } else if (kind == RdnaKind::kWaveEnd) {
-      endWave(slotKey(bitsOf(token, 8, 8), bitsOf(token, gfx12_ ? 14 : 13, 11), bitsOf(token, 10, 9),
-                      bitsOf(token, 19, 15)),
-              now);
-    } else {
-      for (std::uint64_t mask = bitsOf(token, 23, 8); mask != 0; mask &= mask - 1) {
-        count(ops_[kOpImmediate], std::countr_zero(mask), now);
-      }
-    }
-  }
-
-  void startWave(std::uint64_t token, std::uint64_t now) {
-    const SlotKey key = slotKey(bitsOf(token, 7, 7), bitsOf(token, gfx12_ ? 13 : 12, 10), bitsOf(token, 9, 8),
-                                gfx12_ ? bitsOf(token, 19, 15) : bitsOf(token, 17, 13));
-    // 96 and up count the lanes of a wave32. The values just above 64 report a context switch.
-    const std::uint64_t code = bitsOf(token, 31, 25);
-    std::uint64_t lanes = code >= 96 ? code - 95 : code;
-    if (code > 64 && code < 96) [[unlikely]] {
-      const bool saved = code == 66 || code == 67 || code == 70 || code == 71;
-      if (saved && slots_.isOpen(key)) {
-        endWave(key, now);
-      }
-      if (saved || (code > 75 && code < 90)) {
-        return;
-      }
-      lanes = 0;
-    }
-    if (isTraced(key)) {
-      slots_.credit(key, tallies_[key % kSlots].instructions);
-      tallies_[key % kSlots] = {};
-    }
-    slots_.start(key, now, gfx12_ ? bitsOf(token, 24, 20) : bitsOf(token, 24, 18), lanes);
-  }
-
-  void endWave(SlotKey key, std::uint64_t now) {
-    if (isTraced(key)) {
-      Tally& tally = tallies_[key % kSlots];
-      // s_endpgm leaves no token; the time left after the last instruction shows that it ran.
-      if (tally.busy_until != 0 && tally.busy_until < now) {
-        ++tally.instructions[static_cast<std::size_t>(Category::kMessage)];
-      }
-      slots_.credit(key, tally.instructions);
-    }
-    slots_.end(key, now);
-  }
-
-  bool isTraced(SlotKey key) const { return key - key % kSlots == traced_simd_; }
-
-  void applyRareToken(RdnaKind kind, std::uint64_t token) {
+  void applyToken(RdnaKind kind, std::uint64_t token) {
     switch (kind) {
-      case RdnaKind::kPadding:
-        position_bits_ += std::countr_zero(token) / 4 * 4 - 4;
+      case RdnaKind::kInstruction:
+      case RdnaKind::kWaveStart:
+      case RdnaKind::kWaveEnd:
+      case RdnaKind::kImmediateMask:
+        queue_[queued_++] = {now_, token};
         break;
       case RdnaKind::kWaveStartLong:
-        startWave(token, now_);
+        queue_[queued_++] = {now_, token};
         skipStartExtensions();
         break;
       case RdnaKind::kTimestamp:
@@ -272,7 +204,7 @@ class RdnaDecoder {
 
   void applyHeader(std::uint64_t token) {
     if (bitsOf(token, 12, 0) == bitsOf(header_, 12, 0)) {
-      traced_simd_ = slotKey(bitsOf(token, 19, 19), bitsOf(token, 17, 15), bitsOf(token, 14, 13), 0);
+      queue_[queued_++] = {now_, token};
     } else {
       report(trace_.bad_tokens);
     }
@@ -338,12 +270,12 @@ class RdnaDecoder {
   std::uint64_t position_bits_ = 0;
   std::uint64_t offset_ = 0;  // of the token that decodeOneToken() is at
   std::uint64_t now_ = 0;
-  SlotKey traced_simd_ = 0;
   RdnaRules rules_;
-  RdnaOps ops_;
-  WaveSlots slots_;
-  std::array<Tally, kSlots + RdnaOp::kUncounted> tallies_;
-  std::array<Tally, kSlots> before_trap_;
+  std::size_t queued_ = 0;
+  std::vector<WaveToken> queue_ = std::vector<WaveToken>(bytes_.size() < kLongStreamBytes ? kSmallQueue : kLargeQueue);
+  std::vector<WaveToken> handed_over_ = queue_;
+  RdnaWaves waves_;
+  std::future<void> applying_;  // last, so that it ends before what it uses
 };
 
 }  // namespace

@@ -15,36 +15,37 @@ struct Layout {
   std::uint8_t delta_bias = 0;
   std::uint8_t slot_shift = 0;
   std::uint8_t op_mask = 0;
-  std::uint16_t op_base = kOpNone;
+  std::uint16_t op_base = 0;
 };
 
 using enum RdnaKind;
 
 constexpr auto kGfx10Layouts = std::to_array<Layout>({
-    {"0000", kPadding, 4},
-    {"1000", kPlain, 8, 7, 4, 4},  // TIME
+    {"0000", kTime, 4},           // NOP
+    {"00000000", kTime, 8},       // two at once
+    {"1000", kTime, 8, 7, 4, 4},  // TIME
     {"0000001", kTimestamp, 64},
     {"0010001", kHeader, 64},
     {"1010001", kMisc, 24, 15, 7},
     {"0110001", kSkipped, 64, 8, 7},  // UTIL_COUNTER
     {"01100", kWaveStart, 32, 6, 5},
     {"11100", kWaveStartLong, 48, 6, 5},
-    {"00101", kPlain, 20, 7, 5},  // WAVE_ALLOC
+    {"00101", kTime, 20, 7, 5},  // WAVE_ALLOC
     {"10101", kWaveEnd, 20, 7, 5},
     {"1001", kRegister, 64, 6, 4},
     {"1110001", kInitiator, 64, 9, 7},
     {"01100001", kEvent, 24, 10, 8},
     {"11100001", kEventSync, 32, 10, 8},
-    {"010", kPlain, 20, 6, 4, 0, 8, 0x7F, 0},           // INST
-    {"011", kPlain, 12, 5, 3, 0, 7, 0, kOpValu},        // VALU_INST
-    {"1101", kPlain, 12, 6, 4, 0, 7, 0, kOpImmediate},  // IMM_ONE
+    {"010", kInstruction, 20, 6, 4, 0, 8, 0x7F},              // INST
+    {"011", kInstruction, 12, 5, 3, 0, 7, 0, kOpValu},        // VALU_INST
+    {"1101", kInstruction, 12, 6, 4, 0, 7, 0, kOpImmediate},  // IMM_ONE
     {"00100", kImmediateMask, 24, 7, 5},
-    {"10100", kPlain, 24, 7, 5},       // WAVE_READY
-    {"1110", kPlain, 8, 5, 4},         // ALU_EXEC
-    {"1111", kPlain, 8, 5, 4},         // VMEM_EXEC
+    {"10100", kTime, 24, 7, 5},        // WAVE_READY
+    {"1110", kTime, 8, 5, 4},          // ALU_EXEC
+    {"1111", kTime, 8, 5, 4},          // VMEM_EXEC
     {"0100001", kSkipped, 64, 10, 8},  // NEW_PC
-    {"00110", kPlain, 52, 7, 5},       // SHADER_DATA
-    {"10110", kPlain, 28, 7, 5},       // SHADER_DATA_SHORT
+    {"00110", kTime, 52, 7, 5},        // SHADER_DATA
+    {"10110", kTime, 28, 7, 5},        // SHADER_DATA_SHORT
 });
 
 constexpr auto kGfx11Changes = std::to_array<Layout>({
@@ -54,9 +55,9 @@ constexpr auto kGfx11Changes = std::to_array<Layout>({
 constexpr auto kGfx12Changes = std::to_array<Layout>({
     {"0110001", kSkipped, 48, 8, 7},  // UTIL_COUNTER
     {"11100", kWaveStartLong, 40, 6, 5},
-    {"00101", kPlain, 24, 7, 5},               // WAVE_ALLOC
-    {"010", kPlain, 20, 5, 3, 0, 7, 0xFF, 0},  // INST
-    {"0100001", kSkipped, 72, 10, 8},          // NEW_PC
+    {"00101", kTime, 24, 7, 5},                   // WAVE_ALLOC
+    {"010", kInstruction, 20, 5, 3, 0, 7, 0xFF},  // INST
+    {"0100001", kSkipped, 72, 10, 8},             // NEW_PC
     {"0110", kInvalid, 4},
     {"0000110", kSkipped, 56, 9, 7},  // SHADER_DATA
     {"1000110", kSkipped, 32, 9, 7},  // SHADER_DATA_SHORT

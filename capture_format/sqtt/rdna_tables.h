@@ -8,11 +8,13 @@
 namespace rollscope::sqtt {
 
 enum class RdnaKind : std::uint8_t {
-  kPlain,  // an instruction, or a token that only carries time; at most 52 bits
+  // The common kinds: at most 52 bits, with the delta in the first byte.
+  kTime,  // and nothing else of use
+  kInstruction,
   kWaveStart,
   kWaveEnd,
   kImmediateMask,
-  kPadding,
+
   kWaveStartLong,
   kTimestamp,
   kHeader,
@@ -21,12 +23,11 @@ enum class RdnaKind : std::uint8_t {
   kInitiator,
   kEvent,
   kEventSync,
-  kSkipped,  // only carries time, but is too long to be plain or has its delta past the first byte
+  kSkipped,  // only carries time, but is not common
   kInvalid,
 };
 
-// All that a token's first byte decides. Plain tokens are four in five of a stream and come in no
-// predictable order, so these fields let one branch-free sequence handle every one of them.
+// All that a token's first byte decides.
 struct alignas(8) RdnaRule {
   RdnaKind kind = RdnaKind::kInvalid;
   std::uint8_t length_bits = 4;
@@ -48,12 +49,11 @@ struct RdnaOp {
 };
 
 // Ops 0 to 255 are the hardware's. These stand for the tokens that have no op field.
-inline constexpr std::uint16_t kOpNone = 256;
-inline constexpr std::uint16_t kOpValu = 257;
-inline constexpr std::uint16_t kOpImmediate = 258;
+inline constexpr std::uint16_t kOpValu = 256;
+inline constexpr std::uint16_t kOpImmediate = 257;
 
 using RdnaRules = std::array<RdnaRule, 256>;
-using RdnaOps = std::array<RdnaOp, 259>;
+using RdnaOps = std::array<RdnaOp, 258>;
 
 RdnaRules rdnaRules(Generation generation);
 

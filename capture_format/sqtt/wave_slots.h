@@ -33,13 +33,14 @@ class WaveSlots {
     wave.source = source;
     wave.lanes = lanes;
     wave.has_start = 1;
-    open = {&trace_.waves.emplace_back(wave), started_++};
+    open = {&trace_.waves.emplace_back(wave), started_++, true};
   }
 
   void end(SlotKey key, std::uint64_t cycles) {
     Wave* wave = open_[key].wave != nullptr ? open_[key].wave : &unstarted_.emplace_back(waveIn(key));
     wave->end_cycles = cycles;
     wave->has_end = 1;
+    trace_.last_wave_cycles = cycles;
     open_[key].wave = nullptr;
   }
 
@@ -53,6 +54,7 @@ class WaveSlots {
   struct Open {
     Wave* wave = nullptr;
     std::uint32_t index = 0;
+    bool ever_used = false;
   };
 
   static Wave waveIn(SlotKey key) {

@@ -5,6 +5,7 @@
 #include "core/analysis/passes.h"
 #include "core/compute/passes.h"
 #include "core/races/race_pass.h"
+#include "core/trace/trace_pass.h"
 
 namespace rollscope {
 namespace {
@@ -30,6 +31,7 @@ Analyzer::Analyzer(const ModelSettings& settings) {
   passes_.push_back(makeStarvationPass(settings));
   passes_.push_back(makeWhatIfPass(settings));
   passes_.push_back(makeRedundancyPass());
+  passes_.push_back(trace::makeTracePass());
   passes_.push_back(compute::makeCheckPass());
   passes_.push_back(compute::makeDispatchPass());
   passes_.push_back(compute::makeTimingPass());

@@ -6,6 +6,7 @@
 
 #include "core/model/safe_text.h"
 #include "core/rebuild/api_commands.h"
+#include "core/trace/load_trace.h"
 
 namespace rollscope {
 
@@ -105,6 +106,34 @@ void CaptureBuilder::add(native::Note note) {
   }
 }
 
+void CaptureBuilder::addWhole(std::span<const trace::TraceFile> files) {
+  trace_files_.assign(files.begin(), files.end());
+}
+
+// A trace's events are known only once all its engines have been read.
+Status CaptureBuilder::decodeTraces() {
+  const auto files =
+      trace_files_.empty() ? trace::takeTraceFiles(capture_.extensions, capture_.notes) : std::move(trace_files_);
+  if (files.empty()) {
+    return {};
+  }
+  if (frame_) {
+    add(native::Note{true, "a thread trace among recorded frames is left out"});
+    return {};
+  }
+  return trace::loadTrace(files, {options_.gpu, options_.frame}, tables_).map([&](trace::LoadedTrace&& loaded) {
+    capture_.info = std::move(loaded.info);
+    capture_.gpu = loaded.gpu;
+    capture_.trace = std::move(loaded.trace);
+    for (native::Note& note : loaded.notes) {
+      add(std::move(note));
+    }
+    for (Block& block : loaded.blocks) {
+      publish(std::move(block));
+    }
+  });
+}
+
 bool CaptureBuilder::proceed(double fraction_done) {
   cancelled_ |= options_.on_progress && !options_.on_progress(fraction_done);
   return !cancelled_;
@@ -113,6 +142,9 @@ bool CaptureBuilder::proceed(double fraction_done) {
 Result<Capture> CaptureBuilder::finish(std::string format) {
   if (cancelled_) {
     return fail("loading was cancelled");
+  }
+  if (const Status decoded = decodeTraces(); !decoded) {
+    return fail(decoded.error());
   }
   const auto damage =
       std::find_if(capture_.notes.begin(), capture_.notes.end(), [](const native::Note& note) { return note.damage; });

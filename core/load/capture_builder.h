@@ -5,11 +5,12 @@
 #include "capture_format/native/table_builder.h"
 #include "core/load/load.h"
 #include "core/rebuild/packet_decoder.h"
+#include "core/trace/trace_file.h"
 
 namespace rollscope {
 
 // The one road in: turns any source's records into a Capture.
-class CaptureBuilder : public native::RecordSink {
+class CaptureBuilder : public trace::TraceFileSink {
  public:
   CaptureBuilder(std::string file, const LoadOptions& options);
 
@@ -18,6 +19,7 @@ class CaptureBuilder : public native::RecordSink {
   void add(native::Batch batch) override;
   void add(native::Extension extension) override;
   void add(native::Note note) override;
+  void addWhole(std::span<const trace::TraceFile> files) override;
   bool proceed(double fraction_done) override;
 
   // An error if the load was cancelled, or gave nothing to show.
@@ -25,6 +27,7 @@ class CaptureBuilder : public native::RecordSink {
 
  private:
   void decodePackets(const native::Batch& batch, Block& block);
+  Status decodeTraces();
   void publish(Block block);
 
   const LoadOptions& options_;
@@ -32,6 +35,7 @@ class CaptureBuilder : public native::RecordSink {
   native::TableBuilder tables_;
   native::TableImport import_;
   std::unique_ptr<PacketDecoder> decoder_;
+  std::vector<trace::TraceFile> trace_files_;
   std::optional<std::uint32_t> frame_;
   EventIndex event_count_ = 0;
   std::size_t unlisted_notes_ = 0;

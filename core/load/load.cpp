@@ -4,6 +4,7 @@
 
 #include "core/load/capture_builder.h"
 #include "core/load/sources.h"
+#include "core/load/trace_set.h"
 #include "core/platform/files.h"
 
 namespace rollscope {
@@ -20,8 +21,8 @@ auto namingErrors(const std::string& name, Load load) -> decltype(load()) {
 }
 
 Result<std::string> readPaths(Paths paths, const LoadOptions& options, native::RecordSink& sink) {
-  if (paths.size() != 1) {
-    return fail("only thread traces can be opened together");
+  if (std::error_code unknown; paths.size() != 1 || std::filesystem::is_directory(paths[0], unknown)) {
+    return readTraceSet(paths, sink);
   }
   return platform::readFile(paths[0]).and_then(
       [&](const SharedBytes& bytes) { return readSource(bytes, paths[0].string(), options, sink); });

@@ -8,6 +8,7 @@
 #include "capture_format/pm4_source/raw_stream.h"
 #include "core/hardware/registers.h"
 #include "core/load/unpack.h"
+#include "core/trace/trace_file.h"
 
 namespace rollscope {
 namespace {
@@ -68,6 +69,11 @@ Result<std::string> readUnpacked(const SharedBytes& bytes, const std::string& na
   if (pm4::isRawStream(bytes)) {
     sink.add(packetInfo(name, options));
     return pm4::readRawStream(bytes, sink).map([] { return std::string("pm4"); });
+  }
+  if (trace::isTraceFile(bytes)) {
+    const trace::TraceFile file{std::filesystem::path(name).filename().string(), bytes};
+    trace::addTraceFiles({&file, 1}, sink);
+    return trace::formatOf(file);
   }
   if (pm4::TextLines(bytes.first(std::min<std::size_t>(bytes.size(), 2048))).isText()) {
     pm4::TextLines lines(bytes);

@@ -1,0 +1,100 @@
+#include "capture_format/sqtt/rdna_waves.h"
+
+#include <bit>
+
+#include "capture_format/support/bytes.h"
+
+namespace rollscope::sqtt {
+
+RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header)
+    : rules_(rules),
+      ops_(rdnaOps(trace.generation, header)),
+      gfx12_(trace.generation == Generation::kGfx12),
+      slots_(trace) {}
+
+inline void RdnaWaves::count(const RdnaOp& op, std::uint32_t slot, std::uint64_t now) {
+  Tally& tally = tallies_[slot + op.uncounted];
+  ++tally.instructions[static_cast<std::size_t>(op.category)];
+  tally.busy_until = now + op.cycles;
+}
+
+// The trap handler's instructions are not the wave's own, so its return takes them back.
+void RdnaWaves::crossTrap(RdnaOp::Effect effect, std::uint32_t slot) {
+  Tally& tally = tallies_[slot];
+  if (effect == RdnaOp::Effect::kEntersTrap && !tally.in_trap) {
+    before_trap_[slot] = tally;
+    tally.in_trap = true;
+  } else if (effect == RdnaOp::Effect::kLeavesTrap && tally.in_trap) {
+    tally = before_trap_[slot];
+  }
+}
+
+inline void RdnaWaves::startWave(std::uint64_t token, std::uint64_t now) {
+  const SlotKey key = slotKey(bitsOf(token, 7, 7), bitsOf(token, gfx12_ ? 13 : 12, 10), bitsOf(token, 9, 8),
+                              gfx12_ ? bitsOf(token, 19, 15) : bitsOf(token, 17, 13));
+  // 96 and up count the lanes of a wave32. The values just above 64 report a context switch.
+  const std::uint64_t code = bitsOf(token, 31, 25);
+  std::uint64_t lanes = code >= 96 ? code - 95 : code;
+  if (code > 64 && code < 96) [[unlikely]] {
+    const bool saved = code == 66 || code == 67 || code == 70 || code == 71;
+    if (saved && slots_.isOpen(key)) {
+      endWave(key, now);
+    }
+    if (saved || (code > 75 && code < 90)) {
+      return;
+    }
+    lanes = 0;
+  }
+  if (isTraced(key)) {
+    slots_.credit(key, tallies_[key % kSlots].instructions);
+    tallies_[key % kSlots] = {};
+  }
+  slots_.start(key, now, gfx12_ ? bitsOf(token, 24, 20) : bitsOf(token, 24, 18), lanes);
+}
+
+inline void RdnaWaves::endWave(SlotKey key, std::uint64_t now) {
+  if (isTraced(key)) {
+    Tally& tally = tallies_[key % kSlots];
+    // s_endpgm leaves no token; the time left after the last instruction shows that it ran.
+    if (tally.busy_until != 0 && tally.busy_until < now) {
+      ++tally.instructions[static_cast<std::size_t>(Category::kMessage)];
+    }
+    slots_.credit(key, tally.instructions);
+  }
+  slots_.end(key, now);
+}
+
+void RdnaWaves::apply(std::span<const WaveToken> tokens) {
+  for (const auto [now, token] : tokens) {
+    const RdnaRule& rule = rules_[token & 0xFF];
+    if (rule.kind == RdnaKind::kInstruction) {
+      const auto fields = static_cast<std::uint32_t>(token) >> rule.slot_shift;
+      const RdnaOp& op = ops_[rule.op_base + (fields >> 5 & rule.op_mask)];
+      count(op, fields % kSlots, now);
+      if (op.effect != RdnaOp::Effect::kNone) [[unlikely]] {
+        crossTrap(op.effect, fields % kSlots);
+      }
+    } else if (rule.kind == RdnaKind::kWaveEnd) {
+      endWave(slotKey(bitsOf(token, 8, 8), bitsOf(token, gfx12_ ? 14 : 13, 11), bitsOf(token, 10, 9),
+                      bitsOf(token, 19, 15)),
+              now);
+    } else if (rule.kind == RdnaKind::kImmediateMask) {
+      for (std::uint64_t mask = bitsOf(token, 23, 8); mask != 0; mask &= mask - 1) {
+        count(ops_[kOpImmediate], std::countr_zero(mask), now);
+      }
+    } else if (rule.kind == RdnaKind::kHeader) {
+      traced_simd_ = slotKey(bitsOf(token, 19, 19), bitsOf(token, 17, 15), bitsOf(token, 14, 13), 0);
+    } else {
+      startWave(token, now);
+    }
+  }
+}
+
+void RdnaWaves::finish(std::uint64_t end_cycles) {
+  for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
+    slots_.credit(traced_simd_ | slot, tallies_[slot].instructions);
+  }
+  slots_.finish(end_cycles);
+}
+
+}  // namespace rollscope::sqtt

@@ -1,0 +1,92 @@
+#include "core/load/trace_set.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "capture_format/support/text.h"
+#include "core/load/unpack.h"
+#include "core/platform/files.h"
+#include "core/trace/trace_file.h"
+
+namespace rollscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool hasTraceName(const fs::path& path) {
+  const std::string name = lowerCase(path.filename().string());
+  return name.ends_with(".att") || name.ends_with(".att.zst");
+}
+
+// Numbers are padded, so that "k2" comes before "k10".
+std::string naturalKey(const fs::path& path) {
+  constexpr std::size_t kDigits = 20;
+  const std::string name = path.filename().string();
+  std::string key;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    key.append(digits == 0 ? 0 : kDigits - std::min(digits, kDigits), '0').append(name, at, digits + 1);
+    at += digits + 1;
+  }
+  return key;
+}
+
+Status addFolder(const fs::path& folder, std::vector<fs::path>& files) {
+  std::vector<std::pair<std::string, fs::path>> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (std::error_code unknown; hasTraceName(entry->path()) && entry->is_regular_file(unknown)) {
+      found.emplace_back(naturalKey(entry->path()), entry->path());
+    }
+  }
+  if (error || found.empty()) {
+    return fail(error ? error.message() : "it is a folder, and holds no thread traces (.att files)");
+  }
+  std::sort(found.begin(), found.end());
+  for (auto& [key, path] : found) {
+    files.push_back(std::move(path));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
+  std::vector<fs::path> all;
+  for (const fs::path& path : paths) {
+    if (std::error_code unknown; !fs::is_directory(path, unknown)) {
+      all.push_back(path);
+    } else if (const Status added = addFolder(path, all); !added) {
+      return fail(added.error());
+    }
+  }
+  std::vector<trace::TraceFile> files;
+  for (const fs::path& path : all) {
+    const std::string name = path.filename().string();
+    const auto unpacked = platform::readFile(path).and_then(
+        [&](const SharedBytes& bytes) { return unpack(bytes, [&] { return sink.proceed(0); }); });
+    if (!unpacked) {
+      return fail(fmt::format("{}: {}", name, unpacked.error().message));
+    }
+    // A ruined file among an engine's siblings is damage, and no reason to refuse them.
+    if (!trace::isTraceFile(unpacked->bytes) && !hasTraceName(path)) {
+      return fail(fmt::format("only thread traces can be opened together, and {} is none", name));
+    }
+    if (!unpacked->damage.empty() || unpacked->bytes.empty()) {
+      sink.add(native::Note{
+          true, fmt::format("{}: {}", name, unpacked->damage.empty() ? "the file is empty" : unpacked->damage)});
+    }
+    if (!unpacked->bytes.empty()) {
+      files.push_back({name, unpacked->bytes});
+    }
+  }
+  if (files.empty()) {
+    return fail("there is no thread trace to open");
+  }
+  trace::addTraceFiles(files, sink);
+  return trace::formatOf(files[0]);
+}
+
+}  // namespace rollscope

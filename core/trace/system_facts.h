@@ -1,0 +1,11 @@
+#pragma once
+
+#include "capture_format/rgp/profile.h"
+#include "core/model/finding.h"
+
+namespace rollscope::trace {
+
+// A group each for the GPU, the host and the file, with what the file gives and nothing else.
+Fact::Group systemFacts(const rgp::Profile& profile, sqtt::Generation generation);
+
+}  // namespace rollscope::trace

@@ -1,0 +1,1 @@
+rollscope_test(trace_test LINKS rs_analysis rs_load rs_trace_test_support)
