@@ -83,6 +83,20 @@ std::string checkFigures(const Check& check) {
   return fmt::format("error {:.1e}, limit {:.1e}", check.error, check.limit);
 }
 
+std::pair<double, double> livelyPart(const Plot& plot) {
+  constexpr float kVisibleShare = 0.001F;
+  const std::vector<float>& values = plot.values;
+  const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+  const float visible = values.empty() ? 0 : (*highest - *lowest) * kVisibleShare;
+  const auto flat_run = [&](auto begin, auto end) {
+    const auto lively = std::find_if(begin, end, [&](float value) { return !(std::abs(value - *begin) <= visible); });
+    return lively == end ? 0.0 : static_cast<double>(std::max<std::ptrdiff_t>(lively - begin - 1, 0));
+  };
+  const double last = static_cast<double>(values.size()) - 1;
+  return {plot.x_first + plot.x_step * flat_run(values.begin(), values.end()),
+          plot.x_first + plot.x_step * (last - flat_run(values.rbegin(), values.rend()))};
+}
+
 std::vector<PlotPoint> pointsToDraw(const Plot& plot, double from_x, double to_x, std::size_t columns) {
   // One step more on each side lets the line run to the edge.
   const double margin = std::abs(plot.x_step);

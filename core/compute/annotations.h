@@ -28,6 +28,9 @@ FrameAnnotations annotationsOf(const Capture& capture, std::uint32_t frame);
 // "error 1.9e-03, limit 1.0e-05".
 std::string checkFigures(const Check& check);
 
+// The x from and to which a curve differs visibly from its ends. All of it, if it is flat.
+std::pair<double, double> livelyPart(const Plot& plot);
+
 struct PlotPoint {
   double x;
   double y;

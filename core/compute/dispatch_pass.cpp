@@ -23,6 +23,7 @@ constexpr const char* kFoldingWarning =
 // Dispatches of one wasteful kind.
 struct Waste {
   std::uint64_t dispatches = 0;
+  std::uint64_t brief = 0;  // those that were not measured to be long
   std::uint64_t timed = 0;
   double gpu_ns = 0;
   double submit_ns = 0;
@@ -33,7 +34,9 @@ struct Waste {
     if (dispatches++ == 0) {
       pipeline = valueAt(block.events.pipeline, row);
     }
-    if (const auto duration_ns = durationNs(block, row)) {
+    const auto duration_ns = durationNs(block, row);
+    brief += duration_ns.value_or(0) < kLongDispatchNs ? 1 : 0;
+    if (duration_ns) {
       ++timed;
       gpu_ns += *duration_ns;
     }
@@ -50,8 +53,8 @@ class WorstFrame {
 
   Waste& in(std::uint32_t frame) {
     if (frame != current_frame_) {
-      earlier_frames_ += current_.dispatches >= least_ ? 1 : 0;
-      if (current_.dispatches > earlier_.dispatches) {
+      earlier_frames_ += current_.brief >= least_ ? 1 : 0;
+      if (current_.brief > earlier_.brief) {
         earlier_ = std::move(current_);
       }
       current_ = {};
@@ -60,8 +63,8 @@ class WorstFrame {
     return current_;
   }
 
-  const Waste& worst() const { return current_.dispatches > earlier_.dispatches ? current_ : earlier_; }
-  std::uint64_t frames() const { return earlier_frames_ + (current_.dispatches >= least_ ? 1 : 0); }
+  const Waste& worst() const { return current_.brief > earlier_.brief ? current_ : earlier_; }
+  std::uint64_t frames() const { return earlier_frames_ + (current_.brief >= least_ ? 1 : 0); }
   std::string where() const {
     return frames() == 1 ? "in one frame" : "in the worst of " + countOf(frames(), "such frame");
   }
@@ -74,15 +77,13 @@ class WorstFrame {
   std::uint64_t earlier_frames_ = 0;
 };
 
-bool isLong(const Block& block, std::size_t row) { return durationNs(block, row).value_or(0) >= kLongDispatchNs; }
-
 bool isTiny(const Capture& capture, const Block& block, std::size_t row) {
   const native::Commands& events = block.events;
   const native::Pipeline pipeline = capture.names.pipeline(valueAt(events.pipeline, row));
   const double threads = 1.0 * valueAt(events.size_x, row) * valueAt(events.size_y, row) * valueAt(events.size_z, row) *
                          pipeline.group_x * pipeline.group_y * pipeline.group_z;
   const bool few_threads = threads > 0 && threads <= kTinyDispatchThreads;
-  return durationNs(block, row).value_or(kTinyDispatchNs) < kTinyDispatchNs || (few_threads && !isLong(block, row));
+  return durationNs(block, row).value_or(kTinyDispatchNs) < kTinyDispatchNs || few_threads;
 }
 
 std::string startingWith(const Capture& capture, const Waste& waste) {
@@ -111,7 +112,7 @@ class DispatchPass : public Pass {
       }
       if (work > 1 || submit.continued) {
         addTinyDispatches(capture, block, first, end);
-      } else if (!isLong(block, last_dispatch)) {
+      } else {
         Waste& waste = lone_.in(block.frame);
         waste.add(block, last_dispatch);
         waste.submit_ns += isSpan(submit.cpu_start_ns, submit.cpu_end_ns) ? submit.cpu_end_ns - submit.cpu_start_ns : 0;

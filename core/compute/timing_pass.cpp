@@ -72,10 +72,10 @@ class TimingPass : public Pass {
     std::stable_sort(times.begin(), times.end(), [](const auto& a, const auto& b) { return a.total_ns > b.total_ns; });
     Fact::List list;
     for (const PipelineTime& time : std::span(times).first(std::min(times.size(), kMaxPipelinesListed))) {
-      Fact::Group entry{{"name", "Pipeline", capture.names.pipelineName(time.id)}, {"events", "Events", time.events}};
-      addTime(entry, "total_ns", "Total", time.total_ns);
-      addTime(entry, "mean_ns", "Mean", time.total_ns / time.events);
-      entry.push_back({"shared", "Shares of a span", time.shared});
+      Fact::Group entry{{"name", "Name", capture.names.pipelineName(time.id)}, {"events", "events", time.events}};
+      addTime(entry, "total_ns", "total", time.total_ns);
+      addTime(entry, "mean_ns", "mean", time.total_ns / time.events);
+      entry.push_back({"shared", time.shared ? "timed together with other work" : "", time.shared});
       list.push_back({.value = std::move(entry)});
     }
     return list;

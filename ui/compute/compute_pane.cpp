@@ -136,12 +136,11 @@ void ComputePane::showSelection(bool reveal) {
   const std::uint32_t frame = frames[document().currentFrame()].frame;
   const QSignalBlocker quiet(scrubber_);
   scrubber_->setValue(static_cast<int>(document().currentFrame()));
-  const auto number_text = [&](std::uint32_t number) {
-    return QString("Frame %1 of %2–%3")
-        .arg(countText(number), countText(frames.front().frame), countText(frames.back().frame));
+  const auto number_text = [&](std::size_t index) {
+    return QString("Frame %1 (%2 of %3)").arg(frames[index].frame).arg(index + 1).arg(frames.size());
   };
-  frame_number_->setText(number_text(frame));
-  frame_number_->setMinimumWidth(frame_number_->fontMetrics().horizontalAdvance(number_text(frames.back().frame)) + 4);
+  frame_number_->setText(number_text(document().currentFrame()));
+  frame_number_->setMinimumWidth(frame_number_->fontMetrics().horizontalAdvance(number_text(frames.size() - 1)) + 4);
 
   must_reveal_when_built_ |= reveal;
   if (std::exchange(wanted_frame_, frame) != frame) {
@@ -191,7 +190,8 @@ void ComputePane::showCharts(std::vector<compute::Chart> charts) {
   const auto same_name = [](const PlotCard* card, const compute::Chart& chart) {
     return card->chart().name == chart.name;
   };
-  if (!std::equal(plots_.begin(), plots_.end(), charts.begin(), charts.end(), same_name)) {
+  const bool other_charts = !std::equal(plots_.begin(), plots_.end(), charts.begin(), charts.end(), same_name);
+  if (other_charts) {
     qDeleteAll(std::exchange(plots_, {}));
     for (const compute::Chart& chart : charts) {
       auto* card = new PlotCard(toQString(chart.name));
@@ -201,6 +201,9 @@ void ComputePane::showCharts(std::vector<compute::Chart> charts) {
   }
   for (std::size_t index = 0; index < charts.size(); ++index) {
     plots_[index]->showChart(std::move(charts[index]));
+    if (other_charts) {
+      plots_[index]->follow(*plots_.front());
+    }
   }
 }
 

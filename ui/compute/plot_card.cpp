@@ -1,6 +1,7 @@
 #include "ui/compute/plot_card.h"
 
 #include <QBoxLayout>
+#include <QGraphicsLayout>
 #include <QLegendMarker>
 #include <QLineSeries>
 #include <QValueAxis>
@@ -49,7 +50,7 @@ QLineSeries* makeCurve(const compute::Chart& chart, const compute::Plot& curve, 
   series->replace(points);
   series->setName(curve.is_reference ? "reference (pale)" : chartText(curve.series));
   const QColor color = seriesColor(chart, curve);
-  series->setPen(curve.is_reference ? QPen(mix(theme().surface, color, 0.3), 3) : QPen(color, 1));
+  series->setPen(curve.is_reference ? QPen(mix(theme().surface, color, 0.25), 4) : QPen(color, 1.3));
   return series;
 }
 
@@ -72,9 +73,36 @@ void PlotCard::showChart(compute::Chart chart) {
     for (const float value : curve.values) {
       widen(heights_, std::isfinite(value) ? value : heights_.value_or(Span{}).from);
     }
+    const auto [from, to] = compute::livelyPart(curve);
+    widen(lively_, from);
+    widen(lively_, to);
   }
   whole_ = widths.value_or(Span{});
-  zoomTo(zoom_.value_or(whole_));
+  zoomTo(user_zoomed_ ? visibleSpan() : lively_.value_or(whole_));
+}
+
+void PlotCard::follow(PlotCard& other) {
+  const auto title = [](const PlotCard& card) {
+    return card.chart_.curves.empty() ? "" : card.chart_.curves.front().x_title;
+  };
+  if (&other == this || title(other) != title(*this) || other.whole_ != whole_) {
+    return;
+  }
+  user_zoomed_ = true;
+  const auto keep_up = [this, &other] {
+    if (other.visibleSpan() != visibleSpan()) {
+      zoomTo(other.visibleSpan());
+    }
+  };
+  connect(&other, &PlotCard::viewChanged, this, keep_up);
+  connect(this, &PlotCard::zoomedByUser, &other, &PlotCard::zoomByUser);
+  keep_up();
+}
+
+void PlotCard::zoomByUser(Span span) {
+  user_zoomed_ = true;
+  zoomTo(span);
+  emit zoomedByUser(span);
 }
 
 void PlotCard::zoomTo(Span span) {
@@ -105,7 +133,7 @@ void PlotCard::fill(QChart& chart) const {
       }
     }
   }
-  chart.legend()->setContentsMargins(0, 0, 0, 0);
+  chart.legend()->layout()->setContentsMargins(0, 0, 0, 0);
   chart.legend()->setAlignment(Qt::AlignTop);
   chart.legend()->show();
 }
@@ -128,7 +156,7 @@ bool PlotCard::eventFilter(QObject* /*watched*/, QEvent* event) {
   switch (pointer != nullptr ? event->type() : QEvent::None) {
     case QEvent::Wheel: {
       const double factor = std::pow(kZoomPerNotch, -static_cast<QWheelEvent*>(event)->angleDelta().y() / 120.0);
-      zoomTo({value - (value - span.from) * factor, value + (span.to - value) * factor});
+      zoomByUser({value - (value - span.from) * factor, value + (span.to - value) * factor});
       return true;
     }
     case QEvent::MouseButtonPress:
@@ -136,11 +164,11 @@ bool PlotCard::eventFilter(QObject* /*watched*/, QEvent* event) {
       return true;
     case QEvent::MouseMove:
       if (zoom_ && pointer->buttons().testFlag(Qt::LeftButton)) {
-        zoomTo({span.from + grabbed_value_ - value, span.to + grabbed_value_ - value});
+        zoomByUser({span.from + grabbed_value_ - value, span.to + grabbed_value_ - value});
       }
       return true;
     case QEvent::MouseButtonDblClick:
-      zoomTo(whole_);
+      zoomByUser(whole_);
       return true;
     default:
       return false;

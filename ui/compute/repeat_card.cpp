@@ -12,7 +12,7 @@ namespace rollscope::ui {
 namespace {
 
 void fillHistogram(QChart& chart, const compute::Histogram& histogram, const QColor& color) {
-  const bool in_ms = histogram.median_ns >= 1'000'000;
+  const bool in_ms = histogram.median_ns >= 500'000;
   const auto edge = [&](std::size_t bin) {
     return static_cast<double>(histogram.first_ns + histogram.bin_ns * static_cast<std::int64_t>(bin)) /
            (in_ms ? 1e6 : 1e3);
@@ -29,9 +29,9 @@ void fillHistogram(QChart& chart, const compute::Histogram& histogram, const QCo
   bars->setPen(Qt::NoPen);
   bars->setBrush(color);
 
-  QValueAxis* x = makeRoundAxis(edge(0), edge(bins), 3);
+  QValueAxis* x = makeRoundAxis(edge(0), edge(bins), 5);
   const bool has_tail = histogram.most_ns >= histogram.first_ns + histogram.bin_ns * static_cast<std::int64_t>(bins);
-  x->setTitleText(QString(in_ms ? "ms" : "µs") + (has_tail ? "; last bar: or more" : ""));
+  x->setTitleText(QString(in_ms ? "ms" : "µs") + (has_tail ? " (last bar: and slower)" : ""));
   x->setGridLineVisible(false);
   chart.addAxis(x, Qt::AlignBottom);
   const auto most = static_cast<double>(*std::max_element(histogram.counts.begin(), histogram.counts.end()));
@@ -49,6 +49,7 @@ RepeatCard::RepeatCard()
                                "--timing full to time each one.",
                                TextStyle::kMuted)),
       view_(new ChartView("Histogram of durations")) {
+  setMinimumWidth(232);
   no_spread_->setAlignment(Qt::AlignCenter);
   body()->setSpacing(2);
   for (QLabel* label : {title_, grid_, times_}) {
@@ -70,7 +71,7 @@ void RepeatCard::showFold(const std::shared_ptr<const Capture>& capture, const c
   grid_->setVisible(!grids.isEmpty());
   times_->setText(toQString(fold.shared_times ? "mean " + formatNs(fold.work_ns / static_cast<std::int64_t>(fold.times))
                                               : "median " + formatNs(fold.histogram.median_ns)) +
-                  " each, measured");
+                  ", measured");
   no_spread_->setVisible(fold.shared_times);
   view_->setVisible(!fold.shared_times);
   view_->setContents([capture, histogram = fold.histogram, event = fold.pattern.front()](QChart& chart) {

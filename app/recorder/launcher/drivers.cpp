@@ -6,6 +6,7 @@
 
 #include "app/recorder/common/protocol.h"
 #include "app/recorder/launcher/processes.h"
+#include "core/platform/process.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -99,6 +100,19 @@ Status useTap(const Workspace& workspace, Environment& environment) {
 Status useLayer(const Workspace& workspace, Environment& environment) {
   return workspace.addLayerManifest().map(
       [&](const fs::path& folder) { environment.prepend("XDG_DATA_DIRS", folder.string(), kDefaultDataFolders); });
+}
+
+Status useWebGpuLabels(const Workspace& workspace, Environment& environment) {
+  // A copy, since Deno would need permission to follow a link.
+  const fs::path script = workspace.path() / "webgpu_labels.cjs";
+  std::error_code error;
+  fs::copy_file(platform::libraryFolder() / script.filename(), script, fs::copy_options::overwrite_existing, error);
+  if (error) {
+    return fail("cannot copy " + script.filename().string() + ": " + error.message() +
+                "; build or install Rollscope again");
+  }
+  environment.set("NODE_OPTIONS", "--require " + script.string() + " " + environment.get("NODE_OPTIONS"));
+  return {};
 }
 
 void useZink(bool on_virtual_radeon, Environment& environment) {

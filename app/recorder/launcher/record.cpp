@@ -105,7 +105,9 @@ class Recording {
     if (!plan_.options.frames.empty()) {
       environment.set(kFramesVariable, plan_.options.frames);
     }
-    return useLayer(workspace_, environment).and_then([&] {
+    const bool is_deno = std::filesystem::path(plan_.command.front()).filename() == "deno";
+    const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
+    return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
       return runRecorded({plan_.command, std::move(environment), workspace_.path() / folder, signals_,
                           display_server_ ? display_server_->id() : -1});
     });

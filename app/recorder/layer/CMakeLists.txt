@@ -8,3 +8,6 @@ rollscope_injected_library(rollscope_layer SOURCES ${sources}
 target_link_options(rollscope_layer PRIVATE LINKER:-soname,librollscope_layer.so)
 # Its files share heavy headers, and compile several times as fast together.
 set_target_properties(rollscope_layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+configure_file(webgpu_labels.cjs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ COPYONLY)
+install(FILES webgpu_labels.cjs DESTINATION ${ROLLSCOPE_LIBDIR})

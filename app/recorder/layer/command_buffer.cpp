@@ -268,6 +268,25 @@ void CommandBuffer::bindPipeline(VkPipelineBindPoint point, VkPipeline pipeline)
     noteStateCall(Call::vkCmdBindPipeline);
   } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
     state_.compute_pipeline = index;
+    if (const auto& bound = recording_->pipelines.back()) {
+      takeCarriedTexts(*bound);
+    }
+  }
+}
+
+void CommandBuffer::takeCarriedTexts(Pipeline& pipeline) {
+  if (pipeline.carried_texts.empty()) {
+    if (state_.carried_name != 0) {
+      pipeline.name = state_.carried_name;
+    }
+    state_.carried_name = 0;
+    return;
+  }
+  recording_->steps.insert(recording_->steps.end(), state_.carried_labels, {.kind = Step::kPopLabel});
+  state_.carried_name = pipeline.carried_texts.front();
+  state_.carried_labels = pipeline.carried_texts.size() - 1;
+  for (const native::StringId label : std::span(pipeline.carried_texts).subspan(1)) {
+    recording_->steps.push_back({.kind = Step::kPushLabel, .id = label});
   }
 }
 

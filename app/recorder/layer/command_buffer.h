@@ -73,6 +73,8 @@ class CommandBuffer {
     std::bitset<kCallCount> calls;  // since the last draw
     std::uint32_t open_tag = 0;
     bool counting = false;
+    std::size_t carried_labels = 0;
+    native::StringId carried_name = 0;
   };
 
   bool fullTiming() const { return device_.settings().timing == native::Timing::kFull; }
@@ -83,6 +85,7 @@ class CommandBuffer {
   void stamp(VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
   void stampIfDue();
   bool beginCounting();
+  void takeCarriedTexts(Pipeline& pipeline);
   void writeTag(std::uint32_t offset_bytes) const;
 
   Device& device_;

@@ -4,8 +4,10 @@
 #include <cstring>
 
 #include "app/recorder/layer/device.h"
+#include "app/recorder/layer/session.h"
 #include "capture_format/native/chunk.h"
 #include "capture_format/spirv/module.h"
+#include "capture_format/support/text.h"
 
 namespace rollscope::layer {
 namespace {
@@ -61,6 +63,22 @@ std::array<std::uint32_t, 3> workgroupSize(const spirv::Module& module, const ch
   return size;
 }
 
+void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Session& session) {
+  constexpr std::string_view kCarrierPrefix = "rollscope_labels_";
+  if (!entry_name.starts_with(kCarrierPrefix)) {
+    pipeline.name = entry_name == "main" ? 0 : session.intern(std::string(entry_name).c_str());
+    return;
+  }
+  std::string text;
+  for (std::size_t at = kCarrierPrefix.size(); at < entry_name.size(); at += 2) {
+    text.push_back(static_cast<char>(parseInteger<std::uint8_t>(entry_name.substr(at, 2), 16).value_or('?')));
+    if (text.back() == '\0') {
+      pipeline.carried_texts.push_back(session.intern(text.c_str()));
+      text.clear();
+    }
+  }
+}
+
 }  // namespace
 
 ShaderCode::ShaderCode(const VkShaderModuleCreateInfo& info)
@@ -87,6 +105,7 @@ std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkCompute
   auto pipeline = std::make_shared<Pipeline>();
   native::Pipeline& record = pipeline->record;
   record.compute = true;
+  nameAfterEntryPoint(*pipeline, info.stage.pName, device.session());
   const auto code = codeOf(device, info.stage);
   if (!code) {
     return pipeline;

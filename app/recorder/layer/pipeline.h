@@ -23,6 +23,9 @@ struct ShaderCode {
 struct Pipeline {
   std::atomic<native::StringId> name = 0;  // the program may name it at any time
 
+  // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
+  std::vector<native::StringId> carried_texts;
+
   // For the collecting thread: its table entry, which is made on first use and again after a renaming.
   native::Pipeline record;
   native::PipelineId id = 0;

@@ -186,6 +186,71 @@ VkPipelineShaderStageCreateInfo Gpu::makeStage(VkShaderStageFlagBits stage, std:
           .pName = "main"};
 }
 
+VkDescriptorSetLayout Gpu::makeSetLayout(std::span<const VkDescriptorSetLayoutBinding> bindings) {
+  return make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+              VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                              .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                              .pBindings = bindings.data()});
+}
+
+VkDescriptorSet Gpu::makeStorageSet(VkDescriptorSetLayout layout, std::span<const Buffer> buffers) {
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(buffers.size())};
+  const VkDescriptorPoolCreateInfo pool{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &size};
+  const VkDescriptorSetAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+      .descriptorPool = make(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool),
+      .descriptorSetCount = 1,
+      .pSetLayouts = &layout};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  require(vkAllocateDescriptorSets(device_, &allocation, &set), "vkAllocateDescriptorSets");
+  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
+    const VkDescriptorBufferInfo buffer{buffers[binding].handle, 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .pBufferInfo = &buffer};
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+  }
+  return set;
+}
+
+VkPipelineLayout Gpu::makePipelineLayout(std::span<const VkDescriptorSetLayout> sets,
+                                         std::span<const VkPushConstantRange> constants) {
+  return make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+              VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
+                                         .pSetLayouts = sets.data(),
+                                         .pushConstantRangeCount = static_cast<std::uint32_t>(constants.size()),
+                                         .pPushConstantRanges = constants.data()});
+}
+
+VkPipeline Gpu::makeKernel(const char* name, std::span<const std::uint32_t> spirv, VkPipelineLayout layout,
+                           const VkSpecializationInfo* constants) {
+  VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                   .stage = makeStage(VK_SHADER_STAGE_COMPUTE_BIT, spirv),
+                                   .layout = layout};
+  info.stage.pSpecializationInfo = constants;
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  require(vkCreateComputePipelines(device_, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), "vkCreateComputePipelines");
+  return keep(pipeline, name);
+}
+
+VkPipeline Gpu::makeGraphicsPipeline(const char* name, const VkGraphicsPipelineCreateInfo& info) {
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  require(vkCreateGraphicsPipelines(device_, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "vkCreateGraphicsPipelines");
+  return keep(pipeline, name);
+}
+
+VkPipeline Gpu::keep(VkPipeline pipeline, const char* name) {
+  own(pipeline, vkDestroyPipeline);
+  setName(VK_OBJECT_TYPE_PIPELINE, pipeline, name);
+  return pipeline;
+}
+
 void Gpu::setName(VkObjectType type, const void* handle, const char* name) const {
   const VkDebugUtilsObjectNameInfoEXT info{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                            .objectType = type,

@@ -67,6 +67,14 @@ class Gpu {
   Buffer makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageFlags usage, Memory memory);
   Image makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect);
   VkPipelineShaderStageCreateInfo makeStage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv);
+  VkDescriptorSetLayout makeSetLayout(std::span<const VkDescriptorSetLayoutBinding> bindings);
+  // Binding i is the whole of buffers[i].
+  VkDescriptorSet makeStorageSet(VkDescriptorSetLayout layout, std::span<const Buffer> buffers);
+  VkPipelineLayout makePipelineLayout(std::span<const VkDescriptorSetLayout> sets,
+                                      std::span<const VkPushConstantRange> constants);
+  VkPipeline makeKernel(const char* name, std::span<const std::uint32_t> spirv, VkPipelineLayout layout,
+                        const VkSpecializationInfo* constants = nullptr);
+  VkPipeline makeGraphicsPipeline(const char* name, const VkGraphicsPipelineCreateInfo& info);
 
   void setName(VkObjectType type, const void* handle, const char* name) const;
   void beginLabel(VkCommandBuffer commands, const char* name) const;
@@ -82,6 +90,7 @@ class Gpu {
   void createInstance(const char* program, std::uint32_t api_version);
   void createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs);
   VkDeviceMemory allocate(const VkMemoryRequirements& requirements, Memory memory);
+  VkPipeline keep(VkPipeline pipeline, const char* name);
   void submitWithFence(VkCommandBuffer commands, VkFence fence);
 
   VkInstance instance_ = VK_NULL_HANDLE;

@@ -80,10 +80,7 @@ Renderer::Renderer(Gpu& gpu, std::uint32_t materials) : gpu_(gpu) {
                                                   .height = kTargetSize.height,
                                                   .layers = 1});
   const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(QuadConstants)};
-  layout_ = gpu.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                     VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                                .pushConstantRangeCount = 1,
-                                                .pPushConstantRanges = &constants});
+  layout_ = gpu.makePipelineLayout({}, {&constants, 1});
   const std::array stages{gpu.makeStage(VK_SHADER_STAGE_VERTEX_BIT, quad_vert),
                           gpu.makeStage(VK_SHADER_STAGE_FRAGMENT_BIT, quad_frag)};
   for (std::uint32_t material = 0; material < materials; ++material) {
@@ -147,12 +144,7 @@ VkPipeline Renderer::makeMaterial(std::uint32_t material, std::span<const VkPipe
                                           .pDynamicState = &dynamic,
                                           .layout = layout_,
                                           .renderPass = pass_};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  require(vkCreateGraphicsPipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-          "vkCreateGraphicsPipelines");
-  gpu_.own(pipeline, vkDestroyPipeline);
-  gpu_.setName(VK_OBJECT_TYPE_PIPELINE, pipeline, fmt::format("Material {}", material).c_str());
-  return pipeline;
+  return gpu_.makeGraphicsPipeline(fmt::format("Material {}", material).c_str(), info);
 }
 
 void Renderer::draw(std::span<const Quad> quads, bool repeat_scissor) {

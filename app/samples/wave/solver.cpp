@@ -47,54 +47,12 @@ Solver::Solver(Gpu& gpu, const Variant& variant, std::uint32_t cells) : gpu_(gpu
   const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
       {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}};
-  VkDescriptorSetLayout set_layout =
-      gpu.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-               VkDescriptorSetLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                               .bindingCount = bindings.size(),
-                                               .pBindings = bindings.data()});
-  makeDescriptorSets(set_layout);
-  makePipeline(set_layout);
-}
-
-void Solver::makeDescriptorSets(VkDescriptorSetLayout set_layout) {
-  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 4};
-  const VkDescriptorPoolCreateInfo pool{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 2, .poolSizeCount = 1, .pPoolSizes = &size};
-  const VkDescriptorSetAllocateInfo allocation{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-      .descriptorPool = gpu_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool),
-      .descriptorSetCount = 1,
-      .pSetLayouts = &set_layout};
-  for (std::uint32_t set = 0; set < 2; ++set) {
-    require(vkAllocateDescriptorSets(gpu_.device(), &allocation, &sets_[set]), "vkAllocateDescriptorSets");
-    for (std::uint32_t binding = 0; binding < 2; ++binding) {
-      const VkDescriptorBufferInfo buffer{buffers_[set ^ binding].handle, 0, VK_WHOLE_SIZE};
-      const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                       .dstSet = sets_[set],
-                                       .dstBinding = binding,
-                                       .descriptorCount = 1,
-                                       .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                       .pBufferInfo = &buffer};
-      vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
-    }
-  }
-}
-
-void Solver::makePipeline(VkDescriptorSetLayout set_layout) {
+  VkDescriptorSetLayout set_layout = gpu.makeSetLayout(bindings);
+  sets_ = {gpu.makeStorageSet(set_layout, buffers_),
+           gpu.makeStorageSet(set_layout, std::array{buffers_[1], buffers_[0]})};
   const VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(SchemeConstants)};
-  layout_ = gpu_.make(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                      VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                                 .setLayoutCount = 1,
-                                                 .pSetLayouts = &set_layout,
-                                                 .pushConstantRangeCount = 1,
-                                                 .pPushConstantRanges = &constants});
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = gpu_.makeStage(VK_SHADER_STAGE_COMPUTE_BIT, variant_.kernel.spirv),
-                                         .layout = layout_};
-  require(vkCreateComputePipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline_),
-          "vkCreateComputePipelines");
-  gpu_.own(pipeline_, vkDestroyPipeline);
-  gpu_.setName(VK_OBJECT_TYPE_PIPELINE, pipeline_, variant_.kernel.name);
+  layout_ = gpu.makePipelineLayout({&set_layout, 1}, {&constants, 1});
+  pipeline_ = gpu.makeKernel(variant.kernel.name, variant.kernel.spirv, layout_);
 }
 
 void Solver::restart(std::span<const Cell> cells) {

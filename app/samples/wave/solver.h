@@ -39,8 +39,6 @@ class Solver {
   std::span<const Cell> advanceFrame();
 
  private:
-  void makeDescriptorSets(VkDescriptorSetLayout set_layout);
-  void makePipeline(VkDescriptorSetLayout set_layout);
   void beginDispatches(VkCommandBuffer commands) const;
   void copy(VkCommandBuffer commands, const Buffer& from, const Buffer& to) const;
 
