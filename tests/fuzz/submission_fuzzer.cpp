@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "app/recorder/amdgpu/submission.h"
 #include "app/recorder/virtual_radeon/device/playback.h"
-#include "capture_format/pm4/packet.h"
 
 // The input is GPU memory from address 0, all of which is submitted.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -17,9 +15,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   };
   std::vector<std::uint32_t> words;
   recorder::appendIndirectBuffer({.ib_bytes = static_cast<std::uint32_t>(size)}, read, words);
-  if (pm4::forEachPacket(words, [](const pm4::Packet&) {}) != words.size()) {
-    std::abort();
-  }
   recorder::playMemoryWrites(words, recorder::virtualGpus().front(), [](std::uint64_t, Bytes) {});
   return 0;
 }

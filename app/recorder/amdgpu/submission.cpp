@@ -1,5 +1,7 @@
 #include "app/recorder/amdgpu/submission.h"
 
+#include <algorithm>
+
 #include "capture_format/pm4/packet.h"
 
 namespace rollscope::recorder {
@@ -12,17 +14,39 @@ struct BufferPlace {
   std::size_t size_dwords = 0;
 };
 
+// INDIRECT_BUFFER's header, less the bits for predication and the compute engine.
+bool looksLikeBranch(std::uint32_t word) { return (word & ~7U) == 0xC0023F00; }
+
+// In blocks, which compilers turn into vector code.
+bool anyLooksLikeBranch(Words words) {
+  constexpr std::size_t kBlock = 32;
+  std::uint32_t found = 0;
+  for (; words.size() >= kBlock; words = words.subspan(kBlock)) {
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      found |= looksLikeBranch(words[i]) ? ~0U : 0;
+    }
+  }
+  return found != 0 || std::any_of(words.begin(), words.end(), looksLikeBranch);
+}
+
 // The offset of the first jump or call at or after `at`, or of the first word that opens no whole packet.
 std::size_t findBranch(Words words, std::size_t at) {
-  while (at < words.size()) {
+  while (at < words.size() && !looksLikeBranch(words[at])) {
     const std::size_t size = pm4::packetWords(words[at]);
-    if (size == 0 || size > words.size() - at ||
-        (size == 4 && pm4::opcodeOf(words[at]) == pm4::Opcode::kIndirectBuffer)) {
+    if (size == 0 || size > words.size() - at) {
       break;
     }
     at += size;
   }
   return at;
+}
+
+// Walking the packets costs as much as copying them, and most buffers branch only at their end, if at all.
+std::size_t findFirstBranch(Words buffer) {
+  const bool ends_in_jump =
+      buffer.size() >= 4 && looksLikeBranch(buffer.last(4)[0]) && (buffer.back() & kChainBit) != 0;
+  const Words body = buffer.first(buffer.size() - (ends_in_jump ? 4 : 0));
+  return anyLooksLikeBranch(body) ? findBranch(buffer, 0) : body.size();
 }
 
 // Copies first and parses the copy, since a real GPU's buffers are slow to read word by word.
@@ -58,11 +82,11 @@ class Flattener {
 
   // Replaces the calls from `start` on by their targets, and cuts at a jump, whose target goes to `next`.
   bool expandBranches(std::size_t start, int depth, BufferPlace& next) {
-    const std::size_t first = findBranch(words_, start);
+    const std::size_t first = start + findFirstBranch(Words(words_).subspan(start));
     const std::vector<std::uint32_t> rest(words_.begin() + static_cast<std::ptrdiff_t>(first), words_.end());
     words_.resize(first);
     for (Words left = rest; !left.empty();) {
-      if (left.size() < 4 || pm4::packetWords(left[0]) != 4) {
+      if (left.size() < 4 || !looksLikeBranch(left[0])) {
         return false;
       }
       const BufferPlace target{(std::uint64_t{left[2]} << 32 | left[1]) & ~std::uint64_t{3}, bitsOf(left[3], 19, 0)};

@@ -42,8 +42,7 @@ inline constexpr int kMaxCallDepth = 8;
 inline constexpr std::size_t kMaxSubmissionWords = std::size_t{1} << 26;
 
 // Appends an indirect buffer's words in the order in which the GPU would read them, with each jump
-// and call replaced by its target. False if a part was unreadable or beyond the limits above; what
-// was appended still ends on a whole packet.
+// and call replaced by its target. False if a part was unreadable or beyond the limits above.
 bool appendIndirectBuffer(const drm_amdgpu_cs_chunk_ib& buffer, const GpuMemoryReader& read,
                           std::vector<std::uint32_t>& words);
 

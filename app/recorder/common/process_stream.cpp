@@ -18,6 +18,8 @@ constexpr std::chrono::milliseconds kWritePeriod(50);
 // A program that outruns the thread does the writing itself, so memory stays bounded.
 constexpr std::size_t kMaxQueuedBytes = std::size_t{16} << 20;
 constexpr std::size_t kBytesPerCommand = 64;
+// A program that is killed within its first period still leaves a capture.
+constexpr std::uint64_t kBatchesWrittenAtOnce = 16;
 
 // Never freed: other threads may still submit while the program exits.
 std::atomic<ProcessStream*> current_stream;
@@ -74,6 +76,9 @@ ProcessStream::ProcessStream(int descriptor)
 void ProcessStream::add(native::Batch batch) {
   const std::size_t bytes = batch.packets.size_bytes() + batch.commands.size() * kBytesPerCommand;
   enqueue(std::move(batch), bytes);
+  if (++batches_ <= kBatchesWrittenAtOnce) {
+    flush();
+  }
 }
 
 void ProcessStream::enqueue(Record record, std::size_t bytes) {

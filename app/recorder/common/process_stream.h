@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -43,6 +44,7 @@ class ProcessStream : public native::RecordSink {
   std::vector<Record> queue_;
   std::size_t queued_bytes_ = 0;
   bool finished_ = false;
+  std::atomic<std::uint64_t> batches_ = 0;
 
   std::mutex writer_mutex_;
   int descriptor_;

@@ -14,6 +14,16 @@ namespace rollscope::recorder {
 namespace {
 
 constexpr int kRecordingFailed = 2;
+constexpr std::uintmax_t kSlowMergeBytes = 10'000'000;  // about a second
+
+std::uintmax_t folderBytes(const std::filesystem::path& folder) {
+  std::uintmax_t bytes = 0;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    bytes += entry.is_regular_file(ignored) ? entry.file_size(ignored) : 0;
+  }
+  return bytes;
+}
 
 native::Writer writerTo(platform::OutputFile& file) {
   return native::Writer([&file](Bytes bytes) { return file.write(bytes); });
@@ -116,7 +126,7 @@ class Recording {
   // Runs the program again, on the machine's own Vulkan device.
   Result<std::unique_ptr<CountedRun>> countWork() const {
     if (outcome_.ending == Ending::kInterrupted) {
-      return fail("the recording was interrupted");
+      return fail("the first run was interrupted; let the program end by itself, or give --frames");
     }
     tellUser("running the program again on this machine's Vulkan device, to count each draw's work");
     Environment environment = base_;
@@ -144,9 +154,8 @@ class Recording {
 
   // A run that cannot be counted is still worth keeping.
   MergeSummary mergeWithCounts(native::RecordSink& sink, std::vector<std::string>& notes) const {
-    native::Writer nowhere([](Bytes) { return Status(); });
-    if (const MergeSummary trial = merge(nowhere); trial.frames == 0) {
-      return trial;
+    if (folderBytes(workspace_.path() / "streams") == 0) {
+      return {};
     }
     const auto counted = countWork();
     if (!counted) {
@@ -160,6 +169,9 @@ class Recording {
   }
 
   Status save(platform::OutputFile& output) const {
+    if (folderBytes(workspace_.path() / "streams") > kSlowMergeBytes) {
+      tellUser("merging the recording, which takes a moment");
+    }
     native::Writer writer = writerTo(output);
     std::vector<std::string> notes;
     const MergeSummary summary = plan_.options.measure_work ? mergeWithCounts(writer, notes) : merge(writer);

@@ -22,6 +22,14 @@ TEST_F(Recording, AKilledChildOfAScriptLeavesAnIncompleteCapture) {
   EXPECT_GT(report()["counts"]["draws"], 0);
 }
 
+TEST_F(Recording, AProgramThatIsKilledAtOnceStillLeavesItsFrames) {
+  EXPECT_EQ(record(navi21_ + Arguments{"--opengl", "radeonsi"}, {buildPath("test-bin/egl-swaps"), "dlsym", "2", "die"})
+                .status,
+            137);
+  EXPECT_EQ(report()["source"]["complete"], false);
+  EXPECT_EQ(report()["counts"]["frames"], 2);
+}
+
 TEST_F(Recording, AnInterruptLeavesACompleteCapture) {
   EXPECT_EQ(record(navi21_, script(kStartCube + "kill -INT $PPID; wait")).status, 130);
   EXPECT_EQ(report()["source"]["complete"], true);

@@ -57,8 +57,33 @@ TEST(IndirectBuffers, AnUnmappedTargetKeepsWhatCameBefore) {
   EXPECT_EQ(flatten({{0x100, drawOf(1) + callTo(0x900, 3) + drawOf(2)}}), std::pair(false, drawOf(1)));
 }
 
-TEST(IndirectBuffers, APacketThatRunsPastTheEndIsLeftOut) {
-  EXPECT_EQ(flatten({{0x100, drawOf(1) + Stream{0xC0021000, 0, 0}}}), std::pair(false, drawOf(1)));
+TEST(IndirectBuffers, APacketThatHidesAJumpByRunningPastTheEndIsLeftOut) {
+  EXPECT_EQ(flatten({{0x100, drawOf(1) + Stream{0xC0091000} + jumpTo(0x200, 3) + drawOf(2)}}),
+            std::pair(false, drawOf(1)));
+}
+
+TEST(IndirectBuffers, RandomChainsComeOutAsTheyWereLaidOut) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 200; ++trial) {
+    std::map<std::uint64_t, Stream> memory{{0x9000, drawOf(77)}};
+    Stream expected;
+    Stream jump;
+    for (std::uint32_t address = 0x500; address > 0; address -= 0x100) {
+      Stream buffer;
+      Stream flat;
+      for (auto packets = 1 + random() % 40; packets > 0; --packets) {
+        const auto choice = random() % 50;
+        // Data may look like a jump.
+        const Stream packet = choice == 0 ? Stream{0xC0041000} + jumpTo(0x9000, 3) + Stream{0} : drawOf(choice);
+        buffer = buffer + (choice == 1 ? callTo(0x9000, 3) : packet);
+        flat = flat + (choice == 1 ? drawOf(77) : packet);
+      }
+      memory[address] = buffer + jump;
+      jump = jumpTo(address, memory[address].size());
+      expected = flat + expected;
+    }
+    ASSERT_EQ(flatten(memory), std::pair(true, expected)) << trial;
+  }
 }
 
 TEST(IndirectBuffers, ABufferThatCallsItselfEnds) {

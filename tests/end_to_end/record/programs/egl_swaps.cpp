@@ -1,10 +1,11 @@
-// egl-swaps dlsym|proc FRAMES: draws N + 1 rectangles in frame N, offscreen. Like SDL, it opens EGL
+// egl-swaps dlsym|proc FRAMES [die]: draws N + 1 rectangles in frame N, offscreen. Like SDL, it opens EGL
 // itself, and finds the swap function in one of two ways.
 
 #include <EGL/egl.h>
 #include <GL/gl.h>
 #include <dlfcn.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <string_view>
 
@@ -13,7 +14,7 @@
 
 int main(int count, char** arguments) {
   // The tap exports this name, but must not make it look as if EGL were loaded.
-  if (count != 3 || dlsym(RTLD_DEFAULT, "eglSwapBuffers") != nullptr) {
+  if (count < 3 || dlsym(RTLD_DEFAULT, "eglSwapBuffers") != nullptr) {
     return 2;
   }
   void* library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -39,5 +40,5 @@ int main(int count, char** arguments) {
     }
     swap(display, surface);
   }
-  return 0;
+  return count > 3 ? std::raise(SIGKILL) : 0;
 }
