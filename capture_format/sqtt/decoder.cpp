@@ -44,7 +44,7 @@ bool looksLikeStream(Bytes bytes) {
   return isGfx9Header(word) || (isRdnaHeader(word) && version >= 1 && version <= kNewestKnownVersion);
 }
 
-Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint) {
+Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, MemoryAdvice advise) {
   if (bytes.size() > kMaxStreamBytes) {
     return fail(fmt::format("the thread trace has {} bytes; the limit is {}", bytes.size(), kMaxStreamBytes));
   }
@@ -68,7 +68,7 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint) {
     return fail(fmt::format(
         "the thread trace has token version {}; versions 1 to 4 (gfx10 to gfx12) and gfx9 can be read", version));
   }
-  return decodeRdna(bytes, generation);
+  return decodeRdna(bytes, generation, advise);
 }
 
 }  // namespace rollscope::sqtt

@@ -25,6 +25,6 @@ bool looksLikeStream(Bytes bytes);
 
 // Decodes one shader engine's stream. Damage is counted in the result, and decoding goes on. A last
 // token that is cut short is normal.
-Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint = {});
+Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint = {}, MemoryAdvice advise = nullptr);
 
 }  // namespace rollscope::sqtt

@@ -107,11 +107,14 @@ struct Anomaly {
   void add(std::uint64_t offset) { first_offset = count++ == 0 ? offset : first_offset; }
 };
 
+// Told of a large allocation before it is filled, so that the caller may ask its system for larger pages.
+using MemoryAdvice = void (*)(void* start, std::size_t bytes);
+
 struct EngineTrace {
   Generation generation = Generation::kUnknown;
-  std::deque<Wave> waves;                // by rising start; a deque grows without a second copy
+  std::vector<Wave> waves;               // by rising start
   std::vector<TracedWave> traced_waves;  // those that issued an instruction, by rising wave
-  std::deque<Token> tokens;
+  std::deque<Token> tokens;              // a deque grows without a second copy
   std::vector<ClockSample> clock_samples;
   std::uint64_t end_cycles = 0;
   std::uint64_t last_wave_cycles = 0;  // the latest end of a wave

@@ -21,13 +21,13 @@ constexpr std::size_t kLargeQueue = 1 << 17;
 // Tokens are whole nibbles without gaps, and only their own first byte tells where the next begins.
 class RdnaDecoder {
  public:
-  RdnaDecoder(Bytes bytes, EngineTrace& trace)
+  RdnaDecoder(Bytes bytes, EngineTrace& trace, MemoryAdvice advise)
       : bytes_(bytes),
         trace_(trace),
         gfx12_(trace.generation == Generation::kGfx12),
         header_(loadAt<std::uint64_t>(bytes, 0)),
         rules_(rdnaRules(trace.generation)),
-        waves_(trace, rules_, header_) {}
+        waves_(trace, rules_, header_, advise) {}
 
   void decode() {
     do {
@@ -78,8 +78,9 @@ class RdnaDecoder {
     std::swap(queue_, handed_over_);
     const auto policy =
         queue_.size() == kSmallQueue ? std::launch::deferred : std::launch::async | std::launch::deferred;
-    applying_ =
-        std::async(policy, &RdnaWaves::apply, &waves_, std::span(handed_over_).first(std::exchange(queued_, 0)));
+    const double share_read = static_cast<double>(position_bits_) / 8 / static_cast<double>(bytes_.size());
+    applying_ = std::async(policy, &RdnaWaves::apply, &waves_, std::span(handed_over_).first(std::exchange(queued_, 0)),
+                           share_read);
   }
 
   void waitForWaves() {
@@ -280,9 +281,9 @@ class RdnaDecoder {
 
 }  // namespace
 
-EngineTrace decodeRdna(Bytes bytes, Generation generation) {
+EngineTrace decodeRdna(Bytes bytes, Generation generation, MemoryAdvice advise) {
   EngineTrace trace{.generation = generation};
-  RdnaDecoder(bytes, trace).decode();
+  RdnaDecoder(bytes, trace, advise).decode();
   return trace;
 }
 

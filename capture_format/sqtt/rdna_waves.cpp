@@ -6,9 +6,10 @@
 
 namespace rollscope::sqtt {
 
-RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header)
+RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, MemoryAdvice advise)
     : rules_(rules),
       ops_(rdnaOps(trace.generation, header)),
+      advise_(advise),
       gfx12_(trace.generation == Generation::kGfx12),
       slots_(trace) {}
 
@@ -64,7 +65,8 @@ inline void RdnaWaves::endWave(SlotKey key, std::uint64_t now) {
   slots_.end(key, now);
 }
 
-void RdnaWaves::apply(std::span<const WaveToken> tokens) {
+void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
+  slots_.makeRoom(tokens.size(), share_read, advise_);
   for (const auto [now, token] : tokens) {
     const RdnaRule& rule = rules_[token & 0xFF];
     if (rule.kind == RdnaKind::kInstruction) {

@@ -18,9 +18,10 @@ struct WaveToken {
 // Follows an RDNA stream's waves, and counts the instructions of those on the traced SIMD.
 class RdnaWaves {
  public:
-  RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header);
+  RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, MemoryAdvice advise);
 
-  void apply(std::span<const WaveToken> tokens);
+  // `share_read` is how much of the stream lies behind them.
+  void apply(std::span<const WaveToken> tokens, double share_read);
   void finish(std::uint64_t end_cycles);
 
  private:
@@ -41,6 +42,7 @@ class RdnaWaves {
 
   RdnaRules rules_;
   RdnaOps ops_;
+  MemoryAdvice advise_;
   bool gfx12_;
   SlotKey traced_simd_ = 0;
   WaveSlots slots_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "capture_format/sqtt/engine_trace.h"
@@ -20,28 +21,30 @@ class WaveSlots {
  public:
   explicit WaveSlots(EngineTrace& trace) : trace_(trace) {}
 
-  bool isOpen(SlotKey key) const { return open_[key].wave != nullptr; }
+  bool isOpen(SlotKey key) const { return open_[key] < kFree; }
+
+  // For up to `count` more waves. It grows at once to what the whole stream seems to need: each
+  // doubling would copy all waves, and hold them twice.
+  void makeRoom(std::size_t count, double share_read, MemoryAdvice advise);
 
   // A wave still in the slot has lost its end token, and is left without an end.
   void start(SlotKey key, std::uint64_t cycles, std::uint8_t source, std::uint8_t lanes) {
-    Open& open = open_[key];
-    if (open.wave != nullptr) {
-      open.wave->end_cycles = cycles;
+    if (isOpen(key)) [[unlikely]] {
+      waves_[open_[key]].end_cycles = cycles;
     }
+    open_[key] = started_++;
     Wave wave = waveIn(key);
     wave.start_cycles = cycles;
     wave.source = source;
     wave.lanes = lanes;
     wave.has_start = 1;
-    open = {&trace_.waves.emplace_back(wave), started_++, true};
+    waves_.push_back(wave);
   }
 
   void end(SlotKey key, std::uint64_t cycles) {
-    Wave* wave = open_[key].wave != nullptr ? open_[key].wave : &unstarted_.emplace_back(waveIn(key));
-    wave->end_cycles = cycles;
-    wave->has_end = 1;
-    trace_.last_wave_cycles = cycles;
-    open_[key].wave = nullptr;
+    Wave& wave = isOpen(key) ? waves_[std::exchange(open_[key], kFree)] : addUnstarted(key);
+    wave.end_cycles = last_end_ = cycles;
+    wave.has_end = 1;
   }
 
   // Credits instructions to the slot's open wave.
@@ -51,11 +54,10 @@ class WaveSlots {
   void finish(std::uint64_t end_cycles);
 
  private:
-  struct Open {
-    Wave* wave = nullptr;
-    std::uint32_t index = 0;
-    bool ever_used = false;
-  };
+  static constexpr std::uint32_t kFree = 0xFFFFFFFE;
+  static constexpr std::uint32_t kNeverUsed = 0xFFFFFFFF;
+
+  Wave& addUnstarted(SlotKey key);
 
   static Wave waveIn(SlotKey key) {
     return {.cu = static_cast<std::uint8_t>((key >> 11) * 128 + (key >> 7 & 15)),
@@ -64,7 +66,9 @@ class WaveSlots {
   }
 
   EngineTrace& trace_;
-  std::vector<Open> open_ = std::vector<Open>(slotKey(2, 0, 0, 0));
+  std::vector<std::uint32_t> open_ = std::vector<std::uint32_t>(slotKey(2, 0, 0, 0), kNeverUsed);  // into `waves_`
+  std::vector<Wave> waves_;
+  std::uint64_t last_end_ = 0;
   std::vector<Wave> unstarted_;
   std::uint32_t started_ = 0;
 };

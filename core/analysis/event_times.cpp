@@ -5,6 +5,10 @@
 namespace rollscope {
 
 std::int64_t measuredOriginNs(const Capture& capture) {
+  // A trace's times already count from its start, and so do its waves'.
+  if (capture.trace) {
+    return 0;
+  }
   std::optional<std::int64_t> origin;
   const auto consider = [&](std::int64_t ns) { origin = std::min(origin.value_or(ns), ns); };
   for (const auto& block : capture.blocks) {

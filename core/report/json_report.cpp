@@ -136,7 +136,9 @@ Json findingJson(const Finding& finding) {
 Json sourceJson(const Capture& capture) {
   return {{"file", capture.file},
           {"format", capture.format},
-          {"gpu", orNull(capture.gpu != nullptr ? capture.gpu->name : std::string_view(capture.info.device))},
+          {"gpu", orNull(capture.trace            ? capture.info.gpu
+                         : capture.gpu != nullptr ? capture.gpu->name
+                                                  : std::string_view(capture.info.device))},
           {"complete", capture.complete()},
           {"gpu_assumed", capture.info.gpu_assumed},
           {"device", orNull(capture.info.device)},

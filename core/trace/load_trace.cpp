@@ -90,6 +90,7 @@ std::int64_t addFrame(Recording& recording, ReferenceClock& reference, Frame fra
   trace.events.insert(trace.events.end(), frame.log.commands.begin(), frame.log.commands.end());
   for (Engine& engine : recording.engines) {
     engine.frame = frame.number;
+    engine.frame_extent = frame.extent;
     engine.stream.tokens = {};
     trace.engines.push_back(std::move(engine));
   }

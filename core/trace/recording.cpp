@@ -6,6 +6,7 @@
 #include <map>
 
 #include "capture_format/support/text.h"
+#include "core/platform/memory.h"
 #include "core/trace/parallel.h"
 
 namespace rollscope::trace {
@@ -105,8 +106,9 @@ class RecordingSet {
   }
 
   std::vector<Recording> decode() {
-    forEachInParallel(jobs_.size(),
-                      [this](std::size_t i) { jobs_[i].result = sqtt::decodeStream(jobs_[i].bytes, jobs_[i].hint); });
+    forEachInParallel(jobs_.size(), [this](std::size_t i) {
+      jobs_[i].result = sqtt::decodeStream(jobs_[i].bytes, jobs_[i].hint, platform::adviseHugePages);
+    });
     std::vector<Recording> recordings;
     std::map<std::string, std::size_t> recording_of_run;
     for (StreamJob& job : jobs_) {

@@ -25,6 +25,13 @@ struct Engine {
   sqtt::EngineTrace stream;  // each wave's `event` is an EventIndex; tokens are dropped once read
   ClockMap clock;
   Alignment alignment = Alignment::kNone;
+  timeline::TimeRange frame_extent;
+
+  // A wave that began before the trace is taken to start with its frame.
+  std::int64_t timeOf(std::uint64_t cycles) const { return std::max(clock.timeOf(cycles), frame_extent.begin); }
+  timeline::TimeRange rangeOf(const sqtt::Wave& wave) const {
+    return {timeOf(wave.start_cycles), timeOf(wave.end_cycles)};
+  }
 };
 
 // An event as its waves show it.

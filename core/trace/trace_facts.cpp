@@ -62,7 +62,7 @@ Fact::Group checkFacts(const ThreadTrace& trace) {
 
 }  // namespace
 
-Fact::Group traceFacts(const ThreadTrace& trace) {
+Fact::Group traceSections(const ThreadTrace& trace) {
   std::uint64_t traced_waves = 0;
   for (const Engine& engine : trace.engines) {
     traced_waves += engine.stream.traced_waves.size();
@@ -76,10 +76,23 @@ Fact::Group traceFacts(const ThreadTrace& trace) {
       {"clock_measured", "", trace.clock_measured},
       {"engines", "", engineFacts(trace)},
       countFact("traced_waves", "Waves with instructions", traced_waves)};
-  facts.push_back(traced_waves > 0 ? Fact{"instructions", "Instructions of those waves", instructionFacts(trace)}
-                                   : Fact{"instructions", ""});
-  facts.push_back(trace.banks_used > 0 ? Fact{"checks", "Context checks", checkFacts(trace)} : Fact{"checks", ""});
-  return facts;
+  Fact::Group for_people;
+  // In JSON a group lies within its parent; for people it is a section of its own.
+  const auto add = [&](Fact::Group& parent, const Fact& group, bool known) {
+    parent.push_back(known ? Fact{group.key, "", group.value} : Fact{group.key, ""});
+    if (known) {
+      for_people.push_back({"", group.label, group.value});
+    }
+  };
+  add(facts, {"checks", "Context checks", checkFacts(trace)}, trace.banks_used > 0);
+  add(facts, {"instructions", "Instructions of traced waves", instructionFacts(trace)}, traced_waves > 0);
+  Fact::Group system;
+  for (const Fact& group : trace.system) {
+    add(system, group, true);
+  }
+  Fact::Group sections{{"trace", "Thread trace", facts}, {"system", "", system}};
+  sections.insert(sections.end(), for_people.begin(), for_people.end());
+  return sections;
 }
 
 std::string verdictObstacle(const ThreadTrace& trace) {

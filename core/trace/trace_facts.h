@@ -6,8 +6,8 @@
 
 namespace rollscope::trace {
 
-// What a trace says of itself, for the report and the window.
-Fact::Group traceFacts(const ThreadTrace& trace);
+// What a trace says of itself and its system, as groups for the report and the window.
+Fact::Group traceSections(const ThreadTrace& trace);
 
 // Why a trace with draws gets no verdict on starvation, in sentences; empty if it may have one.
 std::string verdictObstacle(const ThreadTrace& trace);

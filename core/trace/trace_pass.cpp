@@ -1,5 +1,7 @@
 #include "core/trace/trace_pass.h"
 
+#include <algorithm>
+
 #include "core/trace/trace_facts.h"
 
 namespace rollscope::trace {
@@ -27,14 +29,21 @@ class TracePass : public Pass {
     }
     const ThreadTrace& trace = *capture.trace;
     report.counts.waves = trace.waveCount();
-    report.sections.push_back({"trace", "Thread trace", traceFacts(trace)});
-    report.sections.push_back({"system", "System", trace.system});
+    for (Fact& section : traceSections(trace)) {
+      report.sections.push_back(std::move(section));
+    }
+    if (report.contexts && trace.checks.bank_reuse.tried > 0) {
+      report.contexts->usable = std::max(report.contexts->usable, trace.banks_used);
+    }
     if (trace.banks_used == 0) {
       report.counts.rolls = report.counts.redundant_rolls = report.counts.rolls_after_idle = 0;
       report.no_verdict_reason = "The trace holds no draws, and only draws roll the context.";
       report.checked.insert(report.checked.end(), {"context-starvation", "starvation-risk", "redundant-rolls"});
     } else if (std::string obstacle = verdictObstacle(trace); !obstacle.empty()) {
       withholdVerdict(std::move(obstacle), report);
+    } else if (report.starvation) {
+      report.starvation->explanation +=
+          " The trace passes both context checks, but reading graphics traces is unconfirmed on real data.";
     }
   }
 };

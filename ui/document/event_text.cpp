@@ -121,6 +121,12 @@ RichText frameSummary(const Document& document, std::size_t index) {
 }
 
 QString deviceText(const Capture& capture) {
+  if (capture.trace) {
+    const QString gpu = toQString(capture.info.gpu);  // only the family, unless the file names a GPU that we know
+    return capture.info.device.empty()
+               ? gpu
+               : toQString(capture.info.device) + " (" + toQString(familyName(capture.gpu->family)) + ")";
+  }
   if (capture.gpu == nullptr) {
     return capture.info.device.empty() ? "unknown GPU" : toQString(capture.info.device);
   }

@@ -8,4 +8,5 @@ target_link_libraries(rs_ui_shell PRIVATE
   rs_ui_overview
   rs_ui_rainbow
   rs_ui_rolls
+  rs_ui_waves
 )

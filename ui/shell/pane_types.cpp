@@ -4,6 +4,8 @@
 #include "ui/overview/overview_pane.h"
 #include "ui/rainbow/rainbow_pane.h"
 #include "ui/rolls/rolls_pane.h"
+#include "ui/waves/system_pane.h"
+#include "ui/waves/waves_pane.h"
 
 namespace rollscope::ui {
 namespace {
@@ -45,6 +47,18 @@ const std::vector<PaneType>& paneTypes() {
        .has_content = ComputePane::hasContent,
        .shows_events = true,
        .details_panel = true},
+      {.id = "waves",
+       .title = "Waves",
+       .help = "Wavefront occupancy from a Radeon's thread trace, down to single waves",
+       .create = create<WavesPane>,
+       .has_content = [](const Snapshot& snapshot) { return snapshot.report->counts.waves > 0U; },
+       .shows_events = true,
+       .details_panel = true,
+       .frame_strip = true},
+      {.id = "system",
+       .title = "System",
+       .help = "The GPU, the host and how the capture was recorded",
+       .create = create<SystemPane>},
   };
   return types;
 }

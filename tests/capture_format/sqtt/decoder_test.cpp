@@ -74,7 +74,7 @@ TEST_P(SyntheticRdna, RandomTokensDecodeToWhatWasWritten) {
       {{0, Category::kSalu}, {1, Category::kSmem}, {3, Category::kJump}, {41, Category::kLds}, {47, Category::kVmem}});
   std::mt19937 random(7);
   StreamBuilder stream(GetParam());
-  std::deque<Wave> waves;
+  std::vector<Wave> waves;
   std::vector<TracedWave> traced;
   std::uint64_t now = 0;
   for (int round = 0; round < 200; ++round) {
@@ -184,6 +184,39 @@ TEST_P(SyntheticRdna, AnInvalidTokenIsCountedWithItsOffset) {
   EXPECT_EQ(trace.tokens.size(), 2);
 }
 
+// A long stream is decoded on two threads, with room for its waves taken by estimate.
+TEST_P(SyntheticRdna, ALongStreamDecodesLikeItsParts) {
+  std::mt19937 random(11);
+  StreamBuilder stream(GetParam());
+  for (std::uint64_t wave = 0; wave < 500; ++wave) {
+    const test::WaveSlot where{.unit = random() % 2, .slot = wave % 16};
+    stream.at(wave * 10)
+        .waveStart(where)
+        .instruction(where.slot, random() % 5)
+        .at(wave * 10 + 20 + random() % 100)
+        .waveEnd(where);
+  }
+  const std::string part = stream.build();
+  const EngineTrace one = decodeText(part);
+  std::string bytes = part.substr(0, 8) + std::string(1 << 20, '\0');
+  std::vector<Wave> waves;
+  std::vector<TracedWave> traced;
+  for (std::uint64_t offset = 0; bytes.size() < 6 << 20; offset += one.end_cycles, bytes += part) {
+    for (TracedWave wave : one.traced_waves) {
+      wave.wave += waves.size();
+      traced.push_back(wave);
+    }
+    for (Wave wave : one.waves) {
+      wave.start_cycles += offset;
+      wave.end_cycles += offset;
+      waves.push_back(wave);
+    }
+  }
+  const EngineTrace all = decodeText(bytes);
+  EXPECT_TRUE(all.waves == waves);
+  EXPECT_TRUE(all.traced_waves == traced);
+}
+
 TEST(SyntheticGfx9, ABareStreamTakesItsGenerationFromTheContainer) {
   const std::vector<std::uint32_t> words = {
       3 | 1 << 4 | 2 << 6 | 64 << 22,            // after 4 cycles a wave starts on unit 2
@@ -194,7 +227,7 @@ TEST(SyntheticGfx9, ABareStreamTakesItsGenerationFromTheContainer) {
   const EngineTrace trace = decodeText(bytes, {Generation::kGfx9});
   EXPECT_EQ(
       trace.waves,
-      (std::deque<Wave>{{.start_cycles = 4, .end_cycles = 44, .cu = 2, .lanes = 64, .has_start = 1, .has_end = 1}}));
+      (std::vector<Wave>{{.start_cycles = 4, .end_cycles = 44, .cu = 2, .lanes = 64, .has_start = 1, .has_end = 1}}));
   EXPECT_EQ(trace.tokens.at(0), (Token{4, 2, 0, Token::Kind::kDraw, 0, 3}));
   EXPECT_EQ(trace.lost_packets.first_offset, 12);
 }

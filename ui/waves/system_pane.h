@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ui/document/pane.h"
+
+class QScrollArea;
+
+namespace rollscope::ui {
+
+// What a capture says about the GPU, the host and the way it was recorded.
+class SystemPane : public Pane {
+ public:
+  explicit SystemPane(Document& document) : Pane(document) {}
+
+ protected:
+  void rebuild() override;
+
+ private:
+  QScrollArea* page_ = nullptr;
+};
+
+}  // namespace rollscope::ui
