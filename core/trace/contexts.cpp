@@ -40,18 +40,27 @@ class RangeSet {
   std::vector<TimeRange> ranges_;
 };
 
-RangeSet busyTimes(const Recording& recording) {
+// Right only within the stalls: the waves that touch none are not worth sorting.
+RangeSet busyTimes(const Recording& recording, const std::vector<Stall>& stalls) {
   std::vector<std::int64_t> starts;
   std::vector<std::int64_t> ends;
   double slots = 0;
   for (const Engine& engine : recording.engines) {
     slots += engine.wave_slots;
+    const std::size_t merged = starts.size();
+    auto stall = stalls.begin();
     for (const sqtt::Wave& wave : engine.stream.waves) {
-      starts.push_back(engine.clock.timeOf(wave.start_cycles));
-      ends.push_back(engine.clock.timeOf(wave.end_cycles));
+      const TimeRange range{engine.clock.timeOf(wave.start_cycles), engine.clock.timeOf(wave.end_cycles)};
+      while (stall != stalls.end() && stall->end <= range.begin) {
+        ++stall;
+      }
+      if (stall != stalls.end() && stall->start < range.end) {
+        starts.push_back(range.begin);
+        ends.push_back(range.end);
+      }
     }
+    std::inplace_merge(starts.begin(), starts.begin() + merged, starts.end());
   }
-  std::sort(starts.begin(), starts.end());
   std::sort(ends.begin(), ends.end());
   // At least n waves run from the start of the (i + n)th until the end of the (i + 1)th.
   const auto needed = static_cast<std::size_t>(std::max(std::ceil(slots * kIdleShare), 1.0));
@@ -178,7 +187,7 @@ ContextHistory findContexts(const Recording& recording, const CommandLog& log, E
     history.stalls.clear();
   }
   if (!history.stalls.empty()) {
-    const RangeSet busy = busyTimes(recording);
+    const RangeSet busy = busyTimes(recording, history.stalls);
     for (Stall& stall : history.stalls) {
       stall.idle = stall.end - stall.start - busy.overlap({stall.start, stall.end});
     }

@@ -29,7 +29,7 @@ void appendWave(std::string& row, const sqtt::Wave& wave, const Engine& engine, 
 }  // namespace
 
 void writeWavesCsv(const ThreadTrace& trace, const std::function<void(std::string_view)>& write) {
-  constexpr std::size_t kPieceBytes = 1 << 16;
+  constexpr std::size_t kFlushBytes = 1 << 16;
   std::string text = "se,cu,simd,slot,start_cycles,end_cycles,start_ns,end_ns,frame,event,stage,lanes";
   for (std::size_t category = 0; category < sqtt::kCategoryCount; ++category) {
     text.append(",").append(sqtt::categoryName(static_cast<sqtt::Category>(category)));
@@ -49,7 +49,7 @@ void writeWavesCsv(const ThreadTrace& trace, const std::function<void(std::strin
       }
       text.back() = '\n';
       ++index;
-      if (text.size() >= kPieceBytes) {
+      if (text.size() >= kFlushBytes) {
         write(text);
         text.clear();
       }
