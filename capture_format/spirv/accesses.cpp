@@ -282,6 +282,9 @@ class AccessTracer {
     if (buffer.name.empty()) {
       buffer.name = members == 1 ? module_.firstMemberName(block) : module_.name(block);
     }
+    if (members == 1) {
+      buffer.element_bytes = module_.decoration(module_.definition(block)[2], Decoration::ArrayStride).value_or(0);
+    }
     for (const Decoration kind : {Decoration::Coherent, Decoration::Volatile}) {
       buffer.coherent |= module_.decoration(variable, kind).has_value();
       for (std::uint32_t member = 0; member < members; ++member) {

@@ -41,6 +41,7 @@ struct BufferUse {
   // A bit for each instruction that stores at one index while another touches a different one, or is
   // that other one. Instructions share bits if there are more than 32.
   std::uint32_t suspect_sites = 0;
+  std::uint32_t element_bytes = 0;  // if the buffer is one array and nothing else
 
   static void fields(auto& self, auto&& field) {
     field(1, self.set);
@@ -53,6 +54,7 @@ struct BufferUse {
     field(8, self.uses);
     field(9, self.index_signature);
     field(10, self.suspect_sites);
+    field(11, self.element_bytes);
   }
 };
 

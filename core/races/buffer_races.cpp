@@ -3,21 +3,41 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace rollscope::races {
 
-bool BufferRaces::listsEveryConflict() const {
+bool BufferRaces::listsEvery(bool between_groups) const {
   std::uint64_t listed_bytes = 0;
   for (const hazards::Conflict& conflict : region.conflicts) {
-    listed_bytes += conflict.size_bytes;
+    listed_bytes += isBetweenGroups(conflict) == between_groups ? conflict.size_bytes : 0;
   }
-  return listed_bytes == std::accumulate(region.racing_bytes.begin(), region.racing_bytes.end(), std::uint64_t{0});
+  const std::vector<std::uint64_t>& bytes = region.racing_bytes;
+  return listed_bytes == (between_groups ? bytes[0] : bytes[1] + bytes[2]);
+}
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> BufferRaces::spans(bool between_groups) const {
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> found;
+  if (listsEvery(between_groups)) {
+    for (const hazards::Conflict& conflict : region.conflicts) {
+      if (isBetweenGroups(conflict) == between_groups) {
+        found.emplace_back(conflict.offset_bytes, conflict.offset_bytes + conflict.size_bytes);
+      }
+    }
+    return found;
+  }
+  const std::vector<std::uint32_t>& strip = between_groups ? region.strip_between : region.strip_within;
+  const std::uint64_t bits = strip.size() * 32;
+  for (std::uint64_t bit = 0; bit < bits; ++bit) {
+    if ((strip[bit / 32] >> bit % 32 & 1) != 0) {
+      found.emplace_back(region.range.size_bytes * bit / bits, region.range.size_bytes * (bit + 1) / bits);
+    }
+  }
+  return found;
 }
 
 std::string BufferRaces::describe(const hazards::Conflict& conflict) const {
   const std::uint64_t first_byte = region.range.offset_bytes + conflict.offset_bytes;
-  const std::string who = conflict.kind == hazards::RaceKind::kBetweenGroups
+  const std::string who = isBetweenGroups(conflict)
                               ? fmt::format("workgroups {} and {}", conflict.first_group, conflict.second_group)
                               : fmt::format("invocations of workgroup {}", conflict.first_group);
   return fmt::format("{} race on bytes {} to {}", who, first_byte, first_byte + conflict.size_bytes - 1);
@@ -52,6 +72,17 @@ std::vector<BufferRaces> racesOf(const DispatchView& view) {
     }
   }
   return races;
+}
+
+std::pair<std::uint64_t, std::uint64_t> provedWords(const std::vector<BufferRaces>& races) {
+  std::pair<std::uint64_t, std::uint64_t> words;
+  for (const BufferRaces& buffer : races) {
+    if (!buffer.may_be_handed_over) {
+      words.first += buffer.wordsBetweenGroups();
+      words.second += buffer.wordsWithinGroups();
+    }
+  }
+  return words;
 }
 
 }  // namespace rollscope::races

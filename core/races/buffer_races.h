@@ -6,6 +6,10 @@
 
 namespace rollscope::races {
 
+inline bool isBetweenGroups(const hazards::Conflict& conflict) {
+  return conflict.kind == hazards::RaceKind::kBetweenGroups;
+}
+
 // The races that the shadow memory saw on one buffer in one dispatch.
 struct BufferRaces {
   std::size_t binding = 0;  // a written one, in the shader's buffers
@@ -26,7 +30,10 @@ struct BufferRaces {
     return words(hazards::RaceKind::kWithinGroup) + words(hazards::RaceKind::kAcrossWeakBarrier);
   }
   // False if there were too many runs to list.
-  bool listsEveryConflict() const;
+  bool listsEveryConflict() const { return listsEvery(true) && listsEvery(false); }
+  bool listsEvery(bool between_groups) const;
+  // The racing bytes as offsets into the region: exact if all are listed, else to a thousandth of the region.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> spans(bool between_groups) const;
 
   // "workgroups 3 and 4 race on bytes 2040 to 2055", counted from the buffer's start.
   std::string describe(const hazards::Conflict& conflict) const;
@@ -34,5 +41,8 @@ struct BufferRaces {
 
 // None without --check-races.
 std::vector<BufferRaces> racesOf(const DispatchView& view);
+
+// Between workgroups, and within them.
+std::pair<std::uint64_t, std::uint64_t> provedWords(const std::vector<BufferRaces>& races);
 
 }  // namespace rollscope::races

@@ -126,6 +126,8 @@ void MissingBarriers::unblock(Device& device, bool by_force) {
       if (!by_force) {
         return;
       }
+      // The capture lacks the signal, which may have followed any of the work so far.
+      device.accesses.apply({hazards::SyncKind::kDeviceIdle});
       queue = device.blocked.begin();
     }
     run(device, queue->second.front());

@@ -19,7 +19,7 @@ Fact conflictFact(const BufferRaces& races, const hazards::Conflict& conflict) {
   constexpr std::array<const char*, hazards::kRaceKinds> kKindNames{"between_workgroups", "within_workgroup",
                                                                     "across_weak_barrier"};
   Fact::List groups{jsonNumber("", conflict.first_group)};
-  if (conflict.kind == RaceKind::kBetweenGroups) {
+  if (isBetweenGroups(conflict)) {
     groups.push_back(jsonNumber("", conflict.second_group));
   }
   return {"", "",
@@ -51,8 +51,7 @@ std::string examplesFrom(const BufferRaces& races) {
   std::string text;
   std::size_t count = 0;
   for (const hazards::Conflict& conflict : races.region.conflicts) {
-    if ((conflict.kind == RaceKind::kBetweenGroups || races.wordsBetweenGroups() == 0) &&
-        ++count <= kMostRangesInWords) {
+    if ((isBetweenGroups(conflict) || races.wordsBetweenGroups() == 0) && ++count <= kMostRangesInWords) {
       text += (text.empty() ? "" : "; ") + races.describe(conflict);
     }
   }
@@ -84,16 +83,7 @@ std::string remedyFor(const std::vector<BufferRaces>& buffers) {
 }  // namespace
 
 void ProvedRaces::add(const DispatchView& view, const std::vector<BufferRaces>& races) {
-  std::vector<BufferRaces> proved;
-  std::uint64_t between = 0;
-  std::uint64_t within = 0;
-  for (const BufferRaces& buffer : races) {
-    if (!buffer.may_be_handed_over) {
-      proved.push_back(buffer);
-      between += buffer.wordsBetweenGroups();
-      within += buffer.wordsWithinGroups();
-    }
-  }
+  const auto [between, within] = provedWords(races);
   if (between + within == 0) {
     return;
   }
@@ -107,7 +97,8 @@ void ProvedRaces::add(const DispatchView& view, const std::vector<BufferRaces>& 
     pipeline.event = view.event;
     pipeline.words_between = between;
     pipeline.words_within = within;
-    pipeline.buffers = std::move(proved);
+    pipeline.buffers = races;
+    std::erase_if(pipeline.buffers, [](const BufferRaces& buffer) { return buffer.may_be_handed_over; });
   }
 }
 

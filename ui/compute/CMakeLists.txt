@@ -1,1 +1,1 @@
-rollscope_ui_library(rs_ui_compute LINKS rs_compute rs_ui_document)
+rollscope_ui_library(rs_ui_compute LINKS rs_compute rs_races rs_ui_document)

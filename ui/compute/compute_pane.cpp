@@ -8,6 +8,7 @@
 
 #include "ui/compute/plot_card.h"
 #include "ui/compute/repeat_card.h"
+#include "ui/compute/workgroup_panel.h"
 #include "ui/timeline/timeline_view.h"
 #include "ui/timeline/zoom_buttons.h"
 
@@ -44,20 +45,26 @@ QString frameFigures(const compute::FrameTimeline& frame, const Report& report, 
 }  // namespace
 
 ComputePane::ComputePane(Document& document)
-    : Pane(document), view_(new TimelineView), splitter_(new QSplitter(Qt::Vertical)) {
+    : Pane(document),
+      view_(new TimelineView),
+      splitter_(new QSplitter(Qt::Vertical)),
+      workgroups_(new WorkgroupPanel(document)) {
   view_->setAccessibleName("Queue timeline");
   view_->setCornerText("measured");
   splitter_->setChildrenCollapsible(false);
   splitter_->setHandleWidth(1);
   splitter_->addWidget(view_);
+  splitter_->addWidget(workgroups_);
   splitter_->addWidget(makeCards());
   splitter_->setStretchFactor(1, 1);
+  splitter_->setStretchFactor(2, 1);
   column()->addWidget(makeBar());
   column()->addWidget(splitter_, 1);
   column()->addWidget(makePlayer());
   setFocusProxy(view_);
   connect(view_, &TimelineView::itemSelected, this, &ComputePane::selectItem);
   connect(view_, &TimelineView::selectionCleared, this, [this] { select({.frame = this->document().currentFrame()}); });
+  connect(workgroups_, &WorkgroupPanel::chosen, this, &ComputePane::select);
   connect(&play_timer_, &QTimer::timeout, this, &ComputePane::playNextFrame);
 }
 
@@ -147,30 +154,36 @@ void ComputePane::showSelection(bool reveal) {
     laying_out_ = true;
     job_.start(
         [capture = document().snapshot().capture, frame] {
-          return std::pair(std::make_shared<const compute::FrameTimeline>(compute::buildFrameTimeline(*capture, frame)),
-                           compute::annotationsOf(*capture, frame));
+          return std::tuple(
+              std::make_shared<const compute::FrameTimeline>(compute::buildFrameTimeline(*capture, frame)),
+              compute::annotationsOf(*capture, frame), races::checkedDispatchesOf(*capture, frame));
         },
         [this, snapshot = document().snapshot()](auto built) {
           laying_out_ = false;
-          present(std::make_unique<ComputeTracks>(snapshot, built.first), std::move(built.second));
+          auto& [times, annotations, checked] = built;
+          present(std::make_unique<ComputeTracks>(snapshot, times), std::move(annotations), std::move(checked));
         });
   } else if (!laying_out_) {
     highlightSelection(std::exchange(must_reveal_when_built_, false));
   }
 }
 
-void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations) {
+void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations,
+                          std::vector<races::CheckedDispatch> checked) {
   const bool first_sight = !tracks_;
   tracks_ = std::move(tracks);
   view_->setTracks(tracks_->all());
   view_->axis().setExtent(tracks_->frame().extent, timeline::TickRate::nanoseconds());
   showSummary(annotations.checks);
   showCharts(std::move(annotations.charts));
-  highlightSelection(std::exchange(must_reveal_when_built_, false));
+  workgroups_->showFrame(tracks_->snapshot().capture, std::move(checked), plots_.empty() ? nullptr : plots_.front());
   if (first_sight) {
-    const int wanted = std::min(view_->sizeHint().height(), splitter_->height() * 3 / 5);
-    splitter_->setSizes({wanted, splitter_->height() - wanted});
+    const int total = splitter_->height();
+    const int workgroups = workgroups_->isHidden() ? 0 : total * 3 / 10;
+    const int wanted = std::min(view_->sizeHint().height(), workgroups == 0 ? total * 3 / 5 : total / 5);
+    splitter_->setSizes({wanted, workgroups, total - wanted - workgroups});
   }
+  highlightSelection(std::exchange(must_reveal_when_built_, false));
 }
 
 void ComputePane::showSummary(const std::vector<compute::Check>& checks) {
@@ -221,7 +234,9 @@ void ComputePane::highlightSelection(bool reveal) {
     return;  // a bar of this pane that is no event, and is outlined already
   }
   showFold(tracks_->frame().foldFor(selection.event));
-  const std::optional<TrackItem> item = selection.event ? tracks_->itemOf(*selection.event) : std::nullopt;
+  workgroups_->showDispatchAt(selection.event);
+  const std::optional<EventIndex> event = selection.event ? selection.event : workgroups_->shownEvent();
+  const std::optional<TrackItem> item = event ? tracks_->itemOf(*event) : std::nullopt;
   view_->setHighlights(item ? std::vector{*item} : std::vector<TrackItem>());
   if (item && reveal) {
     view_->reveal(*item);

@@ -3,6 +3,7 @@
 #include <QTimer>
 
 #include "core/compute/annotations.h"
+#include "core/races/checked_dispatches.h"
 #include "ui/compute/compute_tracks.h"
 #include "ui/document/pane.h"
 
@@ -17,6 +18,7 @@ namespace rollscope::ui {
 class PlotCard;
 class RepeatCard;
 class TimelineView;
+class WorkgroupPanel;
 
 // One frame as it was measured: submissions, queues and repeats, and beneath them the program's own plots.
 class ComputePane : public Pane {
@@ -36,7 +38,8 @@ class ComputePane : public Pane {
   QWidget* makeBar();
   QWidget* makePlayer();
   QWidget* makeCards();
-  void present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations);
+  void present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations,
+               std::vector<races::CheckedDispatch> checked);
   void showSummary(const std::vector<compute::Check>& checks);
   void showCharts(std::vector<compute::Chart> charts);
   void showFold(const compute::Fold* fold);
@@ -47,6 +50,7 @@ class ComputePane : public Pane {
 
   TimelineView* view_;
   QSplitter* splitter_;
+  WorkgroupPanel* workgroups_;
   QLabel* verdict_ = nullptr;
   QLabel* summary_ = nullptr;
   QLabel* timing_ = nullptr;

@@ -3,6 +3,8 @@
 #include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
+#include "capture_format/annotations/annotations.h"
+#include "capture_format/hazards/records.h"
 #include "capture_format/native/chunk.h"
 #include "capture_format/native/codec.h"
 #include "tests/support/files.h"
@@ -15,13 +17,15 @@ namespace pb = google::protobuf;
 class Schema : public testing::Test {
  protected:
   void SetUp() override {
-    sources_.MapPath("", test::sourcePath("capture_format/native").string());
-    ASSERT_NE(importer_.Import("capture.proto"), nullptr);
+    sources_.MapPath("", test::sourcePath("capture_format").string());
+    for (const char* file : {"native/capture.proto", "annotations/annotations.proto", "hazards/hazards.proto"}) {
+      ASSERT_NE(importer_.Import(file), nullptr) << file;
+    }
   }
 
   std::unique_ptr<pb::Message> make(const std::string& name) {
     return std::unique_ptr<pb::Message>(
-        factory_.GetPrototype(importer_.pool()->FindMessageTypeByName("rollscope.proto." + name))->New());
+        factory_.GetPrototype(importer_.pool()->FindMessageTypeByName(package_ + name))->New());
   }
 
   // Gives every field of the schema a value of its own.
@@ -66,6 +70,7 @@ class Schema : public testing::Test {
   pb::compiler::DiskSourceTree sources_;
   pb::compiler::Importer importer_{&sources_, nullptr};
   pb::DynamicMessageFactory factory_;
+  std::string package_ = "rollscope.proto.";
   int counter_ = 0;
 };
 
@@ -80,6 +85,13 @@ TEST_F(Schema, TheCodecReadsAndWritesEveryField) {
   expectAgreement<Note>("Note");
   expectAgreement<Index>("Index");
   expectAgreement<End>("End");
+}
+
+TEST_F(Schema, ExtensionsMatchTheSchemaThatTheirTypeNames) {
+  package_.clear();
+  expectAgreement<annotations::Plot>(annotations::Plot::kType);
+  expectAgreement<annotations::Check>(annotations::Check::kType);
+  expectAgreement<hazards::Execution>(hazards::kExecutionType);
 }
 
 TEST_F(Schema, FieldsMeanWhatTheSchemaSays) {

@@ -1,0 +1,1 @@
+rollscope_test(races_test LINKS rs_races)
