@@ -98,7 +98,7 @@ Result<fs::path> Workspace::addDeviceTree(const VirtualGpu& gpu) const {
       {pci_device / "subsystem_device", "0x0000\n"},
   };
   for (const auto& [name, contents] : files) {
-    if (const auto file = writeFile(root / name, contents); !file) {
+    if (auto file = writeFile(root / name, contents); !file) {
       return file;
     }
   }

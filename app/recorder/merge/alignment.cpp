@@ -52,15 +52,16 @@ Match alignStretch(Keys left, Keys right, Match from, int max_edits, std::vector
   }
   const std::size_t old_size = matches.size();
   std::size_t index = furthest() - rounds.back().begin();
-  for (auto round = rounds.rbegin(); round != rounds.rend(); ++round) {
-    const Reach& reach = (*round)[index];
+  const Match end = furthest()->end;
+  for (; !rounds.empty(); rounds.pop_back()) {
+    const Reach& reach = rounds.back()[index];
     for (std::size_t back = 1; back <= reach.matched; ++back) {
       matches.push_back({reach.end.left - back, reach.end.right - back});
     }
     index -= reach.skipped_left ? 1 : 0;
   }
   std::reverse(matches.begin() + old_size, matches.end());
-  return furthest()->end;
+  return end;
 }
 
 }  // namespace
