@@ -67,7 +67,9 @@ std::string groupDigits(double value, int decimals) {
 std::string TimeFormat::duration(Time ticks) const {
   const ShownUnit shown = shownUnit(*this, ticks);
   const double value = static_cast<double>(ticks) * shown.per_tick;
-  return inUnit(value, decimalsFor(std::abs(value) / 100, shown), shown);
+  // A cycle is shorter than a nanosecond, and must not read as no time at all.
+  const bool under_a_nanosecond = ticks != 0 && std::abs(value) < std::pow(10, -shown.max_decimals);
+  return inUnit(value, under_a_nanosecond ? shown.max_decimals + 1 : decimalsFor(std::abs(value) / 100, shown), shown);
 }
 
 std::string TimeFormat::position(Time ticks, double resolution_ticks) const {

@@ -24,7 +24,9 @@ std::size_t worstFrameOf(const Report& report) {
   if (report.starvation) {
     return report.starvation->worst_frame;
   }
-  return std::max_element(report.frames.begin(), report.frames.end(),
+  // The first frame holds the warm-up, and would nearly always be the longest.
+  const bool skip_first = report.frames.size() > 1 && report.frames[0].frame == 0;
+  return std::max_element(report.frames.begin() + (skip_first ? 1 : 0), report.frames.end(),
                           [](const FrameSummary& a, const FrameSummary& b) {
                             return std::tie(a.measured_ns, a.events) < std::tie(b.measured_ns, b.events);
                           }) -

@@ -8,6 +8,13 @@
 namespace rollscope::ui {
 namespace {
 
+constexpr const char* kStallsInDoubt = "unknown: the verdict is withheld";
+
+// For a modelled figure under a heading that says "measured".
+QString modelledRemark(const Schedule* schedule) {
+  return schedule != nullptr && schedule->basis != Basis::kModelled ? " (modelled)" : "";
+}
+
 QString sizeText(const Block& block, std::size_t row) {
   const native::Commands& events = block.events;
   const std::uint32_t x = valueAt(events.size_x, row);
@@ -19,6 +26,19 @@ QString sizeText(const Block& block, std::size_t row) {
     return countText(x) + (x == 1 ? " vertex" : " vertices") + (y > 1 ? " × " + countText(y, "instance") : "");
   }
   return QString("%1 × %2 × %3 workgroups").arg(countText(x), countText(y), countText(valueAt(events.size_z, row)));
+}
+
+QString measuredDurationText(const Block& block, std::size_t row, timeline::TimeUnit unit) {
+  if (block.has(row, native::kBadStamp)) {
+    return "unknown: the GPU gave a bad timestamp";
+  }
+  const bool shared = block.has(row, native::kSharedTime);
+  if (shared && block.events.kind[row] == EventKind::kBarrier) {
+    return "unknown: --timing full measures it";
+  }
+  const timeline::TimeFormat format{timeline::TickRate::nanoseconds(), unit};
+  return toQString(format.duration(valueAt(block.events.duration_ns, row))) +
+         (shared ? " (an even share of a measured span)" : " (measured)");
 }
 
 void addIdentity(RichText& text, const Capture& capture, const Block& block, std::size_t row) {
@@ -51,8 +71,10 @@ void addSchedule(RichText& text, const Snapshot& snapshot, const Schedule& sched
   }
   text.row("Start", toQString(format.position(schedule.start[event.row], 10)));
   text.row(waits ? "Wait" : "Work", span(schedule.end[event.row] - schedule.start[event.row]));
-  if (const Stall* stall = schedule.stallOf(event.block->first_event + event.row)) {
-    text.row("Stall", span(stall->end - stall->start) + (schedule.basis == Basis::kModelled ? "" : " (modelled)"));
+  if (!snapshot.report->starvation) {
+    text.row("Stall", kStallsInDoubt);
+  } else if (const Stall* stall = schedule.stallOf(event.block->first_event + event.row)) {
+    text.row("Stall", span(stall->end - stall->start) + modelledRemark(&schedule));
     text.row("GPU idle", stall->idle > 0 ? span(stall->idle) + " of the stall" : "not during the stall");
     text.row("Blocker", eventTitle(*snapshot.capture, stall->blocker), eventLink(stall->blocker));
   } else if (event.block->has(event.row, kRolled)) {
@@ -89,11 +111,8 @@ RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::Time
     const QString roll = rollText(found);
     text.row("Roll", !block.rolls ? "unknown" : roll.isEmpty() ? "none" : roll);
   }
-  if (block.isTimed(found.row)) {
-    const timeline::TimeFormat format{timeline::TickRate::nanoseconds(), unit};
-    text.row("Duration", toQString(format.duration(valueAt(block.events.duration_ns, found.row))) + " (measured)");
-  } else if (block.has(found.row, native::kBadStamp)) {
-    text.row("Duration", "unknown: the GPU gave a bad timestamp");
+  if (block.isTimed(found.row) || block.has(found.row, native::kBadStamp)) {
+    text.row("Duration", measuredDurationText(block, found.row, unit));
   }
   if (const Schedule* schedule = snapshot.schedule->of(found)) {
     addSchedule(text, snapshot, *schedule, found, unit);
@@ -116,8 +135,8 @@ RichText frameSummary(const Document& document, std::size_t index) {
   text.row("Rolls", countText(frame.rolls)).row("Redundant", countText(frame.redundant_rolls));
   text.heading("Timing (" + scheduleBasisText(document.snapshot()) + ")");
   text.row("Total", document.cyclesText(run.total_cycles));
-  text.row("Stalls", countText(run.stalls) + ", for " + document.cyclesText(run.stall_cycles));
-  return text.row("Time lost", document.cyclesText(run.lost_cycles));
+  addStallRows(text, document, run.stalls, run.stall_cycles, "Time lost", run.lost_cycles);
+  return text;
 }
 
 QString deviceText(const Capture& capture) {
@@ -148,6 +167,24 @@ QString scheduleBasisText(const Snapshot& snapshot) {
     return toQString(basisName(schedule->basis));
   }
   return snapshot.run == Run::kLight ? "modelled, light run" : "modelled, heavy run";
+}
+
+Basis countBasis(const Capture& capture) { return capture.trace ? Basis::kMeasured : Basis::kExact; }
+
+QString lostText(const Document& document, double lost_cycles) {
+  return document.report().starvation ? document.cyclesText(qRound64(lost_cycles)) : "unknown";
+}
+
+void addStallRows(RichText& text, const Document& document, std::uint64_t stalls, std::int64_t stall_cycles,
+                  const QString& cost_name, std::int64_t cost_cycles) {
+  if (!document.report().starvation) {
+    text.row("Stalls", kStallsInDoubt);
+    return;
+  }
+  const QString remark = modelledRemark(document.snapshot().schedule->first());
+  text.row("Stalls",
+           (stalls == 0 ? "none" : countText(stalls) + ", for " + document.cyclesText(stall_cycles)) + remark);
+  text.row(cost_name, document.cyclesText(cost_cycles) + remark);
 }
 
 Tone toneOf(Severity severity) {

@@ -29,6 +29,16 @@ QString eventLink(EventIndex event);
 // "modelled, light run", or "measured" for a hardware trace.
 QString scheduleBasisText(const Snapshot& snapshot);
 
+// A thread trace counts what the hardware did; a command stream says what it was told to do.
+Basis countBasis(const Capture& capture);
+
+// "unknown" if there is no verdict.
+QString lostText(const Document& document, double lost_cycles);
+
+// Adds the rows on stalls over a stretch of time, which are modelled even where the times are measured.
+void addStallRows(RichText& text, const Document& document, std::uint64_t stalls, std::int64_t stall_cycles,
+                  const QString& cost_name, std::int64_t cost_cycles);
+
 Tone toneOf(Severity severity);
 Tone toneOf(Verdict verdict);
 

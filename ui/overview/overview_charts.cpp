@@ -3,13 +3,13 @@
 #include <QAreaSeries>
 #include <QBarCategoryAxis>
 #include <QBarSet>
+#include <QCategoryAxis>
 #include <QGraphicsLayout>
 #include <QHorizontalStackedBarSeries>
 #include <QLegendMarker>
 #include <QLineSeries>
 #include <QStackedBarSeries>
 #include <QToolTip>
-#include <QValueAxis>
 
 #include "core/browse/rainbow.h"
 #include "ui/document/event_text.h"
@@ -21,15 +21,23 @@ namespace {
 constexpr std::size_t kChartedCauses = 5;
 constexpr int kInFlightSteps = 160;
 
-// From zero, with ticks at round numbers.
+QString tickText(double value, double step) {
+  const auto [divisor, suffix] = step >= 1e6   ? std::pair(1e6, "M")
+                                 : step >= 1e3 ? std::pair(1e3, "k")
+                                               : std::pair(1.0, "");
+  return value == 0 ? "0" : QString::number(value / divisor) + suffix;
+}
+
+// From zero, with short labels at round numbers.
 QValueAxis* valueAxis(double most, double smallest_step = 1) {
-  auto* axis = new QValueAxis;
-  const double step = timeline::roundStepFrom(std::max(most / 4.5, smallest_step));
+  auto* axis = new QCategoryAxis;
+  const double step = timeline::roundStepFrom(std::max(most / 5.5, smallest_step));
   axis->setRange(0, std::max(most, step));
-  axis->setTickType(QValueAxis::TicksDynamic);
-  axis->setTickInterval(step);
-  axis->setLabelFormat(step < 1 ? "%g" : "%.0f");
+  axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
   axis->setTruncateLabels(false);
+  for (int tick = 0; tick * step <= axis->max(); ++tick) {
+    axis->append(tickText(tick * step, step), tick * step);
+  }
   return axis;
 }
 
@@ -54,6 +62,7 @@ QBarSet* barSet(const QString& name, const QColor& color, const QList<qreal>& va
 }
 
 void plot(QChart& chart, const QList<QAbstractSeries*>& all, QAbstractAxis* x, QAbstractAxis* y) {
+  chart.setMargins({0, 7, 12, 0});  // for the outermost labels
   chart.addAxis(x, Qt::AlignBottom);
   chart.addAxis(y, Qt::AlignLeft);
   for (QAbstractSeries* series : all) {
@@ -89,7 +98,7 @@ ChartView* makeCausesChart(const Report& report) {
     auto* bars = new QHorizontalStackedBarSeries;
     bars->append(barSet("changed", theme().rainbow[5], changed, "roll"));
     bars->append(barSet("in a redundant roll", theme().rainbow[1], redundant, "roll"));
-    bars->setBarWidth(0.65);
+    bars->setBarWidth(0.65 * static_cast<double>(names.size()) / kChartedCauses);
     plot(chart, {bars}, valueAxis(most * 1.04), categoryAxis(names));
     chart.legend()->setAlignment(Qt::AlignBottom);
     chart.legend()->layout()->setContentsMargins(0, 0, 0, 0);

@@ -30,14 +30,15 @@ std::vector<Figure> rollFigures(const Document& document) {
   const std::uint64_t rolls = report.counts.rolls.value_or(0);
   const std::uint64_t redundant = report.counts.redundant_rolls.value_or(0);
   const std::size_t frames = report.frames.size();
+  const QString basis = toQString(basisName(countBasis(document.capture())));
   const auto per_frame = [&](std::uint64_t count) {
-    return frames > 1 ? countText(qRound64(ratio(count, frames))) + " a frame · exact" : "exact";
+    return frames > 1 ? countText(qRound64(ratio(count, frames))) + " a frame · " + basis : basis;
   };
   std::vector<Figure> figures = {
       {"Draws", countText(draws), per_frame(draws)},
       {"Context rolls", countText(rolls), per_frame(rolls), terms::kRoll},
       {"Draws per context", QString::number(ratio(draws, rolls + 1), 'f', 1), "more is better", terms::kContext},
-      {"Redundant rolls", countText(redundant), percentText(ratio(redundant, rolls)) + " of rolls · exact",
+      {"Redundant rolls", countText(redundant), percentText(ratio(redundant, rolls)) + " of rolls · " + basis,
        terms::kRedundantRoll},
   };
   if (report.starvation && frames > 0) {
@@ -55,12 +56,15 @@ std::vector<Figure> rollFigures(const Document& document) {
     if (!one_run) {
       figures.push_back(lost("Lost if heavy", frame.heavy, terms::kHeavyRun));
     }
+  } else {
+    figures.push_back({"Time lost", "unknown", "no verdict", terms::kTimeLost});
   }
   return figures;
 }
 
 std::vector<Figure> workFigures(const Document& document) {
   const Counts& counts = document.report().counts;
+  const QString basis = toQString(basisName(countBasis(document.capture())));
   std::vector<Figure> figures;
   const std::pair<const char*, Count> known[] = {{"Submits", counts.submits},
                                                  {"Dispatches", counts.dispatches},
@@ -69,7 +73,7 @@ std::vector<Figure> workFigures(const Document& document) {
                                                  {"Waves", counts.waves}};
   for (const auto& [name, count] : known) {
     if (count) {
-      figures.push_back({name, countText(*count), "exact"});
+      figures.push_back({name, countText(*count), basis});
     }
   }
   std::int64_t measured_ns = 0;
@@ -81,7 +85,7 @@ std::vector<Figure> workFigures(const Document& document) {
                        "From the first start to the last end on the GPU, summed over the frames."});
   }
   figures.push_back({"Context rolls", counts.rolls ? countText(*counts.rolls) : "unknown",
-                     counts.rolls ? "exact" : "not in this capture", terms::kRoll});
+                     counts.rolls ? basis : "not in this capture", terms::kRoll});
   return figures;
 }
 
@@ -181,7 +185,7 @@ QWidget* makeGroupsCard(const Document& document) {
   for (const GroupCause& group : by_label ? report.labels : report.pipelines) {
     if (group.rolls > 0 && ++shown <= kGroupsShown) {
       add_row({group.name.empty() ? "(none)" : toQString(group.name), toQString(describeStates(group.states, 2)),
-               countText(group.draws), countText(group.rolls), document.cyclesText(qRound64(group.lost_cycles))},
+               countText(group.draws), countText(group.rolls), lostText(document, group.lost_cycles)},
               TextStyle::kBody);
     }
   }
@@ -197,7 +201,9 @@ QWidget* makeCaptureCard(const Document& document) {
   addFact(*grid, "GPU", deviceText(capture));
   addFact(*grid, "Driver", toQString(capture.info.driver));
   addFact(*grid, "Counted on", toQString(capture.info.counting_device));
-  if (capture.info.timing != native::Timing::kNone) {
+  if (capture.trace) {
+    addFact(*grid, "Timing", "from the thread trace");
+  } else if (capture.info.timing != native::Timing::kNone) {
     addFact(*grid, "Timing",
             capture.info.timing == native::Timing::kFull ? "full: each event was stamped" : "light: overlap is kept");
   }
@@ -209,6 +215,13 @@ QWidget* makeCaptureCard(const Document& document) {
     }
   });
   addFact(*grid, "Counts", counts.join("  ·  "));
+  QStringList absent;
+  for (const std::string& id : document.report().checked) {
+    if (document.report().find(id) == nullptr) {
+      absent << toQString(id);
+    }
+  }
+  addFact(*grid, "Looked for, not found", absent.join("  ·  "));
   constexpr std::size_t kMaxNotes = 12;
   for (std::size_t i = 0; i < std::min(capture.notes.size(), kMaxNotes); ++i) {
     addFact(*grid, capture.notes[i].damage ? "Damage" : "Note", toQString(capture.notes[i].text));

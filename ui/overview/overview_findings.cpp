@@ -83,7 +83,10 @@ BannerText bannerText(const Report& report, const Finding* finding) {
   if (finding != nullptr) {
     return {toneOf(finding->severity), toQString(finding->title), toQString(finding->message)};
   }
-  return {Tone::kInfo, "No problem found, and no verdict on context rolls", toQString(report.no_verdict_reason)};
+  if (report.contexts) {
+    return {Tone::kWarning, "No verdict on context rolls", toQString(report.no_verdict_reason)};
+  }
+  return {Tone::kInfo, "No verdict on context rolls, and no other warning", toQString(report.no_verdict_reason)};
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ Card* chartCard(ChartView* chart, const QString& help, Basis basis) {
   return card;
 }
 
-// Side by side at equal widths, leaving out those that are null.
+// Side by side, leaving out those that are null. The first of three gets more room, for its long labels.
 void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
   std::erase(cards, nullptr);
   if (cards.empty()) {
@@ -36,7 +36,7 @@ void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
   auto* row = new QHBoxLayout;
   for (QWidget* card : cards) {
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    row->addWidget(card, 1);
+    row->addWidget(card, card == cards.front() && cards.size() == 3 ? 4 : 3);
   }
   rows.addLayout(row);
 }
@@ -64,7 +64,7 @@ void OverviewPane::rebuild() {
   addRow(*rows, makeCharts());
   addRow(*rows, {makeWhatIfCard(document()), makeGroupsCard(document())});
   addRow(*rows, {makeCaptureCard(document())});
-  rows->addStretch();
+  rows->addStretch(1);
 
   auto* page = new QWidget;
   auto* centred = new QHBoxLayout(page);
@@ -83,7 +83,8 @@ std::vector<QWidget*> OverviewPane::makeCharts() {
   }
   Card* causes = nullptr;
   if (ChartView* chart = makeCausesChart(report)) {
-    causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.", Basis::kExact);
+    causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
+                       countBasis(document().capture()));
     causes->header()->insertWidget(
         1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
   }

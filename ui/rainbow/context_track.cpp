@@ -6,7 +6,7 @@ namespace rollscope::ui {
 namespace {
 
 constexpr double kRoomForNumberPx = 16;
-constexpr double kRoomForCausePx = 84;
+constexpr double kRoomForCausePx = 72;
 
 }  // namespace
 

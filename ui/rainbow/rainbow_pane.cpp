@@ -170,8 +170,9 @@ void RainbowPane::selectItem(const TrackItem& item) {
             RichText text;
             text.title(name).row("Events", countText(events)).heading("Timing (" + basis + ")");
             text.row("Duration", owner.cyclesText(range.length()));
-            text.row("Stalls", countText(stalls.count) + ", for " + owner.cyclesText(stalls.covered));
-            return text.row("Idle in stalls", owner.cyclesText(rainbow->starved.total(range).covered));
+            addStallRows(text, owner, stalls.count, stalls.covered, "Idle in stalls",
+                         rainbow->starved.total(range).covered);
+            return text;
           }});
 }
 

@@ -32,7 +32,7 @@ class HeldContexts : public IntervalTrack {
 
   std::pair<int, int> rowSpan(int row, int track_height) const override {
     const auto [top, bottom] = IntervalTrack::rowSpan(row, track_height);
-    const int inset = std::clamp((bottom - top - 14) / 4, 0, 8);
+    const int inset = std::clamp((bottom - top - 14) / 4, 0, 16);
     return {top + inset, bottom - inset};
   }
 };
@@ -121,16 +121,23 @@ void RainbowTracks::addPressure() {
   busy->limit = usable;
   busy->limit_color = [] { return mix(theme().surface, theme().idle, 0.62); };
   busy->preferred_height = 40;
-  busy->max_growth = 30;
+  busy->max_growth = 50;
   all_.push_back(busy_ = busy);
 
   stalls_ = add("Stalls", rainbow_->stalls, terms::kStall);
   stalls_->hatched = true;
   stalls_->noun = "stall";
   stalls_->row_height = 20;
-  stalls_->max_growth = 20;
+  stalls_->max_growth = 36;
   stalls_->subtitle =
       holdsAny(rainbow_->stalls) ? countText(rainbow_->stalls.total(rainbow_->extent).count) + " in all" : "none";
+  if (!snapshot_.report->starvation) {
+    stalls_->title = "Stalls (in doubt)";
+    stalls_->subtitle.clear();
+    stalls_->help = toQString(snapshot_.report->no_verdict_reason);
+  } else if (rainbow_->basis != Basis::kModelled) {
+    stalls_->title = "Stalls (modelled)";
+  }
   stalls_->swatch = [] { return theme().stall; };
   stalls_->describe = describeWithEvent(snapshot_, "A stall of %1, waiting for a free context before");
 }
@@ -141,7 +148,7 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
   };
   const auto held = std::make_shared<HeldContexts>(
       QString(), std::shared_ptr<const timeline::LaneStack>(rainbow_, &rainbow_->contexts.at(bank)));
-  held->color = [color](ItemId event) { return withAlpha(color(event), theme().dark ? 0.7 : 0.6); };
+  held->color = [color](ItemId event) { return mix(theme().surface, color(event), theme().dark ? 0.7 : 0.6); };
   held->describe = describeWithEvent(snapshot_, QString("Context %1 is held for ").arg(bank) + "%1, starting with");
 
   const auto track = std::make_shared<ContextTrack>(
@@ -154,7 +161,7 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
   track->noun = bank == 0 ? "event" : "draw";
   track->help = bank == 0 ? "Dispatches run in context 0, which never rolls." : terms::kContext;
   track->row_height = track->rowCount() > 1 ? 9 : 18;
-  track->max_growth = bank == 0 ? 6 : 44;
+  track->max_growth = bank == 0 ? 10 : 76;
   if (classes->by == ColorBy::kContext) {
     track->swatch = [bank] { return theme().context(bank); };
   }
@@ -173,8 +180,8 @@ void RainbowTracks::addWaits() {
   idle_->backdrop = gaps;
   idle_->swatch = [] { return mix(theme().surface, theme().tone(Tone::kCritical), 0.62); };
 
-  idle_->noun = "gap";
-  idle_->max_growth = 6;
+  idle_->noun = "stall gap";
+  idle_->max_growth = 14;
   idle_->describe = describeWithEvent(snapshot_, "The GPU is idle for %1 of the stall before");
   if (holdsAny(rainbow_->barriers)) {
     barriers_ = add("Barriers", rainbow_->barriers, terms::kBarrier);

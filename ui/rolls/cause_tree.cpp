@@ -5,6 +5,7 @@
 #include <QStyledItemDelegate>
 
 #include "core/analysis/draw_state.h"
+#include "ui/document/event_text.h"
 #include "ui/document/terms.h"
 
 namespace rollscope::ui {
@@ -12,6 +13,8 @@ namespace {
 
 constexpr int kNumberRole = Qt::UserRole;
 constexpr int kShareRole = Qt::UserRole + 1;
+constexpr int kMinorRole = Qt::UserRole + 2;
+constexpr double kMinorShare = 0.005;
 constexpr int kLostColumn = 1;
 constexpr std::size_t kMaxGroupRows = 2000;
 
@@ -39,9 +42,11 @@ class CauseItem : public QTreeWidgetItem {
   void setLoss(const Document& document, double lost_cycles, double blamed_rolls) {
     const auto& starvation = document.report().starvation;
     const auto all_lost = static_cast<double>(starvation ? starvation->light.lost_cycles : 0);
-    setNumber(kLostColumn, lost_cycles + blamed_rolls * 1e-9,
-              starvation ? document.cyclesText(qRound64(lost_cycles)) : "unknown");
-    setData(kLostColumn, kShareRole, all_lost > 0 ? lost_cycles / all_lost : 0);
+    setNumber(kLostColumn, lost_cycles + blamed_rolls * 1e-9, lostText(document, lost_cycles));
+    const double share = all_lost > 0 ? lost_cycles / all_lost : 0;
+    const auto all_rolls = static_cast<double>(document.report().counts.rolls.value_or(0));
+    setData(kLostColumn, kShareRole, share);
+    setData(0, kMinorRole, share < kMinorShare && blamed_rolls < kMinorShare * all_rolls);
   }
 
   bool operator<(const QTreeWidgetItem& other) const override {
@@ -56,7 +61,7 @@ class CauseItem : public QTreeWidgetItem {
   QString keywords;
 };
 
-// Puts a bar for the share of all time lost before the figure.
+// Puts a bar for the share of all time lost before that figure, and dims the rows that hardly matter.
 class ShareDelegate : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
@@ -69,6 +74,14 @@ class ShareDelegate : public QStyledItemDelegate {
     const QRectF bar(option.rect.left() + 8, option.rect.center().y() - 3, std::min(full * share, room), 8);
     if (share > 0 && room > 0) {
       painter->fillRect(bar.adjusted(0, 0, bar.width() < 1 ? 1 : 0, 0), theme().tone(Tone::kCritical));
+    }
+  }
+
+ protected:
+  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+    QStyledItemDelegate::initStyleOption(option, index);
+    if (index.siblingAtColumn(0).data(kMinorRole).toBool()) {
+      option->palette.setColor(QPalette::Text, mix(theme().muted, theme().surface, 0.12));
     }
   }
 };
@@ -99,9 +112,9 @@ CauseItem* makeStateItem(const Document& document, const Cause& cause) {
 CauseTree::CauseTree() {
   setAccessibleName("Causes of rolls");
   setUniformRowHeights(true);
-  setAllColumnsShowFocus(true);
+
   setIndentation(16);
-  setItemDelegateForColumn(kLostColumn, new ShareDelegate(this));
+  setItemDelegate(new ShareDelegate(this));
   header()->setSectionsMovable(false);
 }
 

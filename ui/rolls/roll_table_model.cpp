@@ -44,7 +44,9 @@ QString RollTableModel::textOf(const ListedRoll& roll, int column) const {
     case kEvent:
       return eventTitle(capture, roll.event);
     case kStall:
-      return roll.stall_cycles > 0 ? document_.cyclesText(roll.stall_cycles) : "none";
+      return !snapshot_.report->starvation ? "unknown"
+             : roll.stall_cycles > 0       ? document_.cyclesText(roll.stall_cycles)
+                                           : "none";
     case kContext:
       return QString::number(bankOf(event));
     case kFrame:

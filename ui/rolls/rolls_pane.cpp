@@ -109,10 +109,11 @@ void RollsPane::rebuild() {
     showEmpty("No context rolls", "No state was written between any two draws of this capture.");
     return;
   }
-  summary_->setText(QString("%1 in %2, %3 redundant (exact)")
+  summary_->setText(QString("%1 in %2, %3 redundant (%4)")
                         .arg(countText(*report.counts.rolls, "roll"),
                              countText(report.counts.draws.value_or(0), "draw"),
-                             countText(report.counts.redundant_rolls.value_or(0))));
+                             countText(report.counts.redundant_rolls.value_or(0)),
+                             toQString(basisName(countBasis(document().capture())))));
   table_->setColumnHidden(RollTableModel::kFrame, report.frames.size() < 2);
   table_->setColumnHidden(RollTableModel::kLabel, document().capture().names.labelCount() == 0);
   fillTree();

@@ -65,15 +65,24 @@ QPoint FrameStrip::pointOf(std::size_t frame) const {
   return {kStripInset + static_cast<int>((static_cast<double>(bar) + 0.5) * pitch()), height() / 2};
 }
 
+// A few very long frames, as while a game loads, are cut off so that they do not flatten the rest.
+std::int64_t FrameStrip::fullHeightCost() const {
+  std::vector<std::int64_t> totals;
+  for (std::size_t bar = 0; bar < barCount(); ++bar) {
+    totals.push_back(costOf(worstOfBar(bar)).total);
+  }
+  std::sort(totals.begin(), totals.end());
+  const std::int64_t usual = totals[totals.size() * 9 / 10];
+  const std::int64_t worst = document_.report().starvation ? costOf(document_.worstFrame()).total : 0;
+  return std::max<std::int64_t>({std::min(totals.back(), 2 * usual), worst, 1});
+}
+
 void FrameStrip::paintEvent(QPaintEvent* /*event*/) {
   if (!document_.hasSnapshot() || frames().empty()) {
     return;
   }
   QPainter painter(this);
-  std::int64_t longest = 1;
-  for (std::size_t frame = 0; frame < frames().size(); ++frame) {
-    longest = std::max(longest, costOf(frame).total);
-  }
+  const std::int64_t longest = fullHeightCost();
   const double floor = height() - 2;
   const double per_unit = (floor - kStripMarkHeight - 1) / static_cast<double>(longest);
   for (std::size_t bar = 0; bar < barCount(); ++bar) {
@@ -81,7 +90,7 @@ void FrameStrip::paintEvent(QPaintEvent* /*event*/) {
     const int left = kStripInset + qRound(static_cast<double>(bar) * pitch());
     const int right = kStripInset + qRound(static_cast<double>(bar + 1) * pitch()) - (pitch() >= 4 ? 1 : 0);
     const auto column = [&](std::int64_t amount, const QColor& color) {
-      const double tall = std::ceil(static_cast<double>(amount) * per_unit);
+      const double tall = std::ceil(static_cast<double>(std::min(amount, longest)) * per_unit);
       painter.fillRect(QRectF(left, floor - tall, right - left, tall), color);
     };
     const Verdict verdict = frames()[frame].verdict;
@@ -147,6 +156,7 @@ QWidget* makeFrameBar(Document& document) {
   QPushButton* worst = makeButton({}, ButtonStyle::kLink, [&document] { document.selectWorstFrame(); });
   bar->row()->addWidget(worst);
 
+  worst->setToolTip("The frame that loses most to stalls or, with no verdict, the longest but for frame 0");
   const auto relabel = [&document, number, count, worst] {
     const Report& report = document.report();
     if (!report.frames.empty()) {

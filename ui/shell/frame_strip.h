@@ -32,6 +32,7 @@ class FrameStrip : public QWidget {
 
   const std::vector<FrameSummary>& frames() const { return document_.report().frames; }
   Cost costOf(std::size_t frame) const;
+  std::int64_t fullHeightCost() const;
   std::size_t barCount() const;
   double pitch() const;
   std::size_t worstOfBar(std::size_t bar) const;

@@ -2,12 +2,14 @@
 
 #include <QBoxLayout>
 #include <QDialog>
+#include <QDialogButtonBox>
 #include <QMenuBar>
 #include <QScreen>
 #include <QTextBrowser>
 
 #include "ui/document/terms.h"
 #include "ui/theme/text.h"
+#include "ui/theme/widgets.h"
 
 namespace rollscope::ui {
 namespace {
@@ -42,9 +44,14 @@ void showSheet(const QString& title, const std::vector<RichText>& columns, QSize
   auto* dialog = new QDialog(parent);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(title);
-  auto* row = new QHBoxLayout(dialog);
-  row->setContentsMargins(0, 0, 0, 0);
+  auto* row = new QHBoxLayout;
   row->setSpacing(1);
+  auto* close = new QDialogButtonBox(QDialogButtonBox::Close);
+  close->setContentsMargins(12, 8, 12, 8);
+  QObject::connect(close, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  QVBoxLayout* sheet = makeFlushColumn(dialog);
+  sheet->addLayout(row);
+  sheet->addWidget(close);
   for (const RichText& column : columns) {
     auto* text = new QTextBrowser;
     text->setAccessibleName(title);
@@ -79,7 +86,7 @@ void showShortcutSheet(const QMenuBar& menus, QWidget* parent) {
   for (const auto& [what, keys] : kTimelineKeys) {
     timeline.row(what, keys);
   }
-  showSheet("Keyboard shortcuts", {window, timeline}, {940, 600}, parent);
+  showSheet("Keyboard shortcuts", {window, timeline}, {940, 660}, parent);
 }
 
 void showGlossary(QWidget* parent) {
@@ -95,7 +102,7 @@ void showAbout(QWidget* parent) {
   text.title("Rollscope " ROLLSCOPE_VERSION).paragraph("An open GPU profiler for context rolls and compute races.");
   text.note(QString("MIT licence. Built with Qt %1. The register tables are derived from Mesa's data files.")
                 .arg(qVersion()));
-  showSheet("About Rollscope", {text}, {440, 150}, parent);
+  showSheet("About Rollscope", {text}, {440, 190}, parent);
 }
 
 }  // namespace rollscope::ui

@@ -76,7 +76,7 @@ QWidget* StartPage::makeSidebar() {
   column->addSpacing(10);
   recent_slot_ = new QVBoxLayout;
   column->addLayout(recent_slot_);
-  column->addStretch();
+  column->addStretch(1);
   return panel;
 }
 

@@ -82,7 +82,8 @@ QTreeView, QTableView, QListView, QTextBrowser {
 }
 QTreeView::item, QListView::item { padding: 3px 5px; border: none; }
 QTableView::item { padding: 0 5px; border: none; }
-QTreeView { show-decoration-selected: 0; }
+QTreeView, QTableView { border-top: 1px solid $raised; }
+QTreeView:focus, QTableView:focus { border-top-color: $accent; }
 QTreeView::item:selected, QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
 QHeaderView { background: $raised; }
 QHeaderView::section {

@@ -99,8 +99,10 @@ void applyTheme(ThemeChoice choice) {
 }
 
 QColor mix(const QColor& from, const QColor& to, double amount) {
-  const auto channel = [amount](int a, int b) { return qRound(a + (b - a) * amount); };
-  return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
+  const QRgb a = from.rgb();
+  const QRgb b = to.rgb();
+  const auto channel = [amount](int start, int end) { return qRound(start + (end - start) * amount); };
+  return qRgb(channel(qRed(a), qRed(b)), channel(qGreen(a), qGreen(b)), channel(qBlue(a), qBlue(b)));
 }
 
 QColor withAlpha(QColor color, double alpha) {

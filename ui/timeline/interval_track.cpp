@@ -15,7 +15,7 @@ constexpr int kNarrowestLabelPx = 14;
 constexpr int kNarrowestHatchPx = 6;
 constexpr float kLoneSliverGapPx = 14;
 
-// One row of device pixels. Filling it and stretching it over the lane is far cheaper than a
+// One row of device pixels. Filling it and repeating it down the lane is far cheaper than a
 // rectangle for each mark.
 class Scanline {
  public:
@@ -41,7 +41,12 @@ class Scanline {
     previous_right_ = right;
   }
 
-  const QImage& image() const { return image_; }
+  // Qt tiles with vector instructions, but stretches a pixel at a time.
+  void paint(QPainter& painter, int top, int height) {
+    image_.setDevicePixelRatio(painter.device()->devicePixelRatio());
+    painter.drawTiledPixmap(QRectF(0, top, image_.deviceIndependentSize().width(), height),
+                            QPixmap::fromImage(image_, Qt::NoOpaqueDetection));
+  }
 
  private:
   void set(int from, int to, QRgb color) {
@@ -134,7 +139,7 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, int row) 
     scanline.add(mark, color ? color(mark.id).rgba() : common, hatched);
   }
   const auto [top, bottom] = rowSpan(row, area.height);
-  painter.drawImage(QRect(0, top, area.scale.width(), bottom - top), scanline.image());
+  scanline.paint(painter, top, bottom - top);
 
   if (hatched) {
     hatchMarks(painter, marks, area.scale, top, bottom - top);

@@ -12,10 +12,11 @@ namespace {
 
 QImage hatchTile(double ratio) {
   const int size = qRound(7 * ratio);
-  QImage tile(size, size, QImage::Format_ARGB32_Premultiplied);
+  // Many periods wide, since each repeat of a tile costs a call.
+  QImage tile(size * 40, size, QImage::Format_ARGB32_Premultiplied);
   const QRgb stripe = qPremultiply(withAlpha(theme().surface, 0.55).rgba());
   for (int y = 0; y < size; ++y) {
-    for (int x = 0; x < size; ++x) {
+    for (int x = 0; x < tile.width(); ++x) {
       tile.setPixel(x, y, (x + y) % size < size * 3 / 7 ? stripe : 0);
     }
   }

@@ -173,6 +173,7 @@ TEST_F(CounterOfIntervals, ColumnsKeepEveryPeakAndTheWholeArea) {
 
 TEST(TimeFormat, WritesTheChosenUnitOrTheNearestThatTheClockAllows) {
   const TickRate two_gigahertz = TickRate::cycles(2e9);
+  EXPECT_EQ(TimeFormat{two_gigahertz}.duration(1), "0.5 ns");
   EXPECT_EQ(TimeFormat{two_gigahertz}.duration(2500), "1.25 µs");
   EXPECT_EQ(TimeFormat{two_gigahertz}.duration(500'000'000), "250 ms");
   EXPECT_EQ((TimeFormat{two_gigahertz, TimeUnit::kCycles}.duration(-1750)), "-1,750 cycles");

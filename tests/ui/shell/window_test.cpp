@@ -106,6 +106,33 @@ TEST_F(WindowTest, TheTimeUnitAndTheDetailsPanelAreKeptForTheNextWindow) {
   EXPECT_FALSE(page.findChild<QTextBrowser*>()->isVisible());
 }
 
+TEST_F(WindowTest, AChangeOfThemeReachesChartsAndPanesThatAreAlreadyOpen) {
+  const auto path = scene();
+  open(path, "timeline");
+  open(path, "overview");
+  applyTheme(ThemeChoice::kDark);
+  for (const char* pane : {"overview", "timeline"}) {
+    open(path, pane);
+    const QImage image = window_.grab().toImage();
+    int white = 0;
+    for (int y = 0; y < image.height(); y += 20) {
+      for (int x = 0; x < image.width(); x += 20) {
+        white += image.pixelColor(x, y).lightness() > 240 ? 1 : 0;
+      }
+    }
+    EXPECT_LT(white, 10) << pane;
+  }
+  applyTheme(ThemeChoice::kLight);
+}
+
+TEST_F(WindowTest, TheSizeIsKeptForTheNextWindow) {
+  window_.resize(700, 500);
+  press(Qt::Key_Q, Qt::ControlModifier);
+  MainWindow next;
+  next.restoreLayout();
+  EXPECT_EQ(next.size(), QSize(700, 500));
+}
+
 TEST_F(WindowTest, TheShortcutSheetListsTheMenusKeys) {
   press(Qt::Key_F1);
   EXPECT_THAT(find<QTextBrowser>("Keyboard shortcuts").toPlainText().toStdString(), HasSubstr("Ctrl+O"));
