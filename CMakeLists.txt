@@ -80,3 +80,5 @@ if(ROLLSCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(resources/install/package.cmake)

@@ -55,6 +55,7 @@ struct WindowCommand {
   Reading reading;
   std::string picture;
   std::string view = "overview";
+  std::optional<std::uint64_t> event;
   std::string size;
   std::string theme;
 };

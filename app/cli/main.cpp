@@ -97,11 +97,12 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
 CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
   shot.add_option("FILE", command.files, "A capture")->required()->expected(1);
-  shot.add_option("--view", command.view, "overview, timeline, rolls, compute, waves, or another pane's name")
+  shot.add_option("--view", command.view, "overview, timeline, rolls, what-if, events, state, compute, waves or system")
       ->capture_default_str();
   shot.add_option("-o,--output", command.picture, "The PNG to write")->required();
   shot.add_option("--size", command.size, "In pixels")->type_name("WxH");
   shot.add_option("--theme", command.theme, "The colours")->check(CLI::IsMember({"light", "dark"}));
+  addCount(shot, "--event", command.event, "Select this event and zoom to it");
   addSource(shot, command.reading);
   return shot;
 }

@@ -21,6 +21,7 @@ int run(const WindowCommand& command) {
   };
   add_option("--gpu", command.reading.gpu);
   add_option("--frame", command.reading.frame ? std::to_string(*command.reading.frame) : "");
+  add_option("--event", command.event ? std::to_string(*command.event) : "");
   if (shot) {
     add_option("--shot", command.files.at(0));
     add_option("--view", command.view);

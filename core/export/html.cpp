@@ -5,6 +5,7 @@
 #include "core/analysis/analyzer.h"
 #include "core/export/svg_timeline.h"
 #include "core/model/safe_text.h"
+#include "core/model/worst_frame.h"
 #include "core/report/page.h"
 
 namespace rollscope {
@@ -57,15 +58,6 @@ std::string sectionHtml(const Section& section) {
   return html + "</section>\n";
 }
 
-std::uint32_t worstFrame(const Report& report) {
-  if (report.starvation) {
-    return report.frames[report.starvation->worst_frame].frame;
-  }
-  const auto longest = std::max_element(report.frames.begin(), report.frames.end(),
-                                        [](const auto& a, const auto& b) { return a.measured_ns < b.measured_ns; });
-  return longest == report.frames.end() ? 0 : longest->frame;
-}
-
 }  // namespace
 
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
@@ -80,7 +72,7 @@ void writeHtml(const Capture& capture, const ExportOptions& options, const Write
                                         [](const Section& section) { return !section.rows.empty(); });
   for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {
     if (section == first_table) {
-      write(svgTimeline(capture, options, worstFrame(report)));
+      write(svgTimeline(capture, options, worstFrameNumber(report)));
     }
     write(sectionHtml(*section));
   }

@@ -106,7 +106,7 @@ constexpr StateRule kStateRules[] = {
     {{"Driver", "other", "other registers", ""}, "*"},
 };
 constexpr std::size_t kStateCount = std::size(kStateRules);
-static_assert(kStateCount <= 64);
+static_assert(kStateCount <= 62);
 
 bool matchesPattern(std::string_view pattern, std::string_view text) {
   for (; !pattern.empty() && pattern[0] != '*'; pattern.remove_prefix(1), text.remove_prefix(1)) {

@@ -38,21 +38,25 @@ Section totalsSection(const Diff& diff) {
   return section;
 }
 
-void addChanges(const std::vector<CostChange>& changes, const char* heading, const char* noun, Page& page) {
+Section changesSection(const std::vector<CostChange>& changes, const char* heading, const char* noun,
+                       std::size_t max_rows) {
   Section section{heading, "loss modelled, light run"};
-  section.columns = {noun, "Rolls before", "Rolls after", "Change", "Redundant", "Lost"};
-  for (const CostChange& change : std::span(changes).first(std::min(changes.size(), kPageRows))) {
+  section.columns = {noun, "Rolls before", "After", "Redundant", "Lost"};
+  for (const CostChange& change : std::span(changes).first(std::min(changes.size(), max_rows))) {
     section.rows.push_back({change.name, formatCount(change.before.rolls), formatCount(change.after.rolls),
-                            signedCount(deltaOf(change.before.rolls, change.after.rolls)),
                             signedCount(deltaOf(change.before.redundant, change.after.redundant)),
                             signedTime(change.after.lost_ns - change.before.lost_ns)});
   }
-  if (!changes.empty()) {
-    page.sections.push_back(std::move(section));
-  }
+  return section;
 }
 
 }  // namespace
+
+std::array<Section, 4> diffTables(const Diff& diff, std::size_t max_rows) {
+  return {totalsSection(diff), changesSection(diff.causes, "Changes by state", "State", max_rows),
+          changesSection(diff.labels, "Changes by label", "Label", max_rows),
+          changesSection(diff.pipelines, "Changes by pipeline", "Pipeline", max_rows)};
+}
 
 Page diffPage(const Capture& before, const Capture& after, const Diff& diff) {
   constexpr Tone kTones[] = {Tone::kPlain, Tone::kPlain, Tone::kGood, Tone::kBad};
@@ -66,10 +70,11 @@ Page diffPage(const Capture& before, const Capture& after, const Diff& diff) {
   for (const Finding& finding : diff.fixed_findings) {
     page.sections.push_back({"Gone: " + finding.title, finding.id, Tone::kGood});
   }
-  page.sections.push_back(totalsSection(diff));
-  addChanges(diff.causes, "Changes by state", "State", page);
-  addChanges(diff.labels, "Changes by label", "Label", page);
-  addChanges(diff.pipelines, "Changes by pipeline", "Pipeline", page);
+  for (Section& table : diffTables(diff, kPageRows)) {
+    if (!table.rows.empty()) {
+      page.sections.push_back(std::move(table));
+    }
+  }
   return page;
 }
 

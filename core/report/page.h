@@ -35,6 +35,9 @@ Page diffPage(const Capture& before, const Capture& after, const Diff& diff);
 // Tables of causes show this many rows; the JSON has them all.
 inline constexpr std::size_t kPageRows = 10;
 
+// The totals, and the changes by state, label and pipeline.
+std::array<Section, 4> diffTables(const Diff& diff, std::size_t max_rows);
+
 Section findingSection(const Finding& finding);
 
 // "navi21 (gfx10.3), pm4".

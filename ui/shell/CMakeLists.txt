@@ -4,7 +4,9 @@ target_compile_definitions(rs_ui_shell PRIVATE ROLLSCOPE_VERSION="${PROJECT_VERS
 set_source_files_properties(pane_types.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_link_libraries(rs_ui_shell PRIVATE
+  rs_ui_compare
   rs_ui_compute
+  rs_ui_events
   rs_ui_overview
   rs_ui_rainbow
   rs_ui_rolls

@@ -1,6 +1,10 @@
 #include "ui/shell/pane_types.h"
 
+#include "ui/compare/compare_pane.h"
+#include "ui/compare/what_if_pane.h"
 #include "ui/compute/compute_pane.h"
+#include "ui/events/events_pane.h"
+#include "ui/events/state_pane.h"
 #include "ui/overview/overview_pane.h"
 #include "ui/rainbow/rainbow_pane.h"
 #include "ui/rolls/rolls_pane.h"
@@ -15,6 +19,7 @@ Pane* create(Document& document) {
   return new Derived(document);
 }
 
+bool hasPredictions(const Snapshot& snapshot) { return snapshot.report->sort_by_state.has_value(); }
 bool hasContexts(const Snapshot& snapshot) { return snapshot.schedule->first() != nullptr; }
 
 }  // namespace
@@ -40,6 +45,21 @@ const std::vector<PaneType>& paneTypes() {
        .create = create<RollsPane>,
        .has_content = hasContexts,
        .details_panel = true},
+      {.id = "what-if",
+       .title = "What if",
+       .help = "What dropping redundant writes or sorting draws by state would save",
+       .create = create<WhatIfPane>,
+       .has_content = hasPredictions},
+      {.id = "events",
+       .title = "Events",
+       .help = "Every event as a table; the most expensive events, barriers and pipelines",
+       .create = create<EventsPane>,
+       .details_panel = true},
+      {.id = "state",
+       .title = "State",
+       .help = "The context state in force at the selected draw",
+       .create = create<StatePane>,
+       .has_content = hasContexts},
       {.id = "compute",
        .title = "Compute",
        .help = "Submissions and dispatches as a GPU ran them, with the program's own plots",
@@ -59,6 +79,10 @@ const std::vector<PaneType>& paneTypes() {
        .title = "System",
        .help = "The GPU, the host and how the capture was recorded",
        .create = create<SystemPane>},
+      {.id = "compare",
+       .title = "Compare",
+       .help = "What changed between two captures, frames or GPUs",
+       .create = create<ComparePane>},
   };
   return types;
 }

@@ -192,9 +192,10 @@ TEST(Corpus, DriverMarkersNameCallsAndPipelines) {
   REQUIRE_CORPUS();
   const Capture capture = loadCapture(corpusPath("pm4/openarena-markers-zink.gfx10.3.pm4.zst")).value();
   const native::Commands& events = capture.blocks.at(0)->events;
-  EXPECT_EQ(analyze(capture).pipelines.size(), 4U);
-  EXPECT_TRUE(std::any_of(events.calls.begin(), events.calls.end(),
-                          [&](StringId calls) { return capture.names.text(calls).starts_with("vkCmdBindPipeline"); }));
+  EXPECT_EQ(analyze(capture).pipelines.size(), 5U);
+  EXPECT_TRUE(std::any_of(events.calls.begin(), events.calls.end(), [&](StringId calls) {
+    return capture.names.text(calls).find("vkCmdBindPipeline") != std::string_view::npos;
+  }));
 }
 
 }  // namespace

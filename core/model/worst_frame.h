@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/model/report.h"
+
+namespace rollscope {
+
+// An index into Report::frames: the frame that the verdict is of or, without one, the longest.
+inline std::size_t worstFrameOf(const Report& report) {
+  if (report.starvation) {
+    return report.starvation->worst_frame;
+  }
+  const auto shorter = [](const FrameSummary& a, const FrameSummary& b) {
+    return std::tie(a.measured_ns, a.events) < std::tie(b.measured_ns, b.events);
+  };
+  return std::max_element(report.frames.begin(), report.frames.end(), shorter) - report.frames.begin();
+}
+
+// Its frame number; 0 if there are no frames.
+inline std::uint32_t worstFrameNumber(const Report& report) {
+  return report.frames.empty() ? 0 : report.frames[worstFrameOf(report)].frame;
+}
+
+}  // namespace rollscope

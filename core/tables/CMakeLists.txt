@@ -1,0 +1,1 @@
+rollscope_library(rs_tables LINKS rs_browse)

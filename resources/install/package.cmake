@@ -1,0 +1,12 @@
+set(CPACK_PACKAGE_NAME rollscope)
+set(CPACK_PACKAGE_CONTACT "The Rollscope authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Rollscope rebuilds draws, context rolls and stalls from AMD command streams, with or\nwithout a Radeon, and times and checks compute dispatches on any Vulkan GPU.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers, libgl1-mesa-dri, xvfb, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gfxreconstruct")
+include(CPack)

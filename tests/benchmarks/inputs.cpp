@@ -1,0 +1,46 @@
+#include <cstdio>
+
+#include "capture_format/native/writer.h"
+#include "capture_format/pm4/context_state.h"
+#include "core/load/load.h"
+#include "core/platform/files.h"
+#include "tests/benchmarks/timed_events.h"
+
+// Writes a large .rscap to standard output.
+//   benchmark_inputs timed EVENTS
+//   benchmark_inputs frames COUNT PM4_FILE   that file, as each of COUNT frames
+namespace rollscope::bench {
+namespace {
+
+void writeFrames(std::uint32_t count, const Capture& frame, native::RecordSink& sink) {
+  sink.add(frame.info);
+  pm4::ContextState state;
+  for (std::uint32_t number = 0; number < count; ++number) {
+    for (const auto& block : frame.blocks) {
+      sink.add(native::Batch{
+          .frame = number, .packets = block->rolls->packets, .checkpoint = SharedWords(state.checkpoint())});
+      state.replay(block->rolls->packets);
+    }
+  }
+}
+
+bool writeInput(const std::vector<std::string>& arguments) {
+  auto out = platform::OutputFile::create("-").value();
+  native::Writer writer([&](Bytes bytes) { return out.write(bytes); });
+  if (arguments.at(0) == "timed") {
+    writeTimedEvents(std::stoull(arguments.at(1)), writer);
+  } else {
+    writeFrames(std::stoul(arguments.at(1)), loadCapture(std::filesystem::path(arguments.at(2))).value(), writer);
+  }
+  return writer.finish() && out.commit();
+}
+
+}  // namespace
+}  // namespace rollscope::bench
+
+int main(int argc, char** argv) try {
+  return rollscope::bench::writeInput({argv + 1, argv + argc}) ? 0 : 1;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 2;
+}

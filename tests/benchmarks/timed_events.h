@@ -1,0 +1,45 @@
+#pragma once
+
+#include <random>
+
+#include "capture_format/native/table_builder.h"
+
+namespace rollscope::bench {
+
+// A synthetic recording of the timing layer: frames of 2,000 events with random times and sizes.
+inline void writeTimedEvents(std::uint64_t events, native::RecordSink& sink) {
+  constexpr std::uint32_t kFrameEvents = 2000;
+  native::TableBuilder tables;
+  const native::StringId names[] = {tables.string("vkCmdDrawIndexed"), tables.string("vkCmdDispatch"),
+                                    tables.string("vkCmdPipelineBarrier")};
+  for (int i = 0; i < 50; ++i) {
+    tables.pipeline({.name = tables.string("pipeline " + std::to_string(i))});
+    tables.label(0, tables.string("pass " + std::to_string(i)));
+  }
+  const native::QueueId queue = tables.queue({.name = tables.string("Graphics")});
+  sink.add(native::Info{.device = "synthetic", .timing = native::Timing::kFull});
+  sink.add(tables.takeNew());
+  std::mt19937 random(1);
+  std::int64_t now_ns = 1'000'000;
+  for (std::uint32_t frame = 0; frame < events / kFrameEvents; ++frame) {
+    native::Batch batch{.frame = frame,
+                        .submits = {{.queue = queue, .cpu_start_ns = now_ns, .cpu_end_ns = now_ns + 5000}}};
+    native::Commands& commands = batch.commands;
+    for (std::uint32_t row = 0; row < kFrameEvents; ++row) {
+      const int kind = row % 20 < 17 ? 0 : 1 + static_cast<int>(row % 20 == 19);
+      commands.kind.push_back(static_cast<native::CommandKind>(kind));
+      commands.name.push_back(names[kind]);
+      commands.label.push_back(1 + row / 40);
+      commands.pipeline.push_back(1 + random() % 50);
+      commands.size_x.push_back(3 * (1 + random() % 500));
+      commands.size_y.push_back(1);
+      commands.size_z.push_back(1);
+      commands.start_ns.push_back(now_ns += random() % 100);
+      commands.duration_ns.push_back(200 + random() % 12'000);
+      now_ns += commands.duration_ns.back();
+    }
+    sink.add(std::move(batch));
+  }
+}
+
+}  // namespace rollscope::bench

@@ -1,0 +1,18 @@
+if(NOT ROLLSCOPE_FUZZERS)
+  return()
+endif()
+
+add_executable(fuzz_seeds seeds.cpp)
+target_link_libraries(fuzz_seeds PRIVATE rs_load rs_trace_test_support)
+add_library(rs_fuzz_support STATIC exercise.cpp)
+target_link_libraries(rs_fuzz_support PUBLIC rs_load rs_export)
+
+add_custom_target(fuzzers DEPENDS fuzz_seeds)
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE rs_fuzz_support rs_rgp rs_spirv rs_virtual_device)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()

@@ -1,0 +1,37 @@
+#include "tests/fuzz/exercise.h"
+
+#include "core/analysis/analyzer.h"
+#include "core/export/export.h"
+#include "core/load/load.h"
+#include "core/report/json_report.h"
+#include "core/report/text_page.h"
+
+namespace rollscope::fuzz {
+
+void exercise(Bytes file, const std::string& name) {
+  const auto capture = loadCapture(SharedBytes(std::vector<std::uint8_t>(file.begin(), file.end())), name);
+  if (!capture) {
+    return;
+  }
+  const WriteOut discard = [](std::string_view) {};
+  // One way out for each input keeps the fuzzer fast.
+  switch (file.size() / 4 % 4) {
+    case 0: {
+      const Report report = analyze(*capture);
+      discard(reportJson(*capture, report));
+      discard(pageText(reportPage(*capture, report), false));
+      break;
+    }
+    case 1:
+      writeEventsCsv(*capture, {}, discard);
+      writeRollsCsv(*capture, discard);
+      break;
+    case 2:
+      writePerfetto(*capture, {}, discard);
+      break;
+    default:
+      writeHtml(*capture, {}, discard);
+  }
+}
+
+}  // namespace rollscope::fuzz

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "capture_format/native/records.h"
+#include "capture_format/support/bytes.h"
+
+namespace rollscope::fuzz {
+
+// Loads a file's bytes, and runs every analysis and export on what comes of it.
+void exercise(Bytes file, const std::string& name);
+
+// A capture's records without the checksums and compression that a fuzzer cannot get past.
+struct Records {
+  native::Info info;
+  std::vector<native::Tables> tables;
+  std::vector<native::Batch> batches;
+  std::vector<native::Extension> extensions;
+
+  static void fields(auto& self, auto&& field) {
+    field(1, self.info);
+    field(2, self.tables);
+    field(3, self.batches);
+    field(4, self.extensions);
+  }
+};
+
+}  // namespace rollscope::fuzz

@@ -1,0 +1,1 @@
+rollscope_ui_library(rs_ui_events LINKS rs_ui_document rs_tables)
