@@ -30,7 +30,10 @@ bool isWorse(const Check& a, const Check& b) {
 
 class CheckPass : public Pass {
  public:
-  void add(const Capture& /*capture*/, const Block& block) override {
+  void add(const Capture& capture, const Block& block) override {
+    if (capture.info.virtual_device) {
+      return;  // no shader ran, so a result means nothing
+    }
     if (block.frame != frame_) {
       frame_ = block.frame;
       frame_event_.reset();

@@ -217,9 +217,7 @@ class FrameTimelineBuilder {
     for (const Interval& submit : submits) {
       if (submit.range.begin > busy_until) {
         lanes.idle.append({busy_until, submit.range.begin}, submit.id);
-        lanes.idle_ns += submit.range.begin - busy_until;
       }
-      lanes.busy_ns += std::max<std::int64_t>(0, submit.range.end - std::max(submit.range.begin, busy_until));
       busy_until = std::max(busy_until, submit.range.end);
     }
   }

@@ -47,8 +47,6 @@ struct QueueLanes {
   LaneStack work{8};        // ids count from FrameTimeline::first_event
   LaneStack barriers{1};    // likewise
   LaneStack activities{4};  // ids index FrameTimeline::activities
-  std::int64_t busy_ns = 0;
-  std::int64_t idle_ns = 0;
 };
 
 // What was measured of one frame, in nanoseconds from `origin_ns`, the frame's earliest time.

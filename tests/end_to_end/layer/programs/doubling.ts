@@ -8,7 +8,7 @@ const module = device.createShaderModule({
       values[id.x] = 2u * values[id.x];
     }`,
 });
-const pipeline = device.createComputePipeline({ label: "twice", layout: "auto", compute: { module } });
+const pipeline = device.createComputePipeline({ label: "double each value", layout: "auto", compute: { module } });
 
 const ones = new Uint32Array(128).fill(1);
 const size = ones.byteLength;

@@ -1,0 +1,1 @@
+rollscope_test(layer_timing_tests LINKS rs_layer_timing)
