@@ -40,10 +40,7 @@ struct RunCollector {
       return false;
     }
     if (const std::uint32_t size = scalarBytes(definition); size != 0) {
-      if (runs.empty() || runs.back().offset + runs.back().size != offset) {
-        runs.push_back({offset, 0});
-      }
-      runs.back().size += size;
+      appendRun(runs, {offset, size});
       return runs.size() <= kMostRuns;
     }
     const auto children = childCount(module, definition);
@@ -58,6 +55,14 @@ struct RunCollector {
 };
 
 }  // namespace
+
+void appendRun(std::vector<ByteRun>& runs, ByteRun run) {
+  if (!runs.empty() && runs.back().offset + runs.back().size == run.offset) {
+    runs.back().size += run.size;
+  } else {
+    runs.push_back(run);
+  }
+}
 
 std::optional<LayoutStep> stepInto(const Module& module, const LaidOutType& parent, std::uint32_t member) {
   using spv::Decoration;

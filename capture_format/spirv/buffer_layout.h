@@ -24,9 +24,10 @@ std::optional<LayoutStep> stepInto(const Module& module, const LaidOutType& pare
 struct ByteRun {
   std::uint32_t offset = 0;
   std::uint32_t size = 0;
-
-  bool operator==(const ByteRun&) const = default;
 };
+
+// Extends the last run if the new one follows it.
+void appendRun(std::vector<ByteRun>& runs, ByteRun run);
 
 // The bytes that a value of the type occupies, without its padding.
 Result<std::vector<ByteRun>> bytesOf(const Module& module, const LaidOutType& type);

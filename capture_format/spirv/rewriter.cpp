@@ -13,6 +13,10 @@ namespace {
 constexpr std::uint32_t kVersionWithFullInterface = 0x10400;
 constexpr std::size_t kMostAddedWords = 1 << 22;
 
+// Drivers inline every call, and lavapipe's compile time grows with the square of their number. So a shader
+// that touches more cells than this walks its vectors and structures in loops.
+constexpr std::uint32_t kMostUnrolledCells = 20;
+
 // Everything before the types.
 bool isPreamble(Op op) {
   static const std::set<Op> kPreamble{Op::OpCapability,          Op::OpExtension,       Op::OpExtInstImport,
@@ -131,7 +135,7 @@ class ShadowRewriter {
     runs->clear();
     for (std::uint32_t component = 0; component < vector[3]; ++component) {
       if ((used->second >> component & 1) != 0) {
-        runs->push_back({component * size, size});
+        appendRun(*runs, {component * size, size});
       }
     }
     return runs;
@@ -157,6 +161,7 @@ class ShadowRewriter {
       }
       for (const ByteRun& run : *runs) {
         bytes_per_cell_ = std::min(bytes_per_cell_, 1U << std::countr_zero(run.offset | run.size | 4));
+        touched_bytes_ += run.size;
       }
       if (site.instruction->op() == Op::OpAtomicCompareExchange) {
         swapped_.insert(site.buffers.begin(), site.buffers.end());
@@ -185,8 +190,15 @@ class ShadowRewriter {
     const Id slot = shadow_.loadSlot(code, touch.address.slot);
     const Id cell = code.value(Op::OpUDiv, {touch.address.offset_bytes, code.number(bytes_per_cell_)});
     for (const ByteRun& run : touch.runs) {
-      shadow_.touch(code, slot, code.add(cell, code.number(run.offset / bytes_per_cell_)), run.size / bytes_per_cell_,
-                    flagsOf(*touch.site));
+      const std::uint32_t first = run.offset / bytes_per_cell_;
+      const std::uint32_t count = run.size / bytes_per_cell_;
+      if (count > 1 && touched_bytes_ / bytes_per_cell_ > kMostUnrolledCells) {
+        shadow_.touchInLoop(code, slot, code.add(cell, code.number(first)), count, flagsOf(*touch.site));
+        continue;
+      }
+      for (std::uint32_t index = first; index < first + count; ++index) {
+        shadow_.touch(code, slot, code.add(cell, code.number(index)), flagsOf(*touch.site));
+      }
     }
     added_words_ += insertions_[touch.site->instruction].size();
   }
@@ -274,6 +286,7 @@ class ShadowRewriter {
   std::vector<Touch> touches_;
   std::set<std::uint32_t> swapped_;
   std::uint32_t bytes_per_cell_ = 4;
+  std::uint64_t touched_bytes_ = 0;
   std::unordered_map<const Instruction*, WordList> insertions_;
   std::size_t added_words_ = 0;
 };

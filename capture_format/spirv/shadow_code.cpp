@@ -7,10 +7,6 @@ namespace {
 
 constexpr auto kByAddress = spv::StorageClass::PhysicalStorageBuffer;
 
-// Drivers inline every call, so longer runs of cells go through a loop. Short ones do not, because
-// lavapipe ends all of a shader's loops once they have made 65,535 passes between them.
-constexpr std::uint32_t kMostUnrolledCells = 4;
-
 // No subgroup is narrower, and on lavapipe they run one after another, so each must read the clock.
 constexpr std::uint32_t kTimedThreadStride = 4;
 
@@ -121,16 +117,13 @@ Id ShadowCode::loadSlot(Code& code, Id slot_index) const {
   return loadRow(code, control, code.add(slot_index, code.number(shadow::kFirstSlotRow)));
 }
 
-void ShadowCode::touch(Code& code, Id slot, Id first_cell, std::uint32_t cell_count, std::uint32_t flags) const {
-  if (cell_count > kMostUnrolledCells) {
-    code.typed(Op::OpFunctionCall, declare_.voidType(),
-               {touch_many_function_, slot, first_cell, code.number(flags), code.number(cell_count)});
-    return;
-  }
-  for (std::uint32_t cell = 0; cell < cell_count; ++cell) {
-    code.typed(Op::OpFunctionCall, declare_.voidType(),
-               {touch_function_, slot, code.add(first_cell, code.number(cell)), code.number(flags)});
-  }
+void ShadowCode::touch(Code& code, Id slot, Id cell, std::uint32_t flags) const {
+  code.typed(Op::OpFunctionCall, declare_.voidType(), {touch_function_, slot, cell, code.number(flags)});
+}
+
+void ShadowCode::touchInLoop(Code& code, Id slot, Id first_cell, std::uint32_t cell_count, std::uint32_t flags) const {
+  code.typed(Op::OpFunctionCall, declare_.voidType(),
+             {touch_many_function_, slot, first_cell, code.number(flags), code.number(cell_count)});
 }
 
 void ShadowCode::noteSite(Code& code, std::uint32_t bit) const {
@@ -258,6 +251,13 @@ void ShadowCode::writeResults(Code& code, Id dispatch, Id group, Id group_count,
   code.when(code.less(code.number(shadow::kMostBarriers - 1), code.load(barriers_)), [&] {
     atomic(code, Op::OpAtomicOr, result(shadow::kLimitsWord), {code.number(shadow::kTooManyBarriers)});
   });
+  // Lavapipe ends every loop after one pass once a shader has made 65,535. This one, whose count the
+  // compiler cannot know, should make at least four.
+  const Id passes = code.add(code.atMost(code.component(dispatch, 2), 1), code.number(4));
+  const Id last_pass = declare_.privateVariable();
+  code.repeat(passes, [&](Id pass) { code.store(last_pass, pass); });
+  code.when(code.less(code.load(last_pass), code.number(3)),
+            [&] { atomic(code, Op::OpAtomicOr, result(shadow::kLimitsWord), {code.number(shadow::kLoopsWereCut)}); });
 }
 
 WordList ShadowCode::functions() const {

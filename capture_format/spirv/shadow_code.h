@@ -20,7 +20,8 @@ class ShadowCode {
   ShadowCode(const Module& module, const EntryPoint& entry, Declarations& declarations, const ShadowOptions& options);
 
   Id loadSlot(Code& code, Id slot_index) const;
-  void touch(Code& code, Id slot, Id first_cell, std::uint32_t cell_count, std::uint32_t flags) const;
+  void touch(Code& code, Id slot, Id cell, std::uint32_t flags) const;
+  void touchInLoop(Code& code, Id slot, Id first_cell, std::uint32_t cell_count, std::uint32_t flags) const;
   void noteSite(Code& code, std::uint32_t bit) const;
   void passBarrier(Code& code, bool orders_buffers) const;
 

@@ -47,6 +47,7 @@ SHADOW_CONSTANT kGroupCountWord = 2u;
 SHADOW_CONSTANT kFirstClockWord = 4u;  // for each timed workgroup: its start, inverted, and its end
 
 SHADOW_CONSTANT kTooManyBarriers = 1u;
+SHADOW_CONSTANT kLoopsWereCut = 2u;
 
 // The sweep's results follow the clocks: the lengths of two lists of runs (races between workgroups, and
 // the rest), a summary of each region, and then the lists.

@@ -27,11 +27,11 @@ bool CheckedDispatch::hasProvedRace() const {
 }
 
 std::string CheckedDispatch::verdict() const {
-  if (!check.unchecked_reason.empty()) {
-    return "Not checked";
+  if (races.empty()) {
+    return check.unchecked_reason.empty() ? "No race on storage buffers" : "Not checked";
   }
   if (!hasProvedRace()) {
-    return races.empty() ? "No race on storage buffers" : "Possible race";
+    return "Possible race";
   }
   const auto [between, within] = provedWords(races);
   return between != 0 ? "Race between workgroups on " + countOf(between, "word")

@@ -16,7 +16,7 @@ struct CheckedDispatch {
 
   bool isTimed(std::size_t group) const;
   bool hasProvedRace() const;
-  // "120 words race between workgroups", "No race", and so on.
+  // A few words, such as "Race between workgroups on 120 words".
   std::string verdict() const;
 };
 

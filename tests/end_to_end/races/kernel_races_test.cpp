@@ -145,6 +145,12 @@ TEST(KernelRaces, SharedMemoryIsListedAsUnchecked) {
   EXPECT_THAT(checkKernel("reduction_atomic", {"dispatch {} 4 a b"}).unchecked(), ElementsAre("shared memory"));
 }
 
+TEST(KernelRaces, LoopsThatTheDriverCutsShortAreNoProof) {
+  const RecordedRun run = checkKernel("long_loop", {"dispatch {} 1 a b"});
+  const bool was_cut = run.program.out != runCommand(kernelRunner({})).out;
+  EXPECT_EQ(run.unchecked().size(), was_cut ? 1U : 0U);
+}
+
 TEST(KernelRaces, ShaderThatCannotBeRewrittenRunsUnchangedAndKeepsItsHint) {
   const RecordedRun run = checkKernel("huge_copy", {"dispatch {} 1 a b"});
   EXPECT_EQ(run.program.out, checkKernel("huge_copy", {"dispatch {} 1 a b"}, false).program.out);

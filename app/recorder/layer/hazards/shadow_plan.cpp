@@ -161,6 +161,10 @@ Check ShadowPlan::decode(Words results, double nanoseconds_per_tick) const {
   }
   check.sites_run = results[shadow::kSitesRunWord];
   check.too_many_barriers = (results[shadow::kLimitsWord] & shadow::kTooManyBarriers) != 0;
+  if ((results[shadow::kLimitsWord] & shadow::kLoopsWereCut) != 0) {
+    check.unchecked_reason =
+        "the driver cut its loops short, as lavapipe does after 65,535 passes, so its results may be wrong too";
+  }
   check.group_count = results[shadow::kGroupCountWord];
   decodeClocks(results, nanoseconds_per_tick, check);
   decodeRegions(results.subspan(sweepWord()), check);
