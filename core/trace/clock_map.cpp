@@ -10,6 +10,7 @@ namespace {
 using Knot = ClockMap::Knot;
 
 constexpr double kJitterSeconds = 120e-9;  // samples in hardware traces stray this far from a line
+constexpr double kLeastSampledSeconds = 8 * kJitterSeconds;
 constexpr double kSlowestClockHz = 0.09e9;
 constexpr double kFastestClockHz = 6e9;
 constexpr double kSlowestShare = 1.0 / 16;  // of the usual speed; any slower, and the clock has paused
@@ -130,6 +131,7 @@ std::vector<Knot> fitSamples(std::span<const sqtt::ClockSample> samples, std::ui
 std::optional<double> usualClockHz(std::span<const std::vector<Knot>> fits, double tick_hz) {
   std::vector<std::pair<double, double>> cycles_by_rate;
   double total = 0;
+  double total_seconds = 0;
   for (const std::vector<Knot>& knots : fits) {
     for (std::size_t i = 1; i < knots.size(); ++i) {
       const double cycles = knots[i].cycles - knots[i - 1].cycles;
@@ -137,8 +139,12 @@ std::optional<double> usualClockHz(std::span<const std::vector<Knot>> fits, doub
       if (cycles >= kSlowestClockHz * seconds && cycles <= kFastestClockHz * seconds) {
         cycles_by_rate.emplace_back(cycles / seconds, cycles);
         total += cycles;
+        total_seconds += seconds;
       }
     }
+  }
+  if (total_seconds < kLeastSampledSeconds) {
+    return std::nullopt;
   }
   std::sort(cycles_by_rate.begin(), cycles_by_rate.end());
   double seen = 0;

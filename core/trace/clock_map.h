@@ -44,7 +44,7 @@ class ClockMap {
 std::vector<ClockMap::Knot> fitSamples(std::span<const sqtt::ClockSample> samples, std::uint64_t first_tick,
                                        double tick_hz);
 
-// The shader clock at which most of the cycles between such knots ran, if any ran at a likely one.
+// The shader clock at which most of the cycles between such knots ran, if they span enough time to tell.
 std::optional<double> usualClockHz(std::span<const std::vector<ClockMap::Knot>> fits, double tick_hz);
 
 }  // namespace rollscope::trace

@@ -24,9 +24,9 @@ bool isDirect3d(rgp::Api api) {
   return api == rgp::Api::kDirect3D9 || api == rgp::Api::kDirect3D11 || api == rgp::Api::kDirect3D12;
 }
 
-std::string nameOr(const std::map<std::uint64_t, std::string>& names, std::uint64_t key, std::string fallback) {
+std::string nameOr(const std::map<std::uint64_t, std::string>& names, std::uint64_t key, const std::string& fallback) {
   const auto found = names.find(key);
-  return found == names.end() || found->second.empty() ? std::move(fallback) : found->second;
+  return found == names.end() || found->second.empty() ? fallback : found->second;
 }
 
 }  // namespace

@@ -21,6 +21,12 @@ TEST(ClockMap, JitteringSamplesGiveOneLineForEachClockSpeed) {
   EXPECT_NEAR(ClockMap(fits[0], ClockMap::Pause::kHalfway).timeOf(800'000), 35'002, 6);
 }
 
+TEST(ClockMap, SamplesWithinTheJitterGiveNoSpeed) {
+  const std::vector<sqtt::ClockSample> samples = {{27471, 0}, {27796, 4}, {28161, 12}};
+  const std::vector<std::vector<ClockMap::Knot>> fits = {fitSamples(samples, 0, kTickHz)};
+  EXPECT_FALSE(usualClockHz(fits, kTickHz));
+}
+
 TEST(ClockMap, APauseDoesNotStretchTheWorkBesideIt) {
   const std::vector<ClockMap::Knot> knots = {{1000, 0}, {3000, 1'000'000}};
   const ClockMap halfway(knots, ClockMap::Pause::kHalfway);
