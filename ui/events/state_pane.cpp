@@ -43,7 +43,7 @@ StatePane::StatePane(Document& document)
   tree_->setHeaderLabels({"State", "Register field", "Value", "At the previous draw"});
   tree_->setUniformRowHeights(true);
   int number = 0;
-  for (const int digits : {27, 46, 20}) {
+  for (const int digits : {27, 46, 44}) {
     tree_->setColumnWidth(number++, digits * fontMetrics().horizontalAdvance('0'));
   }
   addTableActions(*tree_);

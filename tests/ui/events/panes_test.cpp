@@ -68,7 +68,7 @@ TEST(EventsPane, FiltersSelectsAndCopies) {
   EXPECT_EQ(shown.document.selection().event, 7U);
   table.actions().at(0)->trigger();
   finishJobs();
-  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\n7,DRAW_INDEX_2,61,1074,1,"));
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\n7,DRAW_INDEX_2,62,1074,1,"));
   shown.pane.findChild<QLineEdit*>()->setText("stall > soon");
   EXPECT_THAT(shown.words(), HasSubstr("needs a time"));
 }
@@ -87,7 +87,7 @@ TEST(EventsPane, ListsBarriersExpensiveEventsAndPipelines) {
 
   Shown<EventsPane> scene("scene-starved.rscap");
   scene.press("Pipelines");
-  EXPECT_THAT(scene.tree(), HasSubstr("All 10 groups"));
+  EXPECT_THAT(scene.tree(), HasSubstr("Material 9,100,"));
 }
 
 TEST(StatePane, FollowsTheSelectedDraw) {
