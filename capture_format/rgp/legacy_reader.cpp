@@ -30,6 +30,8 @@ std::pair<std::uint32_t, std::uint32_t> ipLevelOf(std::uint32_t code) {
       return {11, 5};
     case 16:
       return {12, 0};
+    case 17:
+      return {11, 7};
     default:
       return {0, 0};
   }

@@ -55,6 +55,8 @@ class RdfReader {
         readQueues(chunk);
       } else if (chunk.id == "COLoadEvent") {
         readCodeLoads(chunk);
+      } else if (chunk.id == "SqttData") {
+        traced_pci_id_ = u32At(chunk.header, 0);
       }
     }
     for (const RdfChunk& chunk : chunks) {
@@ -110,6 +112,10 @@ class RdfReader {
     if (data.size() < 440) {
       addMessage(profile_.damage,
                  fmt::format("{} has {} bytes, too few to describe a GPU", chunk.place(), data.size()));
+      return;
+    }
+    // The driver describes every Radeon in the machine, such as the one in its processor.
+    if (profile_.device && u32At(data, 0) != traced_pci_id_) {
       return;
     }
     Device device = readDevice(data, {.clocks = 8, .timestamp_hz = 24, .identity = 48, .memory = 136});
@@ -189,6 +195,7 @@ class RdfReader {
 
   Profile& profile_;
   std::uint64_t budget_bytes_;
+  std::uint32_t traced_pci_id_ = 0;
   std::map<std::uint64_t, std::uint32_t> queue_of_id_;
   std::map<std::uint64_t, std::uint64_t> address_of_hash_;
 };

@@ -61,6 +61,12 @@ class Flattener {
       if (depth > kMaxCallDepth || !copy(place)) {
         return false;
       }
+      // Packets that a shader was to generate are not there yet. What follows the call is still good.
+      if (pm4::packetWords(words_[start]) == 0) {
+        words_.resize(start);
+        skipped_ = true;
+        return true;
+      }
       place = {};
       if (!expandBranches(start, depth, place)) {
         return false;
@@ -68,6 +74,8 @@ class Flattener {
     }
     return true;
   }
+
+  bool skippedAny() const { return skipped_; }
 
  private:
   bool copy(const BufferPlace& place) {
@@ -107,6 +115,7 @@ class Flattener {
   const GpuMemoryReader& read_;
   std::vector<std::uint32_t>& words_;
   std::size_t budget_dwords_;
+  bool skipped_ = false;
 };
 
 }  // namespace
@@ -117,7 +126,8 @@ bool holdsPm4(const drm_amdgpu_cs_chunk_ib& buffer) {
 
 bool appendIndirectBuffer(const drm_amdgpu_cs_chunk_ib& buffer, const GpuMemoryReader& read,
                           std::vector<std::uint32_t>& words) {
-  return Flattener(read, words).follow({buffer.va_start, buffer.ib_bytes / 4}, 0);
+  Flattener flattener(read, words);
+  return flattener.follow({buffer.va_start, buffer.ib_bytes / 4}, 0) && !flattener.skippedAny();
 }
 
 }  // namespace rollscope::recorder

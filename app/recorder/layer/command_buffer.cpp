@@ -68,11 +68,13 @@ void CommandBuffer::afterBegin(const VkCommandBufferBeginInfo& info) {
   const VkQueueFamilyProperties& family = device_.queueFamily(pool_.queue_family);
   const bool too_early = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0 &&
                          device_.session().frame() + kFramesRecordedAhead < settings.frames.first;
-  // Only graphics and compute queues can reset queries and copy their results.
-  const bool has_queries = (family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0 &&
-                           !pool_.is_protected && !too_early && !device_.session().isOver();
+  // Only graphics and compute queues can reset queries and copy their results. Video queues take no tags either.
+  const bool takes_additions =
+      (family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0 && !pool_.is_protected;
+  const bool has_queries = takes_additions && !too_early && !device_.session().isOver();
   state_ = {.stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
-            .counts = has_queries && settings.count_work};
+            .counts = has_queries && settings.count_work,
+            .tags = takes_additions && settings.tags};
   if (secondary_) {
     inherit(info);
   }
@@ -171,7 +173,7 @@ void CommandBuffer::beforeCommand(Step step, bool countable) {
   }
   state_.counting = countable && beginCounting();
   step.flags |= state_.counting ? native::kCounted : 0;
-  if (device_.settings().tags && !pool_.is_protected) {
+  if (state_.tags) {
     step.tag = next_tag.fetch_add(1, std::memory_order_relaxed);
     if (step.command == native::CommandKind::kDraw) {
       step.id = device_.session().internCalls(state_.calls);

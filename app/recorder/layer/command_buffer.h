@@ -63,6 +63,7 @@ class CommandBuffer {
   struct State {
     bool stamps = false;
     bool counts = false;
+    bool tags = false;
     bool in_pass = false;
     PassKind pass;
     bool stamp_is_due = true;  // before the next work

@@ -26,7 +26,10 @@ bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
                                    VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
   const auto* parts = findInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
       info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-  return info.pStages != nullptr && (parts == nullptr || (parts->flags & kShaderParts) != 0);
+  // A library that names no parts has none.
+  const bool has_shaders =
+      parts != nullptr ? (parts->flags & kShaderParts) != 0 : (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) == 0;
+  return info.pStages != nullptr && has_shaders;
 }
 
 void specialize(spirv::Module& module, const VkSpecializationInfo* constants) {

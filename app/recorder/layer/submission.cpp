@@ -10,13 +10,21 @@ namespace {
 
 constexpr std::chrono::seconds kPatienceWithOtherQueue(2);
 
-// Visits the primary, then each secondary.
+template <typename Visit>
+void forEachSecondary(const Recording& parent, Visit& visit) {
+  for (const auto& secondary : parent.secondaries) {
+    visit(*secondary);
+  }
+  for (const auto& secondary : parent.secondaries) {
+    forEachSecondary(*secondary, visit);
+  }
+}
+
+// Visits the primary, then its secondaries, then any nested in those, whose queries need resetting too.
 template <typename Visit>
 void forEachRecording(const Execution& execution, Visit visit) {
   visit(*execution.recording);
-  for (const auto& secondary : execution.recording->secondaries) {
-    visit(*secondary);
-  }
+  forEachSecondary(*execution.recording, visit);
 }
 
 bool hasQueries(const Execution& execution) {

@@ -162,6 +162,13 @@ TEST(SyntheticLegacyProfile, ReadingResumesAfterARuinedChunk) {
   EXPECT_EQ(profile.streams.size(), 2);
 }
 
+TEST(SyntheticRdfProfile, OfSeveralGpusTheTracedOneIsDescribed) {
+  test::ProfileSpec spec = smallSpec();
+  spec.idle_gpus = true;
+  const std::string bytes = test::buildProfile(spec, Container::kRdf);
+  EXPECT_EQ(readProfile(asBytes(bytes)).value().device.value_or(Device{}).name, "Synthetic");
+}
+
 TEST(SyntheticRdfProfile, AHugeUnpackedSizeIsRefusedAndTheOtherEngineOpens) {
   std::string bytes = test::buildProfile(smallSpec(), Container::kRdfCompressed);
   bytes[bytes.size() - 3] = 1;

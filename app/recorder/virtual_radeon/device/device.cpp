@@ -117,7 +117,7 @@ int VirtualDevice::submit(drm_amdgpu_cs& call) {
       appendIndirectBuffer(buffer, read, words);
     }
   });
-  playMemoryWrites(words, gpu_, [&](std::uint64_t address, Bytes bytes) { memory_.write(address, bytes); });
+  playMemoryWrites(words, gpu_, read, [&](std::uint64_t address, Bytes bytes) { memory_.write(address, bytes); });
 
   const std::uint64_t sequence = ++last_sequence_;
   forEachInChunks<drm_amdgpu_cs_chunk_fence>(call.in, AMDGPU_CHUNK_ID_FENCE, [&](const auto& fence) {

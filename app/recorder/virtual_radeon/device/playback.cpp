@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "app/recorder/common/tags.h"
 #include "app/recorder/virtual_radeon/device/memory.h"
 #include "app/recorder/virtual_radeon/device/queries.h"
 #include "capture_format/pm4/packet.h"
@@ -11,7 +12,8 @@ namespace {
 
 // Marks a counter that the GPU has written.
 constexpr std::uint64_t kResultReadyBit = std::uint64_t{1} << 63;
-constexpr std::uint32_t kClockSource = 9;  // in COPY_DATA
+
+enum CopySource : std::uint32_t { kFromMemory = 1, kFromCache = 2, kFromPacket = 5, kFromClock = 9 };
 
 std::uint64_t doubleWord(const pm4::Packet& packet, std::size_t index) {
   return std::uint64_t{packet.word(index + 1)} << 32 | packet.word(index);
@@ -21,7 +23,8 @@ bool samplesStreamOutput(std::uint32_t event) { return event == 0x20 || (event >
 
 class Player {
  public:
-  Player(const VirtualGpu& gpu, const GpuMemoryWriter& write) : gpu_(gpu), write_(write) {}
+  Player(const VirtualGpu& gpu, const GpuMemoryReader& read, const GpuMemoryWriter& write)
+      : gpu_(gpu), read_(read), write_(write) {}
 
   void operator()(const pm4::Packet& packet) const {
     switch (packet.opcode) {
@@ -31,8 +34,8 @@ class Player {
         }
         break;
       case pm4::Opcode::kCopyData:
-        if (bitsOf(packet.word(0), 3, 0) == kClockSource && bitsOf(packet.word(0), 11, 8) != 0) {
-          write_(doubleWord(packet, 3), bytesOf(gpuClockTicks(gpu_)));
+        if (bitsOf(packet.word(0), 11, 8) != 0 && !readTag(packet)) {  // tags are many, and nobody reads them back
+          copy(packet);
         }
         break;
       case pm4::Opcode::kReleaseMem:
@@ -40,6 +43,11 @@ class Player {
         break;
       case pm4::Opcode::kEventWriteEop:
         endOfPipe(bitsOf(packet.word(2), 31, 29), doubleWord(packet, 1), doubleWord(packet, 3));
+        break;
+      case pm4::Opcode::kEventWriteEos:  // how gfx8 sets an event after a pixel or compute shader
+        if (bitsOf(packet.word(2), 31, 29) == 2) {
+          write_(doubleWord(packet, 1), bytesOf(packet.word(3)));
+        }
         break;
       case pm4::Opcode::kEventWrite:
         sample(bitsOf(packet.word(0), 5, 0), doubleWord(packet, 1));
@@ -53,6 +61,27 @@ class Player {
   }
 
  private:
+  void copy(const pm4::Packet& packet) const {
+    const std::size_t size_dwords = 1 + bitsOf(packet.word(0), 16, 16);
+    const std::uint64_t target = doubleWord(packet, 3);
+    switch (bitsOf(packet.word(0), 3, 0)) {
+      case kFromMemory:
+      case kFromCache:
+        if (const Words found = read_(doubleWord(packet, 1), size_dwords); !found.empty()) {
+          write_(target, asBytes(found));
+        }
+        break;
+      case kFromPacket:
+        write_(target, bytesOf(doubleWord(packet, 1)).first(4 * size_dwords));
+        break;
+      case kFromClock:
+        write_(target, bytesOf(gpuClockTicks(gpu_)).first(4 * size_dwords));
+        break;
+      default:
+        break;
+    }
+  }
+
   void endOfPipe(std::uint32_t selector, std::uint64_t address, std::uint64_t data) const {
     if (selector == 1) {
       write_(address, bytesOf(static_cast<std::uint32_t>(data)));
@@ -76,13 +105,14 @@ class Player {
   }
 
   const VirtualGpu& gpu_;
+  const GpuMemoryReader& read_;
   const GpuMemoryWriter& write_;
 };
 
 }  // namespace
 
-void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryWriter& write) {
-  pm4::forEachPacket(words, Player(gpu, write));
+void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryReader& read, const GpuMemoryWriter& write) {
+  pm4::forEachPacket(words, Player(gpu, read, write));
 }
 
 }  // namespace rollscope::recorder

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "app/recorder/amdgpu/submission.h"
 #include "app/recorder/virtual_gpus/virtual_gpus.h"
 #include "capture_format/support/bytes.h"
 
@@ -9,7 +10,7 @@ namespace rollscope::recorder {
 
 using GpuMemoryWriter = std::function<void(std::uint64_t address, Bytes bytes)>;
 
-// Makes the writes to memory that programs wait for: events, fences, timestamps and query results.
-void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryWriter& write);
+// Makes the writes to memory that programs wait for: events, fences, markers, timestamps and query results.
+void playMemoryWrites(Words words, const VirtualGpu& gpu, const GpuMemoryReader& read, const GpuMemoryWriter& write);
 
 }  // namespace rollscope::recorder

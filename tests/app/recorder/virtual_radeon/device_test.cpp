@@ -17,6 +17,8 @@ std::uint64_t addressOf(T& value) {
   return reinterpret_cast<std::uintptr_t>(&value);
 }
 
+constexpr std::uint32_t kTwoWords = 1 << 16;  // in COPY_DATA
+
 // A navi21 with one buffer, whose first half holds packets and whose second half their results.
 class VirtualDeviceTest : public testing::Test {
  protected:
@@ -67,11 +69,24 @@ TEST_F(VirtualDeviceTest, PlaysTheWritesThatProgramsWaitFor) {
   submit(pm4::Opcode::kWriteData, {5 << 8, kResults, 0, 42});
   submit(pm4::Opcode::kReleaseMem, {0, 2U << 29, kResults + 8, 0, 1, 2, 0});
   submit(pm4::Opcode::kReleaseMem, {0, 3U << 29, kResults + 16, 0, 0, 0, 0});
-  submit(pm4::Opcode::kCopyData, {9 | 5 << 8, 0, 0, kResults + 24, 0});
+  submit(pm4::Opcode::kCopyData, {9 | 5 << 8 | kTwoWords, 0, 0, kResults + 24, 0});
   EXPECT_EQ(result(0), 42U);
   EXPECT_EQ(result(1), 0x200000001U);
   EXPECT_GT(result(2), 0U);
   EXPECT_GE(result(3), result(2));
+}
+
+TEST_F(VirtualDeviceTest, SetsAnEventAtTheEndOfAShaderStage) {
+  submit(pm4::Opcode::kEventWriteEos, {0x2F | 6 << 8, kResults, 2U << 29, 1});
+  EXPECT_EQ(result(0), 1U);
+}
+
+TEST_F(VirtualDeviceTest, CopiesMarkersFromThePacketAndResultsFromMemory) {
+  submit(pm4::Opcode::kCopyData, {5 | 5 << 8, 7, 99, kResults, 0});
+  submit(pm4::Opcode::kCopyData, {5 | 5 << 8 | kTwoWords, 1, 2, kResults + 8, 0});
+  submit(pm4::Opcode::kCopyData, {1 | 5 << 8 | kTwoWords, kResults + 8, 0, kResults + 16, 0});
+  EXPECT_EQ(result(0), 7U);
+  EXPECT_EQ(result(2), 0x200000001U);
 }
 
 TEST_F(VirtualDeviceTest, OcclusionQueriesFinishAndSeeSamplesOnEveryBackend) {

@@ -57,6 +57,11 @@ TEST(IndirectBuffers, AnUnmappedTargetKeepsWhatCameBefore) {
   EXPECT_EQ(flatten({{0x100, drawOf(1) + callTo(0x900, 3) + drawOf(2)}}), std::pair(false, drawOf(1)));
 }
 
+TEST(IndirectBuffers, ACallToPacketsThatNoShaderHasWrittenLosesOnlyThose) {
+  EXPECT_EQ(flatten({{0x100, drawOf(1) + callTo(0x200, 8) + drawOf(2)}, {0x200, Stream(8)}}),
+            std::pair(false, drawOf(1) + drawOf(2)));
+}
+
 TEST(IndirectBuffers, APacketThatHidesAJumpByRunningPastTheEndIsLeftOut) {
   EXPECT_EQ(flatten({{0x100, drawOf(1) + Stream{0xC0091000} + jumpTo(0x200, 3) + drawOf(2)}}),
             std::pair(false, drawOf(1)));

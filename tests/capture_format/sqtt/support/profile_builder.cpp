@@ -88,8 +88,16 @@ std::string buildRdf(const ProfileSpec& spec, bool compress) {
                  .bytes;
     file += header.bytes + stored;
   };
+  const auto add_idle_gpu = [&](std::uint32_t pci_id) {
+    if (spec.idle_gpus) {
+      add("AsicInfo", Record(0), Record(608).u32(0, pci_id).text(160, "Idle").bytes);
+    }
+  };
+  constexpr std::uint32_t kPciId = 0x300;
+  add_idle_gpu(0x100);
   add("AsicInfo", Record(0),
       Record(608)
+          .u32(0, kPciId)
           .u64(8, kSyntheticClockHz)
           .u64(24, kSyntheticTimestampHz)
           .u32(64, spec.streams.size())
@@ -101,6 +109,7 @@ std::string buildRdf(const ProfileSpec& spec, bool compress) {
           .text(160, "Synthetic")
           .u32(436, 9)
           .bytes);
+  add_idle_gpu(0x1200);
   add("ApiInfo", Record(0), Record(8).u32(0, 4).u32(4, 1 | 3 << 16).bytes);
   for (const rgp::Pipeline& pipeline : spec.pipelines) {
     add("PsoCorrelation", Record(4).u32(0, 1), Record(96).u64(8, pipeline.api_hash).text(32, pipeline.name).bytes);
@@ -122,7 +131,7 @@ std::string buildRdf(const ProfileSpec& spec, bool compress) {
     add("SixteenLettersId", Record(0), "data");
   }
   for (std::uint32_t engine = 0; engine < spec.streams.size(); ++engine) {
-    add("SqttData", Record(40).u32(4, engine).u32(8, 11), spec.streams[engine]);
+    add("SqttData", Record(40).u32(0, kPciId).u32(4, engine).u32(8, 11), spec.streams[engine]);
   }
   return file.replace(0, 32,
                       Record(32).text(0, "AMD_RDF ").u32(8, 3).u64(16, file.size()).u64(24, index.size()).bytes) +

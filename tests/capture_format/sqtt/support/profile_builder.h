@@ -16,6 +16,7 @@ struct ProfileSpec {
   std::vector<rgp::Pipeline> pipelines;
   std::vector<rgp::QueueEvent> queue_events;  // all on one universal queue
   bool unknown_chunk = false;
+  bool idle_gpus = false;  // RDF only: others are described before and after the traced one
 };
 
 inline constexpr std::uint64_t kSyntheticClockHz = 2'000'000'000;
