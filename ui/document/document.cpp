@@ -5,6 +5,7 @@
 
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
+#include "core/model/worst_frame.h"
 
 namespace rollscope::ui {
 namespace {
@@ -18,19 +19,6 @@ Snapshot makeSnapshot(Snapshot recipe, Capture capture, const Analyzer& analyzer
   recipe.capture = std::make_shared<Capture>(std::move(capture));
   recipe.partial = partial;
   return recipe;
-}
-
-std::size_t worstFrameOf(const Report& report) {
-  if (report.starvation) {
-    return report.starvation->worst_frame;
-  }
-  // The first frame holds the warm-up, and would nearly always be the longest.
-  const bool skip_first = report.frames.size() > 1 && report.frames[0].frame == 0;
-  return std::max_element(report.frames.begin() + (skip_first ? 1 : 0), report.frames.end(),
-                          [](const FrameSummary& a, const FrameSummary& b) {
-                            return std::tie(a.measured_ns, a.events) < std::tie(b.measured_ns, b.events);
-                          }) -
-         report.frames.begin();
 }
 
 }  // namespace

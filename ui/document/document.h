@@ -70,7 +70,7 @@ class Document : public QObject {
   const Selection& selection() const { return selection_; }
   // `origin` is the pane in which the user chose it, which then need not move to show it.
   void select(Selection selection, const QObject* origin = nullptr);
-  // Indices into Report::frames, if it has any. Without a verdict, the worst is the longest after frame 0.
+  // Indices into Report::frames, if it has any.
   std::size_t worstFrame() const { return worst_frame_; }
   std::size_t currentFrame() const { return selection_.frame.value_or(worst_frame_); }
   void stepFrame(int step);

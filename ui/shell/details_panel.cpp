@@ -41,8 +41,9 @@ void shortenAlike(QString& before, QString& after) {
   const qsizetype same = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
   const qsizetype cut = before.left(before.left(same).lastIndexOf('_') + 1).lastIndexOf('_', -2) + 1;
   if (std::max(before.size(), after.size()) > kLongName && cut > 0) {
-    before.replace(0, cut, QChar(0x2026));
-    after.replace(0, cut, QChar(0x2026));
+    const QString ellipsis = "…\u2060";  // with a joiner, so that no line breaks after it
+    before.replace(0, cut, ellipsis);
+    after.replace(0, cut, ellipsis);
   }
 }
 

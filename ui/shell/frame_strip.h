@@ -27,7 +27,7 @@ class FrameStrip : public QWidget {
   struct Cost {
     std::int64_t lost = 0;
     std::int64_t total = 0;
-    auto operator<=>(const Cost&) const = default;
+    bool operator>(const Cost& other) const { return lost != other.lost ? lost > other.lost : total > other.total; }
   };
 
   const std::vector<FrameSummary>& frames() const { return document_.report().frames; }

@@ -15,7 +15,7 @@ QMenu::item { padding: 5px 22px 5px 12px; border-radius: 4px; }
 QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
 QSplitter::handle { background: $border; }
-QScrollArea { border: none; }
+QScrollArea, QAbstractScrollArea::corner { border: none; }
 
 QLabel[role="muted"] { color: $muted; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 8px; }

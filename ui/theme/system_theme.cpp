@@ -26,6 +26,8 @@ SystemTheme::SystemTheme(QObject* parent)
   if (qEnvironmentVariableIsEmpty("DBUS_SESSION_BUS_ADDRESS")) {
     return;
   }
+  // The slot is looked up by the names of its types, and connecting fails silently on an unknown one.
+  qRegisterMetaType<QDBusVariant>();
   QDBusConnection bus = QDBusConnection::sessionBus();
   bus.connect({}, kPortalPath, kPortalSettings, "SettingChanged", this,
               SLOT(takeSetting(QString, QString, QDBusVariant)));

@@ -31,7 +31,7 @@ class Scanline {
     const double right = scale_.clampedX(mark.range.end);
     if (right - left >= 2) {
       // A gap at the end keeps neighbours of one colour apart.
-      set(static_cast<int>(left + 0.5), static_cast<int>(right + 0.5) - (right - left >= 5 ? 1 : 0), color);
+      set(qRound(left), qRound(right) - (right - left >= 5 ? 1 : 0), color);
     } else if (emphasise) {
       const int first = std::clamp(static_cast<int>(left), 0, std::max(scale_.width() - 2, 0));
       set(first, first + 2, color);

@@ -147,8 +147,10 @@ TEST_F(WindowTest, EveryPaneFitsASmallScreenAndNamesItsControls) {
     for (const QWidget* widget : window_.findChildren<QWidget*>()) {
       const auto* button = qobject_cast<const QAbstractButton*>(widget);
       const bool is_control = button != nullptr || widget->inherits("QLineEdit") || widget->inherits("QComboBox") ||
+                              widget->inherits("QAbstractSpinBox") ||
                               (widget->inherits("QAbstractItemView") && !widget->inherits("QHeaderView"));
-      if (is_control && widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0) {
+      if (is_control && widget->isVisible() && widget->focusProxy() == nullptr &&
+          (widget->focusPolicy() & Qt::TabFocus) != 0) {
         EXPECT_FALSE((widget->accessibleName() + (button != nullptr ? button->text() : "")).isEmpty())
             << widget->metaObject()->className() << " in " << pane.id;
       }
