@@ -35,7 +35,10 @@ Histogram makeHistogram(std::vector<std::int64_t> durations_ns, std::size_t most
     step_ns = std::gcd(step_ns, duration_ns - histogram.first_ns);
   }
   step_ns = std::max<std::int64_t>(step_ns, 1);
-  const std::int64_t steps = (durations_ns[(durations_ns.size() - 1) * 98 / 100] - histogram.first_ns) / step_ns;
+  const auto above_least = [&](std::size_t percent) {
+    return durations_ns[(durations_ns.size() - 1) * percent / 100] - histogram.first_ns;
+  };
+  const std::int64_t steps = std::min(above_least(98), 3 * above_least(75)) / step_ns;
   histogram.bin_ns = step_ns * (steps / static_cast<std::int64_t>(most_bins) + 1);
   const std::int64_t last_bin =
       std::min<std::int64_t>((histogram.most_ns - histogram.first_ns) / histogram.bin_ns, most_bins - 1);

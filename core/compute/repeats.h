@@ -22,7 +22,7 @@ inline constexpr std::size_t kLongestPattern = 8;
 // stands alone.
 std::vector<Repeat> findRepeats(std::span<const std::uint32_t> keys);
 
-// How durations are spread. The slowest 2% do not stretch the bins, but fall in the last.
+// How durations are spread. A slow tail does not stretch the bins, but falls in the last.
 struct Histogram {
   std::int64_t first_ns = 0;  // where the first bin starts
   std::int64_t bin_ns = 1;

@@ -4,7 +4,7 @@
 set -eu
 export LC_ALL=C
 bin=${1:-build/bin}
-frames=${2:-1000}
+frames=${2:-500}
 rounds=${3:-7}
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT

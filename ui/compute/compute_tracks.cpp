@@ -113,7 +113,9 @@ void ComputeTracks::addQueue(const compute::QueueLanes& queue) {
 
 void ComputeTracks::addIdleGaps(const compute::QueueLanes& queue) {
   const auto track = addTrack("Idle", queue.idle, "gap", [] { return theme().idle; });
-  track->help = "The frame has begun, and this queue is running none of the program's submissions.";
+  track->help =
+      "The frame has begun, and this queue is running none of the program's submissions. The recorder reads its "
+      "timestamps back in these gaps, which widens them.";
   track->label = [](ItemId) { return "idle"; };
   track->describe = [](const TrackItem& item, const TimeFormat& format) {
     return RichText()

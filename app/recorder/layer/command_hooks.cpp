@@ -187,6 +187,7 @@ VkResult onEndCommandBuffer(VkCommandBuffer handle) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `hook` names a template.
 #define SHARED_HOOK(name, hook) ROLLSCOPE_HOOK(name, hook<Call::name, &Functions::name>),
 #define DIRECT_DRAW(name) SHARED_HOOK(name, onDirectDraw)
 #define MULTI_DRAW(name) SHARED_HOOK(name, onMultiDraw)

@@ -30,6 +30,7 @@ std::string distortionOf(const Settings& settings, bool calibrated) {
                            "microseconds to each."
                          : "Light timing stamps only at barriers and render passes: the commands between two stamps "
                            "share that time evenly, and a barrier's cost is counted with the work before it.";
+  text += " The recorder reads the stamps back after each submission, which widens the gap before the next.";
   if (!calibrated) {
     text += " This device cannot calibrate its clock, so the offset between GPU and CPU times is estimated.";
   }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "tests/core/compute/measured_frames.h"
+#include "tests/support/files.h"
 
 namespace rollscope::test {
 namespace {
@@ -67,6 +68,24 @@ TEST(WrongResult, IsUnknownWithoutChecks) {
       analyze(MeasuredFrames{.scripts = {"Sa"}, .extensions = {{attached(Check{"sum", 0, 1})}}}.load());
   EXPECT_THAT(passed.checked, Contains("wrong-result"));
   EXPECT_EQ(passed.find("wrong-result"), nullptr);
+}
+
+TEST(BundledWaveCaptures, TellTheStoryOfTheDocs) {
+  const std::pair<std::string, std::vector<std::string>> stories[] = {
+      {"submit-per-step", {"submit-per-dispatch"}},
+      {"barriers", {"tiny-dispatches"}},
+      {"no-barriers", {"wrong-result", "missing-barrier"}},
+      {"shader-loop", {"wrong-result", "possible-race"}},
+      {"tiled", {}}};
+  for (const auto& [variant, expected] : stories) {
+    const Capture capture = loadCapture(sourcePath("resources/samples/wave-" + variant + ".rscap")).value();
+    std::vector<std::string> found;
+    for (const Finding& finding : analyze(capture).findings) {
+      found.push_back(finding.id);
+    }
+    EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected)) << variant;
+    EXPECT_EQ(compute::annotationsOf(capture, 9).charts.size(), 2) << variant;
+  }
 }
 
 TEST(TimingSection, KeepsBadStampsOutOfTotals) {
