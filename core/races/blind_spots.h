@@ -9,7 +9,9 @@ struct BlindSpot {
   std::string what;
   std::string reason;
 
-  auto operator<=>(const BlindSpot&) const = default;
+  bool operator<(const BlindSpot& other) const {
+    return what != other.what ? what < other.what : reason < other.reason;
+  }
 };
 
 // Without --check-races, only what hides from `missing-barrier`.

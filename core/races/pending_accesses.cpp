@@ -119,19 +119,18 @@ bool PendingAccesses::Pending::precedesSignal(std::uint64_t timeline, std::uint6
 }
 
 const Access* PendingAccesses::conflictWith(const Access& access) const {
-  for (auto earlier = pending_.rbegin(); earlier != pending_.rend(); ++earlier) {
-    const Access& other = earlier->access;
+  const auto conflicts = [&](const Pending& earlier) {
+    const Access& other = earlier.access;
     if (!other.range.overlaps(access.range) || !(other.writes() || access.writes()) || !(other.event || access.event)) {
-      continue;
+      return false;
     }
     // A later read needs the write to be visible. A later write only needs it out of the caches.
-    const Order order = earlier->orderOn(access.queue);
-    const bool sees_write = earlier->available && (access.kinds & ~kWritingKinds & ~order.visible_to) == 0;
-    if ((order.stages & stageOf(access)) == 0 || (other.writes() && !sees_write)) {
-      return &other;
-    }
-  }
-  return nullptr;
+    const Order order = earlier.orderOn(access.queue);
+    const bool sees_write = earlier.available && (access.kinds & ~kWritingKinds & ~order.visible_to) == 0;
+    return (order.stages & stageOf(access)) == 0 || (other.writes() && !sees_write);
+  };
+  const auto found = std::find_if(pending_.rbegin(), pending_.rend(), conflicts);
+  return found == pending_.rend() ? nullptr : &found->access;
 }
 
 void PendingAccesses::splitAt(std::uint64_t memory, std::uint64_t offset) {
