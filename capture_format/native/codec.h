@@ -158,12 +158,34 @@ class Decoder {
     std::copy_n(view.data(), view.size() / sizeof(T) * sizeof(T), reinterpret_cast<char*>(values.data() + old_size));
   }
 
+  // Each ends in a byte whose top bit is clear; those are counted eight bytes at a time.
+  static std::size_t countVarints(Bytes bytes) {
+    constexpr std::uint64_t kLowBits = 0x0101010101010101;
+    std::size_t count = 0;
+    for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+      count += ((~loadAt<std::uint64_t>(bytes, 0) >> 7) & kLowBits) * kLowBits >> 56;
+    }
+    return count + std::count_if(bytes.begin(), bytes.end(), [](std::uint8_t byte) { return byte < 0x80; });
+  }
+
+  // Lengths of up to three bytes come in no order, so they are told apart without a branch.
+  static std::uint64_t takeVarint(const char*& at, const char* end) {
+    const auto word = loadAt<std::uint32_t>(asBytes(std::string_view(at, end - at)), 0);
+    const std::uint32_t stops = ~word & 0x808080;
+    if (end - at < 4 || stops == 0) [[unlikely]] {
+      return protozero::decode_varint(&at, end);
+    }
+    at += std::countr_zero(stops) / 8 + 1;
+    const std::uint32_t bytes = word & (stops ^ (stops - 1));
+    return (bytes & 0x7F) | (bytes >> 1 & 0x3F80) | (bytes >> 2 & 0x1FC000);
+  }
+
   template <Varint T>
   static void appendVarints(Reader& reader, std::vector<T>& values) {
     const auto view = blob(reader);
     const char* at = view.data();
     const char* const end = at + view.size();
-    const auto count = static_cast<std::size_t>(std::count_if(at, end, [](char byte) { return (byte & 0x80) == 0; }));
+    const std::size_t count = countVarints(asBytes(std::string_view(at, view.size())));
     const std::size_t old_size = values.size();
     if (old_size + count > 4 * kMaxEntries) {
       throw protozero::invalid_length_exception();
@@ -173,7 +195,7 @@ class Decoder {
     if (count == view.size()) {
       std::transform(at, end, out, [](char byte) { return fromWire<T>(static_cast<std::uint8_t>(byte)); });
     } else {
-      std::generate_n(out, count, [&] { return fromWire<T>(protozero::decode_varint(&at, end)); });
+      std::generate_n(out, count, [&] { return fromWire<T>(takeVarint(at, end)); });
     }
   }
 

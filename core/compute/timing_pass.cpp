@@ -25,7 +25,8 @@ void addTime(Fact::Group& group, const char* key, const char* label, double ns) 
 
 class TimingPass : public Pass {
  public:
-  void add(const Capture& /*capture*/, const Block& block) override {
+  void add(const Capture& capture, const Block& block) override {
+    pipelines_.resize(capture.names.pipelineCount() + 1);
     for (const native::Submit& submit : block.submits) {
       if (isSpan(submit.gpu_start_ns, submit.gpu_end_ns)) {
         std::int64_t& busy_until_ns = busy_until_ns_[submit.queue];
@@ -37,7 +38,7 @@ class TimingPass : public Pass {
       const auto duration_ns = durationNs(block, row);
       if (duration_ns && block.events.kind[row] != EventKind::kBarrier) {
         const PipelineId id = valueAt(block.events.pipeline, row);
-        PipelineTime& time = pipelines_[id];
+        PipelineTime& time = pipelines_.at(id);
         time = {id, time.events + 1, time.total_ns + *duration_ns, time.shared || block.has(row, native::kSharedTime)};
       }
     }
@@ -65,10 +66,8 @@ class TimingPass : public Pass {
  private:
   Fact::List listPipelines(const Capture& capture) const {
     std::vector<PipelineTime> times;
-    times.reserve(pipelines_.size());
-    for (const auto& [id, time] : pipelines_) {
-      times.push_back(time);
-    }
+    std::copy_if(pipelines_.begin(), pipelines_.end(), std::back_inserter(times),
+                 [](const auto& time) { return time.events > 0; });
     std::stable_sort(times.begin(), times.end(), [](const auto& a, const auto& b) { return a.total_ns > b.total_ns; });
     Fact::List list;
     for (const PipelineTime& time : std::span(times).first(std::min(times.size(), kMaxPipelinesListed))) {
@@ -83,7 +82,7 @@ class TimingPass : public Pass {
 
   std::map<native::QueueId, std::int64_t> busy_until_ns_;
   double busy_ns_ = 0;
-  std::map<PipelineId, PipelineTime> pipelines_;
+  std::vector<PipelineTime> pipelines_;  // by id
   std::int64_t bad_stamps_ = 0;
 };
 

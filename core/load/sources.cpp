@@ -7,11 +7,15 @@
 #include "capture_format/pm4_source/mesa_dump.h"
 #include "capture_format/pm4_source/raw_stream.h"
 #include "core/hardware/registers.h"
+#include "core/load/read_ahead.h"
 #include "core/load/unpack.h"
 #include "core/trace/trace_file.h"
 
 namespace rollscope {
 namespace {
+
+// Below this, a second thread costs more than it saves.
+constexpr std::size_t kReadAheadFromBytes = std::size_t{1} << 20;
 
 // Packets do not name their GPU.
 native::Info packetInfo(const std::string& name, const LoadOptions& options) {
@@ -92,7 +96,13 @@ Result<std::string> readSource(const SharedBytes& file, const std::string& name,
   if (!unpacked) {
     return fail(unpacked.error());
   }
-  auto format = readUnpacked(unpacked->bytes, name, options, sink);
+  Result<std::string> format;
+  const auto read = [&](native::RecordSink& into) { format = readUnpacked(unpacked->bytes, name, options, into); };
+  if (unpacked->bytes.size() < kReadAheadFromBytes) {
+    read(sink);
+  } else {
+    readAhead(read, sink);
+  }
   if (!unpacked->damage.empty()) {
     if (!format) {
       return fail(unpacked->damage);

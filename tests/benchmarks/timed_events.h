@@ -6,7 +6,7 @@
 
 namespace rollscope::bench {
 
-// A synthetic recording of the timing layer: frames of 2,000 events with random times and sizes.
+// A synthetic timed recording: frames of 2,000 events of random size, each overlapping the next a little.
 inline void writeTimedEvents(std::uint64_t events, native::RecordSink& sink) {
   constexpr std::uint32_t kFrameEvents = 2000;
   native::TableBuilder tables;
@@ -36,7 +36,7 @@ inline void writeTimedEvents(std::uint64_t events, native::RecordSink& sink) {
       commands.size_z.push_back(1);
       commands.start_ns.push_back(now_ns += random() % 100);
       commands.duration_ns.push_back(200 + random() % 12'000);
-      now_ns += commands.duration_ns.back();
+      now_ns += commands.duration_ns.back() - 100;
     }
     sink.add(std::move(batch));
   }

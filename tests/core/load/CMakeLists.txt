@@ -1,1 +1,1 @@
-rollscope_test(load_tests LINKS rs_core_test_support rs_report)
+rollscope_test(load_tests THREADED LINKS rs_core_test_support rs_report)

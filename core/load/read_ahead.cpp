@@ -1,0 +1,98 @@
+#include "core/load/read_ahead.h"
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <variant>
+
+namespace rollscope {
+namespace {
+
+// A double is a call to proceed().
+using QueuedRecord = std::variant<native::Info, native::Tables, native::Batch, native::Extension, native::Note, double>;
+
+class RecordQueue : public native::RecordSink {
+ public:
+  void add(native::Info info) override { push(std::move(info)); }
+  void add(native::Tables tables) override { push(std::move(tables)); }
+  void add(native::Batch batch) override { push(std::move(batch)); }
+  void add(native::Extension extension) override { push(std::move(extension)); }
+  void add(native::Note note) override { push(std::move(note)); }
+  bool proceed(double fraction_done) override { return push(fraction_done); }
+
+  // All that is waiting; nothing once the queue is closed and drained.
+  std::deque<QueuedRecord> take() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return closed_ || records_.size() >= kCapacity / 2; });
+    changed_.notify_one();
+    return std::exchange(records_, {});
+  }
+
+  void close() {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+    changed_.notify_one();
+  }
+
+ private:
+  // Records change hands several at a time, since waking a thread costs as much as a small frame.
+  static constexpr std::size_t kCapacity = 32;
+
+  bool push(QueuedRecord record) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return closed_ || records_.size() < kCapacity; });
+    if (!closed_) {
+      records_.push_back(std::move(record));
+    }
+    if (records_.size() == kCapacity / 2) {
+      changed_.notify_one();
+    }
+    return !closed_;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<QueuedRecord> records_;
+  bool closed_ = false;
+};
+
+struct ClosesQueue {
+  RecordQueue& queue;
+  ~ClosesQueue() { queue.close(); }
+};
+
+void deliverQueued(RecordQueue& queue, native::RecordSink& sink) {
+  const auto deliver = [&]<typename Record>(Record& record) {
+    if constexpr (std::is_same_v<Record, double>) {
+      return sink.proceed(record);
+    } else {
+      sink.add(std::move(record));
+      return true;
+    }
+  };
+  for (auto records = queue.take(); !records.empty(); records = queue.take()) {
+    for (QueuedRecord& record : records) {
+      if (!std::visit(deliver, record)) {
+        return;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void readAhead(const std::function<void(native::RecordSink&)>& read, native::RecordSink& sink) {
+  RecordQueue queue;
+  std::future<void> reading = std::async(std::launch::async, [&] {
+    const ClosesQueue closer{queue};
+    read(queue);
+  });
+  {
+    const ClosesQueue closer{queue};
+    deliverQueued(queue, sink);
+  }
+  reading.get();
+}
+
+}  // namespace rollscope
