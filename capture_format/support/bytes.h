@@ -36,7 +36,9 @@ constexpr T bitsOf(T value, unsigned high, unsigned low) {
 
 inline std::string_view asText(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
-inline Bytes asBytes(std::string_view text) { return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}; }
+inline Bytes asBytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
 
 inline Bytes asBytes(Words words) { return {reinterpret_cast<const std::uint8_t*>(words.data()), words.size_bytes()}; }
 

@@ -49,10 +49,11 @@ TEST(NativeCapture, TheVersion1FixtureOpensWhole) {
   const Report report = analyze(capture);
   EXPECT_TRUE(capture.notes.empty());
   EXPECT_EQ(capture.gpu->name, "navi21");
-  EXPECT_EQ(report.counts.frames, 2U);
-  EXPECT_EQ(report.counts.draws, 40U);
-  EXPECT_EQ(report.starvation->counted_draws, 40U);
-  EXPECT_EQ(report.labels.at(0).draws, 40U);
+  EXPECT_EQ(report.counts.frames, 1U);
+  EXPECT_EQ(report.counts.rolls, 9U);
+  EXPECT_EQ(report.counts.draws, 1000U);
+  EXPECT_EQ(report.starvation->counted_draws, 1000U);
+  EXPECT_EQ(report.labels.at(0).draws, 1000U);
   EXPECT_EQ(report.pipelines.size(), 10U);
 }
 
