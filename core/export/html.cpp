@@ -24,7 +24,7 @@ section { background: var(--card); border: 1px solid var(--line); border-radius:
 .good { border-left: 5px solid #1a9a6c } .warning { border-left: 5px solid #e09b00 } .bad { border-left: 5px solid #d23b44 }
 table { border-collapse: collapse; min-width: 40% } td { border-top: 1px solid var(--line) }
 td, th { padding: .2em 0 .2em 2em; text-align: right; font-variant-numeric: tabular-nums }
-td:first-child, th:first-child { padding-left: 0 } td:first-child, th:first-child, .text :is(td, th):last-child { text-align: left }
+td:first-child, th:first-child { padding-left: 0 } td:first-child, th:first-child, .words :is(td, th), .text :is(td, th):last-child { text-align: left }
 svg text { font-size: 12px; fill: var(--dim) } .lane { fill: var(--page) } .stall { fill: url(#hatch) }
 .c0 { fill: #8a93a0 } .c1 { fill: #d55e00 } .c2 { fill: #e69f00 } .c3 { fill: #d9c91e }
 .c4 { fill: #009e73 } .c5 { fill: #56b4e9 } .c6 { fill: #0072b2 } .c7 { fill: #cc79a7 }
@@ -45,7 +45,8 @@ std::string sectionHtml(const Section& section) {
                                  kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
                                  escapeHtml(section.aside));
   if (!section.rows.empty()) {
-    html += section.last_column_is_text ? "<table class=\"text\">" : "<table>";
+    html += fmt::format("<table class=\"{}\">",
+                        section.all_text ? "words" : (section.last_column_is_text ? "text" : "numbers"));
     html += section.columns.empty() ? "" : rowHtml(section.columns, "th");
     for (const auto& row : section.rows) {
       html += rowHtml(row, "td");

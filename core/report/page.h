@@ -20,6 +20,7 @@ struct Section {
   std::vector<std::string> columns;  // the table's header; empty for a list of names and values
   std::vector<std::vector<std::string>> rows;
   bool last_column_is_text = false;  // the first always is; the others are numbers
+  bool all_text = false;
 };
 
 struct Page {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "capture_format/support/text.h"
 #include "core/analysis/draw_state.h"
 #include "core/analysis/verdict_words.h"
 #include "core/report/page.h"
@@ -142,32 +143,44 @@ std::string factText(const Fact& fact) {
       fact.value);
 }
 
-void addFactRows(const Fact& fact, Section& section) {
-  const auto* const list = std::get_if<Fact::List>(&fact.value);
-  if (list == nullptr || list->empty()) {
-    section.rows.push_back({fact.label, factText(fact)});
-    return;
-  }
-  for (std::size_t i = 0; i < std::min(list->size(), kPageRows); ++i) {
-    section.rows.push_back({i == 0 ? fact.label : "", factText((*list)[i])});
-  }
-  if (list->size() > kPageRows) {
-    section.rows.push_back({"", fmt::format("and {} more", formatCount(list->size() - kPageRows))});
-  }
-}
-
-Section factSection(const Fact& fact) {
-  Section section{.heading = fact.label, .last_column_is_text = true};
-  if (const auto* const group = std::get_if<Fact::Group>(&fact.value)) {
-    for (const Fact& part : *group) {
-      if (!part.label.empty()) {
-        addFactRows(part, section);
+// A list of groups becomes a table, with a column for each label that its entries use.
+Section listSection(const std::string& heading, const Fact::List& list) {
+  Section section{.heading = heading, .all_text = true};
+  for (const Fact& entry : std::span(list).first(std::min(list.size(), kPageRows))) {
+    std::vector<std::string>& row = section.rows.emplace_back();
+    for (const Fact& cell : std::get<Fact::Group>(entry.value)) {
+      if (!cell.label.empty()) {
+        const std::string title = upperCase(cell.label.substr(0, 1)) + cell.label.substr(1);
+        const auto column = static_cast<std::size_t>(std::find(section.columns.begin(), section.columns.end(), title) -
+                                                     section.columns.begin());
+        section.columns.resize(std::max(section.columns.size(), column + 1), title);
+        row.resize(section.columns.size());
+        row[column] = factText(cell);
       }
     }
-  } else {
-    addFactRows({"", "", fact.value}, section);
+  }
+  if (list.size() > kPageRows) {
+    section.paragraphs = {fmt::format("And {} more.", formatCount(list.size() - kPageRows))};
   }
   return section;
+}
+
+void addFactSections(const Fact& fact, std::vector<Section>& sections) {
+  const auto* const group = std::get_if<Fact::Group>(&fact.value);
+  const std::size_t own = sections.size();
+  sections.push_back({.heading = fact.label, .all_text = true});
+  for (const Fact& part : group != nullptr ? std::span(*group) : std::span(&fact, 1)) {
+    const auto* const list = std::get_if<Fact::List>(&part.value);
+    const auto is_group = [](const Fact& entry) { return std::holds_alternative<Fact::Group>(entry.value); };
+    if (part.label.empty()) {
+      continue;
+    }
+    if (list != nullptr && !list->empty() && std::all_of(list->begin(), list->end(), is_group)) {
+      sections.push_back(listSection(part.label, *list));
+    } else {
+      sections[own].rows.push_back({part.label, factText(part)});
+    }
+  }
 }
 
 }  // namespace
@@ -216,7 +229,7 @@ Page reportPage(const Capture& capture, const Report& report) {
                                registersSection(report), whatIfSection(report)});
   for (const Fact& fact : report.sections) {
     if (!fact.label.empty()) {
-      tables.push_back(factSection(fact));
+      addFactSections(fact, tables);
     }
   }
   std::copy_if(tables.begin(), tables.end(), std::back_inserter(page.sections),

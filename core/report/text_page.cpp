@@ -35,7 +35,8 @@ std::string tableText(const Section& section, bool colour) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - widthOf(row[column]), ' ');
-      const bool is_text = column == 0 || (section.last_column_is_text && column + 1 == widths.size());
+      const bool is_text =
+          column == 0 || section.all_text || (section.last_column_is_text && column + 1 == widths.size());
       line += widths[column] == 0 ? "" : "  " + (is_text ? row[column] + padding : padding + row[column]);
     }
     line.erase(line.find_last_not_of(' ') + 1);
