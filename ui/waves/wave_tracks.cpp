@@ -38,6 +38,18 @@ WaveLayout::Overall layOutOverall(const Capture& capture) {
   return overall;
 }
 
+// Painting asks for a colour at each pixel of each slot, and the waves themselves are too large for the cache.
+std::vector<std::uint8_t> groupsById(const trace::WaveIndex& index, Grouping grouping) {
+  std::vector<std::uint8_t> groups;
+  groups.reserve(index.trace().waveCount());
+  for (std::size_t engine = 0; engine < index.trace().engines.size(); ++engine) {
+    for (const sqtt::Wave& wave : index.trace().engines[engine].stream.waves) {
+      groups.push_back(index.groupOf(grouping, engine, wave));
+    }
+  }
+  return groups;
+}
+
 // The unit whose instructions were traced has the most to tell, and after it the busiest.
 std::size_t mostTellingUnit(const std::vector<trace::Unit>& units) {
   const auto rank = [](const trace::Unit& unit) { return std::pair(unit.has_instructions, unit.waves); };
@@ -55,6 +67,7 @@ WaveLayout WaveLayout::completed() const {
   const auto& index = whole.overall->index;
   if (!occupancy) {
     whole.occupancy = std::make_shared<const trace::Occupancy>(index, grouping);
+    whole.groups = std::make_shared<const std::vector<std::uint8_t>>(groupsById(*index, grouping));
   }
   if (!lanes) {
     const std::size_t shown = unit.value_or(mostTellingUnit(index->units()));
@@ -144,10 +157,8 @@ void WaveTracks::addSingleWaves() {
         QString("SIMD %1").arg(simd), std::shared_ptr<const timeline::LaneStack>(layout_.lanes, &lanes));
     track->row_height = std::clamp(56 / track->rowCount(), 4, 12);
     track->max_growth = 2 * track->rowCount();
-    track->color = [index, by = layout_.grouping](ItemId id) {
-      const trace::WaveRef wave = index->locate(id);
-      return groupColor(by,
-                        index->groupOf(by, wave.engine, index->trace().engines[wave.engine].stream.waves[wave.index]));
+    track->color = [groups = layout_.groups, by = layout_.grouping](ItemId id) {
+      return groupColor(by, (*groups)[id]);
     };
     track->describe = [index, capture = layout_.snapshot.capture](const TrackItem& item,
                                                                   const timeline::TimeFormat& format) {

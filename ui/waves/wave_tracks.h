@@ -22,6 +22,7 @@ struct WaveLayout {
   std::shared_ptr<const Overall> overall;
   trace::Grouping grouping = trace::Grouping::kStage;
   std::shared_ptr<const trace::Occupancy> occupancy;
+  std::shared_ptr<const std::vector<std::uint8_t>> groups;  // by the lanes' ids; made with `occupancy`
   std::optional<std::size_t> unit;
   std::shared_ptr<const trace::WaveIndex::SimdLanes> lanes;
 
