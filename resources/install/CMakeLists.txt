@@ -8,3 +8,8 @@ if(ROLLSCOPE_GUI)
   install(FILES rollscope.xml DESTINATION share/mime/packages)
   install(FILES ../icons/rollscope.svg DESTINATION share/icons/hicolor/scalable/apps)
 endif()
+
+# These libraries are compiled in, so their notices ship too.
+foreach(package spirv-tools libprotozero-dev libxxhash-dev libzstd-dev libcli11-dev nlohmann-json3-dev libexpected-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/rollscope/third-party RENAME ${package}.txt OPTIONAL)
+endforeach()

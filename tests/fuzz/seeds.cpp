@@ -58,6 +58,8 @@ class Seeds {
     for (const native::Extension& extension : small.extensions) {
       if (extension.type == hazards::kExecutionType) {
         add("hazards", asText(extension.payload));
+      } else if (extension.type.starts_with("rollscope.annotations.")) {
+        add("annotations", asText(extension.payload));
       }
     }
     for (const native::Batch& batch : small.records.batches) {
@@ -87,11 +89,13 @@ class Seeds {
         stream.sync(0, draw).at(400 + draw * 50).waveEnd(slot).clockSample(40 + draw);
       }
       add("sqtt", stream.build());
+      add("trace", stream.build());
       add("file-trace", stream.build());
       for (const auto container : {test::Container::kLegacy, test::Container::kRdf, test::Container::kRdfCompressed}) {
         const std::string profile =
             test::buildProfile({.streams = {stream.build()}, .pipelines = {{}}, .queue_events = {{}}}, container);
         add("rgp", profile);
+        add("trace", profile);
         add("file-trace", profile);
       }
     }
