@@ -56,11 +56,18 @@ class PaintedTimeline {
   std::vector<double> cpu_ms_;
 };
 
+// One for all runs, and never destroyed: the painter's cache of shaped text belongs to its fonts.
+void startApplication() {
+  static int no_arguments = 0;
+  if (QApplication::instance() == nullptr) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    new QApplication(no_arguments, nullptr);
+  }
+}
+
 // The two sizes take turns, so that both meet the same machine.
 void paintTimeline(benchmark::State& state, ColorBy color_by) {
-  qputenv("QT_QPA_PLATFORM", "offscreen");
-  int no_arguments = 0;
-  const QApplication application(no_arguments, nullptr);
+  startApplication();
   PaintedTimeline small(10'000, color_by);
   PaintedTimeline large(10'000'000, color_by);
   while (state.KeepRunning()) {
