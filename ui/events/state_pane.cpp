@@ -83,7 +83,8 @@ void StatePane::showSelection(bool /*reveal*/) {
   }
   showContent();
   draw_ = *draw;
-  caption_->setText(QString("State at %1 (exact)").arg(eventTitle(capture, draw_)));
+  caption_->setText(
+      QString("State at %1 (%2)").arg(eventTitle(capture, draw_), toQString(basisName(countBasis(capture)))));
   job_.start(
       [shared = document().snapshot().capture, event = draw_] {
         const EventRef found = shared->locate(event);
