@@ -9,5 +9,5 @@ target_link_options(rollscope_layer PRIVATE LINKER:-soname,librollscope_layer.so
 # Its files share heavy headers, and compile several times as fast together.
 set_target_properties(rollscope_layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-configure_file(webgpu_labels.cjs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ COPYONLY)
+configure_file(webgpu_labels.cjs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/webgpu_labels.cjs COPYONLY)
 install(FILES webgpu_labels.cjs DESTINATION ${ROLLSCOPE_LIBDIR})
