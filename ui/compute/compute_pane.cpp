@@ -171,13 +171,15 @@ void ComputePane::showSelection(bool reveal) {
 void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations,
                           std::vector<races::CheckedDispatch> checked) {
   const bool first_sight = !tracks_;
+  const bool was_snug = view_->height() == view_->sizeHint().height();
   tracks_ = std::move(tracks);
   view_->setTracks(tracks_->all());
   view_->axis().setExtent(tracks_->frame().extent, timeline::TickRate::nanoseconds());
   showSummary(annotations.checks);
   showCharts(std::move(annotations.charts));
   workgroups_->showFrame(tracks_->snapshot().capture, std::move(checked), plots_.empty() ? nullptr : plots_.front());
-  if (first_sight) {
+  // A frame with more lanes gets room for them, unless the user has chosen a height.
+  if (first_sight || (was_snug && view_->sizeHint().height() > view_->height())) {
     const int total = splitter_->height();
     const int workgroups = workgroups_->isHidden() ? 0 : total * 3 / 10;
     const int wanted = std::min(view_->sizeHint().height(), workgroups == 0 ? total * 3 / 5 : total / 5);

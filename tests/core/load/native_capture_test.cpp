@@ -47,7 +47,8 @@ TEST(NativeCapture, AStreamAndItsCaptureGiveTheSameReport) {
 TEST(NativeCapture, TheVersion1FixtureOpensWhole) {
   const Capture capture = loadCapture(sourcePath("tests/fixtures/version-1.rscap")).value();
   const Report report = analyze(capture);
-  EXPECT_TRUE(capture.notes.empty());
+  EXPECT_TRUE(capture.complete());
+  EXPECT_THAT(capture.notes, testing::SizeIs(1));  // the share of draws matched; nothing was skipped
   EXPECT_EQ(capture.gpu->name, "navi21");
   EXPECT_EQ(report.counts.frames, 1U);
   EXPECT_EQ(report.counts.rolls, 9U);
