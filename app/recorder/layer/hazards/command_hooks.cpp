@@ -3,6 +3,15 @@
 namespace rollscope::hazards {
 namespace {
 
+const std::shared_ptr<DescriptorSet>& findSet(Tracker& tracker, Recording& recording, VkDescriptorSet handle) {
+  Recent<KnownSet>& recent = recording.recentSets();
+  if (const KnownSet* known = recent.find([&](const KnownSet& other) { return other.handle == handle; })) {
+    return known->set;
+  }
+  const std::lock_guard lock(tracker.mutex);
+  return (recent.add() = {handle, tracker.descriptors.findSet(handle)}).set;
+}
+
 void addBindingHooks(Hooks& hooks) {
   hooks.command<PFN_vkCmdBindPipeline>({"vkCmdBindPipeline"},
                                        [](Tracker& tracker, Recording& recording, auto point, auto pipeline) {
@@ -15,8 +24,10 @@ void addBindingHooks(Hooks& hooks) {
       {"vkCmdBindDescriptorSets"}, [](Tracker& tracker, Recording& recording, auto point, auto, auto first_set,
                                       auto count, auto sets, auto offset_count, auto offsets) {
         if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
-          const std::lock_guard lock(tracker.mutex);
-          tracker.descriptors.bind(recording.sets(), first_set, {sets, count}, {offsets, offset_count});
+          std::span<const std::uint32_t> offsets_left(offsets, offset_count);
+          for (VkDescriptorSet set : std::span(sets, count)) {
+            offsets_left = bindSet(recording.sets(), first_set++, findSet(tracker, recording, set), offsets_left);
+          }
         }
       });
   hooks.command<PFN_vkCmdPushDescriptorSetKHR>(
@@ -42,16 +53,23 @@ void addBindingHooks(Hooks& hooks) {
                                                         });
 }
 
+const Dispatch& addDispatch(Tracker& tracker, Recording& recording, const VkDescriptorBufferInfo& arguments) {
+  const Descriptors& descriptors = tracker.descriptors;
+  const bool direct = arguments.buffer == VK_NULL_HANDLE;
+  if (const Dispatch* repeated = direct ? recording.repeatDispatch(descriptors.updateCount()) : nullptr) {
+    return *repeated;
+  }
+  const std::lock_guard lock(tracker.mutex);
+  return recording.addDispatch(
+      direct ? BoundRange{} : descriptors.rangeOf(arguments.buffer, arguments.offset, arguments.range),
+      descriptors.updateCount());
+}
+
 template <typename RecordDispatch>
 void dispatch(Tracker& tracker, VkCommandBuffer buffer, const Grid& grid, const VkDescriptorBufferInfo& arguments,
               const RecordDispatch& record_dispatch) {
   Recording& recording = tracker.recordingOf(buffer);
-  std::unique_lock lock(tracker.mutex);
-  const Dispatch& added =
-      recording.addDispatch(arguments.buffer == VK_NULL_HANDLE
-                                ? BoundRange{}
-                                : tracker.descriptors.rangeOf(arguments.buffer, arguments.offset, arguments.range));
-  lock.unlock();
+  const Dispatch& added = addDispatch(tracker, recording, arguments);
   const ComputePipeline& pipeline = recording.pipeline();
   if (pipeline.bytes_per_cell != 0) {
     tracker.checker->check(buffer, recording, added, grid, record_dispatch);

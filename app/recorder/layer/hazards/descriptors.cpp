@@ -86,6 +86,17 @@ BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use) {
                  slice->size_bytes);
 }
 
+std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
+                                       const std::shared_ptr<DescriptorSet>& set,
+                                       std::span<const std::uint32_t> dynamic_offsets) {
+  BoundSet& target = boundAt(bound, number);
+  target.set = set;
+  target.pushed = false;
+  const std::size_t count = set ? std::min(set->layout->dynamicOffsetCount(), dynamic_offsets.size()) : 0;
+  target.dynamic_offsets.assign(dynamic_offsets.begin(), dynamic_offsets.begin() + count);
+  return dynamic_offsets.subspan(count);
+}
+
 // Until it is bound, and for good if it is sparse, a buffer counts as its own allocation.
 void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes) {
   ++last_id_;
@@ -173,6 +184,7 @@ void Descriptors::apply(DescriptorSet& set, const Template& update, const void* 
 }
 
 void Descriptors::update(std::span<const VkWriteDescriptorSet> writes, std::span<const VkCopyDescriptorSet> copies) {
+  ++update_count_;
   for (const VkWriteDescriptorSet& write : writes) {
     if (const auto& set = lookUp(sets_, write.dstSet)) {
       apply(*set, write);
@@ -189,21 +201,9 @@ void Descriptors::update(std::span<const VkWriteDescriptorSet> writes, std::span
 }
 
 void Descriptors::update(VkDescriptorSet set, VkDescriptorUpdateTemplate handle, const void* data) {
+  ++update_count_;
   if (const auto& tracked = lookUp(sets_, set)) {
     apply(*tracked, lookUp(templates_, handle), data);
-  }
-}
-
-void Descriptors::bind(BoundSets& bound, std::uint32_t first_set, std::span<const VkDescriptorSet> sets,
-                       std::span<const std::uint32_t> dynamic_offsets) const {
-  for (std::size_t index = 0; index < sets.size(); ++index) {
-    BoundSet& target = boundAt(bound, first_set + index);
-    target.set = lookUp(sets_, sets[index]);
-    target.pushed = false;
-    const std::size_t count =
-        target.set ? std::min(target.set->layout->dynamicOffsetCount(), dynamic_offsets.size()) : 0;
-    target.dynamic_offsets.assign(dynamic_offsets.begin(), dynamic_offsets.begin() + count);
-    dynamic_offsets = dynamic_offsets.subspan(count);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <unordered_map>
@@ -69,6 +70,8 @@ struct BoundSet {
   std::shared_ptr<DescriptorSet> set;
   std::vector<std::uint32_t> dynamic_offsets;
   bool pushed = false;
+
+  bool operator==(const BoundSet&) const = default;
 };
 
 using BoundSets = std::vector<BoundSet>;
@@ -81,6 +84,11 @@ struct BoundRange {
 };
 
 BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use);
+
+// Gives the dynamic offsets that are left for later sets.
+std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
+                                       const std::shared_ptr<DescriptorSet>& set,
+                                       std::span<const std::uint32_t> dynamic_offsets);
 
 class Descriptors {
  public:
@@ -104,9 +112,11 @@ class Descriptors {
   void forgetPool(VkDescriptorPool pool);
   void update(std::span<const VkWriteDescriptorSet> writes, std::span<const VkCopyDescriptorSet> copies);
   void update(VkDescriptorSet set, VkDescriptorUpdateTemplate handle, const void* data);
+  // Rises with every update. Safe to read from any thread.
+  std::uint64_t updateCount() const { return update_count_.load(std::memory_order_relaxed); }
 
-  void bind(BoundSets& bound, std::uint32_t first_set, std::span<const VkDescriptorSet> sets,
-            std::span<const std::uint32_t> dynamic_offsets) const;
+  // Null if the set is unknown.
+  const std::shared_ptr<DescriptorSet>& findSet(VkDescriptorSet set) const { return lookUp(sets_, set); }
   void push(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set,
             std::span<const VkWriteDescriptorSet> writes) const;
   void push(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set, VkDescriptorUpdateTemplate handle,
@@ -124,6 +134,7 @@ class Descriptors {
   DescriptorSet* pushedSet(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set) const;
 
   std::uint64_t last_id_ = 0;
+  std::atomic<std::uint64_t> update_count_ = 0;
   std::unordered_map<VkDeviceMemory, std::uint64_t> memory_ids_;
   std::unordered_map<VkBuffer, std::shared_ptr<TrackedBuffer>> buffers_;
   std::unordered_map<VkDescriptorSetLayout, std::shared_ptr<const SetLayout>> set_layouts_;

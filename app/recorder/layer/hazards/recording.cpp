@@ -59,7 +59,7 @@ std::uint32_t Recording::shaderIndex() {
   return entry->second;
 }
 
-const Dispatch& Recording::addDispatch(const BoundRange& arguments) {
+const Dispatch& Recording::addDispatch(const BoundRange& arguments, std::uint64_t update_count) {
   next_dispatch_.shader = shaderIndex();
   next_dispatch_.arguments = record(arguments);
   next_dispatch_.ranges.clear();
@@ -73,7 +73,32 @@ const Dispatch& Recording::addDispatch(const BoundRange& arguments) {
   }
   const std::size_t first_shareable = late_dispatches_.empty() ? 0 : late_dispatches_.back().entry + 1;
   addStep(Step::kDispatch, findOrAppend(commands_.dispatches, next_dispatch_, first_shareable));
+  if (!is_late && arguments.buffer == nullptr) {
+    rememberDispatch(update_count);
+  }
   return commands_.dispatches[commands_.step_entries.back()];
+}
+
+// A pushed set would have to be copied at the next push, and seldom comes again.
+void Recording::rememberDispatch(std::uint64_t update_count) {
+  if (std::none_of(sets_.begin(), sets_.end(), [](const BoundSet& bound) { return bound.pushed; })) {
+    KnownDispatch& known = recent_dispatches_.add();
+    known.pipeline = pipeline_.get();
+    known.sets = sets_;
+    known.update_count = update_count;
+    known.entry = commands_.step_entries.back();
+  }
+}
+
+const Dispatch* Recording::repeatDispatch(std::uint64_t update_count) {
+  const KnownDispatch* same = recent_dispatches_.find([&](const KnownDispatch& known) {
+    return known.pipeline == pipeline_.get() && known.update_count == update_count && known.sets == sets_;
+  });
+  if (same == nullptr) {
+    return nullptr;
+  }
+  addStep(Step::kDispatch, same->entry);
+  return &commands_.dispatches[same->entry];
 }
 
 void Recording::addTransfer(const BoundRange& source, const BoundRange& destination) {

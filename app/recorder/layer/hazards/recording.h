@@ -2,6 +2,7 @@
 
 #include "app/recorder/layer/hazards/descriptors.h"
 #include "app/recorder/layer/hazards/gpu_buffers.h"
+#include "app/recorder/layer/hazards/recent.h"
 #include "app/recorder/layer/hazards/shadow_plan.h"
 
 namespace rollscope::hazards {
@@ -26,6 +27,11 @@ struct ResultSpace {
   VkDeviceSize used_bytes = 0;
 };
 
+struct KnownSet {
+  VkDescriptorSet handle = VK_NULL_HANDLE;
+  std::shared_ptr<DescriptorSet> set;
+};
+
 // What a command buffer does to buffers, from its vkBeginCommandBuffer on. It no longer changes once
 // submitted, so executions can share it.
 class Recording {
@@ -33,9 +39,14 @@ class Recording {
   void bindPipeline(std::shared_ptr<const ComputePipeline> pipeline) { pipeline_ = std::move(pipeline); }
   const ComputePipeline& pipeline() const;
   BoundSets& sets() { return sets_; }
+  // A handle keeps its meaning here, since freeing a set would invalidate the command buffer.
+  Recent<KnownSet>& recentSets() { return recent_sets_; }
 
   BufferRange record(const BoundRange& range);
-  const Dispatch& addDispatch(const BoundRange& arguments);
+  // `update_count` is that of the device's descriptors.
+  const Dispatch& addDispatch(const BoundRange& arguments, std::uint64_t update_count);
+  // Adds a direct dispatch if a recent one had the same bindings, or else gives null. It reads nothing shared.
+  const Dispatch* repeatDispatch(std::uint64_t update_count);
   void addTransfer(const BoundRange& source, const BoundRange& destination);
   // Barriers gather until the step that they make up is added.
   void addBarrier(const Barrier& barrier) { next_dependency_.barriers.push_back(barrier); }
@@ -57,6 +68,14 @@ class Recording {
     BoundSets sets;
   };
 
+  struct KnownDispatch {
+    const ComputePipeline* pipeline = nullptr;  // kept alive by `shader_indices_`
+    BoundSets sets;
+    std::uint64_t update_count = 0;
+    std::uint32_t entry = 0;
+  };
+
+  void rememberDispatch(std::uint64_t update_count);
   void addStep(Step step, std::uint32_t entry);
   std::uint32_t shaderIndex();
 
@@ -68,6 +87,8 @@ class Recording {
   std::vector<LateDispatch> late_dispatches_;
   std::unordered_map<std::uint64_t, std::uint32_t> buffer_indices_;
   std::unordered_map<std::shared_ptr<const ComputePipeline>, std::uint32_t> shader_indices_;
+  Recent<KnownSet> recent_sets_;
+  Recent<KnownDispatch> recent_dispatches_;
   // Kept between commands to spare allocations.
   Dispatch next_dispatch_;
   Dependency next_dependency_;

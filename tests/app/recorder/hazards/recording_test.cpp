@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "capture_format/spirv/shadow_layout.h"
 
 // What lavapipe cannot show: update-after-bind, huge buffers and a clock that wraps.
@@ -30,7 +32,7 @@ class HazardRecording : public testing::Test {
                                        .bindingCount = 2,
                                        .pBindings = bindings});
     descriptors_.addSets({.descriptorSetCount = 1, .pSetLayouts = &layout}, &set_);
-    descriptors_.bind(recording_.sets(), 0, {&set_, 1}, {});
+    bindSet(recording_.sets(), 0, descriptors_.findSet(set_), {});
     recording_.bindPipeline(std::make_shared<ComputePipeline>(
         ComputePipeline{.shader = {{{{.binding = 0, .uses = spirv::kRead}, {.binding = 1, .uses = spirv::kWrite}}}}}));
   }
@@ -46,7 +48,7 @@ class HazardRecording : public testing::Test {
   }
 
   ShadowPlan plan(std::uint64_t groups = 2) {
-    return {recording_.commands(), recording_.addDispatch({}), 4, groups, true};
+    return {recording_.commands(), recording_.addDispatch({}, descriptors_.updateCount()), 4, groups, true};
   }
 
   Descriptors descriptors_;
@@ -65,6 +67,42 @@ TEST_F(HazardRecording, DescriptorsUpdatedAfterBindingCountAsOfSubmission) {
   EXPECT_EQ(range.size_bytes, 128U);
   EXPECT_EQ(current->commands().buffers.at(range.buffer).memory_offset_bytes, 256U);
   EXPECT_THAT(current->checks().at(0).plan.decode({}, 1).unchecked_reason, testing::HasSubstr("descriptors changed"));
+}
+
+TEST_F(HazardRecording, ADispatchWhoseDescriptorsMayStillChangeIsNotRepeated) {
+  write(1, 1, 64);
+  recording_.addDispatch({}, descriptors_.updateCount());
+  EXPECT_EQ(recording_.repeatDispatch(descriptors_.updateCount()), nullptr);
+}
+
+TEST_F(HazardRecording, ARepeatedDispatchEqualsOneThatIsWorkedOutAfresh) {
+  const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, 1};
+  auto* const layout = handle<VkDescriptorSetLayout>(2);
+  descriptors_.addSetLayout(layout, {.bindingCount = 1, .pBindings = &binding});
+  const std::array layouts{layout, layout};
+  const std::array sets{handle<VkDescriptorSet>(2), handle<VkDescriptorSet>(3)};
+  descriptors_.addSets({.descriptorSetCount = 2, .pSetLayouts = layouts.data()}, sets.data());
+  const ComputePipeline reader{.shader = {{{{.binding = 0, .uses = spirv::kRead}}}}};
+  const std::array pipelines{std::make_shared<ComputePipeline>(reader), std::make_shared<ComputePipeline>(reader)};
+
+  std::mt19937 random(1);
+  int repeats = 0;
+  for (int round = 0; round < 2000; ++round) {
+    set_ = sets[random() % 2];
+    if (random() % 16 == 0) {
+      write(0, 1 + random() % 2, 64);
+    }
+    const std::uint32_t offset_bytes = random() % 2 * 256;
+    bindSet(recording_.sets(), 0, descriptors_.findSet(set_), {&offset_bytes, 1});
+    recording_.bindPipeline(pipelines[random() % 2]);
+    const Dispatch* found = recording_.repeatDispatch(descriptors_.updateCount());
+    const std::optional<Dispatch> repeated = found != nullptr ? std::optional(*found) : std::nullopt;
+    const Dispatch& fresh = recording_.addDispatch({}, descriptors_.updateCount());
+    ASSERT_EQ(repeated.value_or(fresh), fresh) << round;
+    repeats += repeated ? 1 : 0;
+  }
+  EXPECT_GT(repeats, 200);
+  EXPECT_EQ(recording_.commands().steps.size(), 2000U + repeats);
 }
 
 TEST_F(HazardRecording, OnlyMemoryThatIsWrittenOrAliasesItHasAShadow) {

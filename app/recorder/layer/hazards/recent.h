@@ -1,0 +1,29 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+namespace rollscope::hazards {
+
+// The last few things of a kind, for a loop that keeps coming back to them.
+template <typename T>
+class Recent {
+ public:
+  // Null if none matches.
+  template <typename Predicate>
+  const T* find(Predicate matches) const {
+    const auto end = items_.begin() + std::min(added_, items_.size());
+    const auto found = std::find_if(items_.begin(), end, matches);
+    return found == end ? nullptr : &*found;
+  }
+
+  // The oldest one's place, to be overwritten.
+  T& add() { return items_[added_++ % items_.size()]; }
+
+ private:
+  std::array<T, 4> items_{};
+  std::size_t added_ = 0;
+};
+
+}  // namespace rollscope::hazards
