@@ -98,7 +98,8 @@ Result<std::string> readSource(const SharedBytes& file, const std::string& name,
   }
   Result<std::string> format;
   const auto read = [&](native::RecordSink& into) { format = readUnpacked(unpacked->bytes, name, options, into); };
-  if (unpacked->bytes.size() < kReadAheadFromBytes) {
+  // A trace goes to its sink whole, and is decoded on threads of its own.
+  if (unpacked->bytes.size() < kReadAheadFromBytes || trace::isTraceFile(unpacked->bytes)) {
     read(sink);
   } else {
     readAhead(read, sink);
