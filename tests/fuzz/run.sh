@@ -8,20 +8,22 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 "$build/bin/fuzz_seeds" "$root" "$build/seeds"
 mkdir -p "$build/finds" "$build/seeds/spirv"
 while read -r shader; do
-  glslangValidator --quiet --target-env vulkan1.1 -o "$build/seeds/spirv/${shader##*/}.spv" "$shader"
+  glslangValidator --quiet -I"$root" --target-env vulkan1.1 -o "$build/seeds/spirv/${shader##*/}.spv" "$shader"
 done < <(find "$root/app" "$root/tests" -name '*.comp')
 
 # The file fuzzer runs once from the seeds of each format that it reads.
-(($# > 0)) || mapfile -t names < <(ls "$build/seeds")
-status=0
-for name in "${names[@]}" "$@"; do
-  fuzzer=$build/bin/${name%%-*}_fuzzer log=$build/finds/$name.log
-  if "$fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 -rss_limit_mb=4096 -print_final_stats=1 \
-    -artifact_prefix="$build/finds/$name-" "$build/seeds/$name" >"$log" 2>&1; then
+fuzz_one() {
+  local name=$1 log=$build/finds/$1.log
+  if "$build/bin/${name%%-*}_fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 -rss_limit_mb=4096 \
+    -print_final_stats=1 -artifact_prefix="$build/finds/$name-" "$build/seeds/$name" >"$log" 2>&1; then
     echo "$name: nothing found; $(grep -m1 '^Done' "$log")"
   else
     echo "$name: FAILED, see $log"
-    status=1
+    return 1
   fi
-done
-exit $status
+}
+export -f fuzz_one
+export build seconds
+
+(($# > 0)) || mapfile -t names < <(ls "$build/seeds")
+printf '%s\n' "${names[@]}" "$@" | xargs -P "$(nproc)" -I {} bash -c 'fuzz_one {}'

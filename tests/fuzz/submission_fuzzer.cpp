@@ -15,6 +15,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   };
   std::vector<std::uint32_t> words;
   recorder::appendIndirectBuffer({.ib_bytes = static_cast<std::uint32_t>(size)}, read, words);
-  recorder::playMemoryWrites(words, recorder::virtualGpus().front(), [](std::uint64_t, Bytes) {});
+  reads_left = 256;
+  recorder::playMemoryWrites(words, recorder::virtualGpus().front(), read, [](std::uint64_t, Bytes) {});
   return 0;
 }
