@@ -63,11 +63,12 @@ void CommandBuffer::afterBegin(const VkCommandBufferBeginInfo& info) {
   recording_.reset();
   recording_ = std::make_shared<Recording>(device_.resources(), handle_);
   recording_->steps.reserve(last_size);
+  recording_->runs_once = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
 
   const Settings& settings = device_.settings();
   const VkQueueFamilyProperties& family = device_.queueFamily(pool_.queue_family);
-  const bool too_early = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0 &&
-                         device_.session().frame() + kFramesRecordedAhead < settings.frames.first;
+  const bool too_early =
+      recording_->runs_once && device_.session().frame() + kFramesRecordedAhead < settings.frames.first;
   // Only graphics and compute queues can reset queries and copy their results. Video queues take no tags either.
   const bool takes_additions =
       (family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0 && !pool_.is_protected;

@@ -21,7 +21,7 @@ constexpr std::uint32_t kNvidiaVendor = 0x10DE;
 constexpr std::int64_t kCalibrationPeriodNs = 500'000'000;
 constexpr int kCalibrationTries = 4;
 
-std::string distortionOf(const Settings& settings, bool calibrated) {
+std::string distortionOf(const Settings& settings, bool calibrated, bool reads_on_host) {
   if (!settings.timed()) {
     return {};
   }
@@ -30,7 +30,9 @@ std::string distortionOf(const Settings& settings, bool calibrated) {
                            "microseconds to each."
                          : "Light timing stamps only at barriers and render passes: the commands between two stamps "
                            "share that time evenly, and a barrier's cost is counted with the work before it.";
-  text += " The recorder reads the stamps back after each submission, which widens the gap before the next.";
+  text += " The recorder reads the stamps back after each submission";
+  text += reads_on_host ? " of a reusable command buffer" : "";
+  text += ", which widens the gap before the next.";
   if (!calibrated) {
     text += " This device cannot calibrate its clock, so the offset between GPU and CPU times is estimated.";
   }
@@ -38,6 +40,24 @@ std::string distortionOf(const Settings& settings, bool calibrated) {
     text += " Times are distorted: shaders were instrumented to check for races, and run many times slower.";
   }
   return text;
+}
+
+// Every device with the extension has the feature. A chain may not hold both of the structures that enable it.
+bool enableHostQueryReset(DeviceRequest& request) {
+  const auto enable = [](auto* features) {
+    if (features != nullptr) {
+      features->hostQueryReset = VK_TRUE;
+    }
+    return features != nullptr;
+  };
+  constexpr VkStructureType kCore = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+  if (!request.enableExtension(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) {
+    return false;
+  }
+  return findInChain<VkPhysicalDeviceVulkan12Features>(request.info().pNext, kCore) != nullptr
+             ? enable(request.featureStructure<VkPhysicalDeviceVulkan12Features>(kCore))
+             : enable(request.featureStructure<VkPhysicalDeviceHostQueryResetFeatures>(
+                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES));
 }
 
 }  // namespace
@@ -76,6 +96,9 @@ void Device::beforeCreation(DeviceRequest& request) {
     recorder::notifyLauncher(recorder::Notice::kWarning,
                              std::string(properties_.deviceName) + " cannot count primitives and fragments");
   }
+  // lavapipe waits for the whole device to be idle whenever the host asks for a query's result.
+  reads_on_host_ = settings_.timed() && !settings_.count_work && !settings_.check_races &&
+                   properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && enableHostQueryReset(request);
   addon_ = makeHazardAddon();
   if (addon_) {
     addon_->beforeDeviceCreation(request);
@@ -97,7 +120,7 @@ void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function
   }
   VkPhysicalDeviceMemoryProperties memory;
   INSTANCE_FUNCTION(vkGetPhysicalDeviceMemoryProperties)(physical_device_, &memory);
-  resources_.emplace(handle, driver, memory);
+  resources_.emplace(handle, driver, memory, reads_on_host_);
   if (settings_.tags) {
     tag_buffer_ = resources_->makeHostBuffer(recorder::kTagPageBytes).value_or(HostBuffer{}).buffer;
     settings_.tags = tag_buffer_ != VK_NULL_HANDLE;
@@ -129,7 +152,7 @@ void Device::describe() {
   info_.driver = names.driverName[0] == '\0' ? "" : std::string(names.driverName) + " " + names.driverInfo;
   info_.program = program_invocation_short_name;
   info_.timing = settings_.timing;
-  info_.distortion = distortionOf(settings_, calibrated_);
+  info_.distortion = distortionOf(settings_, calibrated_, reads_on_host_);
   if (settings_.count_work) {
     info_.fragment_count = native::FragmentCount::kOcclusion;
     info_.counting_device = info_.driver.empty() ? info_.device : info_.device + ", " + info_.driver;

@@ -56,6 +56,8 @@ class Device {
   Addon* addon() const { return addon_.get(); }
   Resources& resources() { return *resources_; }
   VkBuffer tagBuffer() const { return tag_buffer_; }
+  // Whether the host can read and reset the stamps of a command buffer that runs once.
+  bool readsOnHost() const { return reads_on_host_; }
   // The cheapest stage for a stamp that follows a barrier.
   VkPipelineStageFlagBits stageAfterBarrier() const;
 
@@ -92,6 +94,7 @@ class Device {
   std::optional<Resources> resources_;
   std::unique_ptr<Addon> addon_;
   VkBuffer tag_buffer_ = VK_NULL_HANDLE;
+  bool reads_on_host_ = false;
   bool calibrated_ = false;
   std::int64_t calibrated_at_ns_ = 0;
   GpuClock clock_;

@@ -79,7 +79,7 @@
   X(vkDeviceWaitIdle) X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkCreateFence) X(vkDestroyFence) \
   X(vkResetFences) X(vkGetFenceStatus) X(vkWaitForFences) X(vkCreateBuffer) X(vkDestroyBuffer) \
   X(vkGetBufferMemoryRequirements) X(vkAllocateMemory) X(vkFreeMemory) X(vkBindBufferMemory) X(vkMapMemory) \
-  X(vkGetCalibratedTimestampsEXT)
+  X(vkGetCalibratedTimestampsEXT) X(vkGetQueryPoolResults) X(vkResetQueryPoolEXT)
 
 #define ROLLSCOPE_CALLS(X) \
   ROLLSCOPE_STATE_CALLS(X) ROLLSCOPE_TRANSFER_CALLS(X) ROLLSCOPE_DIRECT_DRAW_CALLS(X) ROLLSCOPE_MULTI_DRAW_CALLS(X) \

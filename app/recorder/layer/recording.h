@@ -47,6 +47,7 @@ struct Recording {
 
   Resources& resources;
   VkCommandBuffer buffer;
+  bool runs_once = false;
   std::vector<Step> steps;
   std::uint32_t command_count = 0;
   std::vector<std::shared_ptr<Pipeline>> pipelines{nullptr};

@@ -41,12 +41,28 @@ Handle Resources::make(VkResult (*create)(VkDevice, const Info*, const VkAllocat
 }
 
 QueryBlock* Resources::takeQueries(QueryKind kind) {
-  return queries_[kind].take([&](auto add) {
+  QueryBlock* taken = queries_[kind].take([&](auto add) {
     VkQueryPool pool = make(driver_.vkCreateQueryPool, driver_.vkDestroyQueryPool, poolInfo(kind));
     for (std::uint32_t block = 0; pool != VK_NULL_HANDLE && block < kBlocksPerPool; ++block) {
       add({pool, block * kQueriesPerBlock, false});
     }
   });
+  resetOnHost(taken);
+  return taken;
+}
+
+void Resources::giveBack(QueryKind kind, const std::vector<QueryBlock*>& blocks) {
+  for (QueryBlock* block : blocks) {
+    resetOnHost(block);
+  }
+  queries_[kind].giveBack(blocks);
+}
+
+void Resources::resetOnHost(QueryBlock* block) const {
+  if (resets_on_host_ && block != nullptr && !block->is_reset) {
+    driver_.vkResetQueryPoolEXT(device_, block->pool, block->first_query, kQueriesPerBlock);
+    block->is_reset = true;
+  }
 }
 
 ResultBlock* Resources::takeResults() {
@@ -54,7 +70,7 @@ ResultBlock* Resources::takeResults() {
     const auto host = makeHostBuffer(sizeof(std::uint64_t) * kQueriesPerBlock * kBlocksPerBuffer);
     for (std::uint32_t block = 0; host && block < kBlocksPerBuffer; ++block) {
       const std::size_t first = block * kQueriesPerBlock;
-      add({host->buffer, first * sizeof(std::uint64_t), static_cast<const std::uint64_t*>(host->mapped) + first});
+      add({host->buffer, first * sizeof(std::uint64_t), static_cast<std::uint64_t*>(host->mapped) + first});
     }
   });
 }

@@ -27,14 +27,14 @@ inline constexpr std::uint32_t kQueriesPerBlock = 128;
 struct QueryBlock {
   VkQueryPool pool;
   std::uint32_t first_query;
-  bool is_reset;  // false until its first use; after that, every readback resets what was used
+  bool is_reset;  // false when new, and while the host has yet to read it; a readback on the GPU resets what it copies
 };
 
 // Room in host memory for one block's results.
 struct ResultBlock {
   VkBuffer buffer;
   VkDeviceSize offset_bytes;
-  const std::uint64_t* values;
+  std::uint64_t* values;
 };
 
 struct HostBuffer {
@@ -78,12 +78,14 @@ class FreeList {
 // null, and the program goes on unmeasured.
 class Resources {
  public:
-  Resources(VkDevice device, const Functions& driver, const VkPhysicalDeviceMemoryProperties& memory)
-      : device_(device), driver_(driver), memory_(memory) {}
+  Resources(VkDevice device, const Functions& driver, const VkPhysicalDeviceMemoryProperties& memory,
+            bool resets_on_host)
+      : device_(device), driver_(driver), memory_(memory), resets_on_host_(resets_on_host) {}
   ~Resources();
 
   QueryBlock* takeQueries(QueryKind kind);
-  void giveBack(QueryKind kind, const std::vector<QueryBlock*>& blocks) { queries_[kind].giveBack(blocks); }
+  // The GPU must be done with them.
+  void giveBack(QueryKind kind, const std::vector<QueryBlock*>& blocks);
   ResultBlock* takeResults();
   void giveBack(const std::vector<ResultBlock*>& blocks) { results_.giveBack(blocks); }
 
@@ -96,11 +98,13 @@ class Resources {
   template <typename Info, typename Handle>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
               void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info);
+  void resetOnHost(QueryBlock* block) const;
   std::optional<std::uint32_t> hostMemoryType(std::uint32_t allowed_types) const;
 
   VkDevice device_;
   const Functions& driver_;
   VkPhysicalDeviceMemoryProperties memory_;
+  bool resets_on_host_;
   PerQueryKind<FreeList<QueryBlock>> queries_;
   FreeList<ResultBlock> results_;
   std::mutex cleanups_mutex_;

@@ -150,7 +150,8 @@ void Session::collect(std::optional<std::int64_t> deadline_ns) {
 
 bool Session::collect(std::shared_ptr<Submission>& submission, std::optional<std::int64_t> deadline_ns) {
   using Progress = Submission::Progress;
-  const Progress progress = submission->waitFor(std::chrono::nanoseconds(deadline_ns ? *deadline_ns - nowNs() : 0));
+  const Progress progress =
+      submission->fetchResults(std::chrono::nanoseconds(deadline_ns ? *deadline_ns - nowNs() : 0));
   if (progress == Progress::kRunning && !deadline_ns) {
     return false;
   }

@@ -1,6 +1,7 @@
 #include "app/recorder/layer/submission.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "app/recorder/layer/command_buffer.h"
@@ -9,6 +10,7 @@ namespace rollscope::layer {
 namespace {
 
 constexpr std::chrono::seconds kPatienceWithOtherQueue(2);
+constexpr std::chrono::microseconds kHostReadPeriod(200);
 
 template <typename Visit>
 void forEachSecondary(const Recording& parent, Visit& visit) {
@@ -48,6 +50,14 @@ std::vector<CommandRun> runsOf(const Recording& primary) {
   }
   runs.push_back({primary.buffer, first, primary.command_count - first});
   return runs;
+}
+
+Submission::Progress progressOf(VkResult result) {
+  using Progress = Submission::Progress;
+  if (result == VK_SUCCESS) {
+    return Progress::kFinished;
+  }
+  return result == VK_TIMEOUT || result == VK_NOT_READY ? Progress::kRunning : Progress::kLost;
 }
 
 }  // namespace
@@ -99,7 +109,7 @@ void Submission::waitForOtherQueue(Recording& recording) {
   const std::scoped_lock lock(recording.submission_mutex);
   const std::shared_ptr<Submission> last = std::exchange(recording.last_submission, weak_from_this()).lock();
   if (last && &last->queue_ != &queue_) {
-    last->waitFor(kPatienceWithOtherQueue);
+    last->waitForReadback(kPatienceWithOtherQueue);
   }
 }
 
@@ -133,9 +143,32 @@ bool Submission::needsReadback() const {
   });
 }
 
+bool Submission::canReadOnHost() const {
+  bool can = queue_.device().readsOnHost() && chores_.empty();
+  for (const Execution& execution : executions_) {
+    forEachRecording(execution, [&](const Recording& recording) {
+      can &= recording.runs_once || recording.queries[QueryKind::kTimestamp].count == 0;
+    });
+  }
+  return can;
+}
+
+void Submission::leaveToHost() {
+  left_to_host_ = true;
+  for (const Execution& execution : executions_) {
+    forEachRecording(execution, [](const Recording& recording) {
+      for (QueryBlock* block : recording.queries[QueryKind::kTimestamp].blocks) {
+        block->is_reset = false;
+      }
+    });
+  }
+}
+
 void Submission::afterSubmit() {
   cpu_end_ns_ = nowNs();
-  if (const Chore* chore = needsReadback() ? recordReadback() : nullptr) {
+  if (canReadOnHost()) {
+    leaveToHost();
+  } else if (const Chore* chore = needsReadback() ? recordReadback() : nullptr) {
     lost_ |= !queue_.submit(*chore);
     fence_ = chore->fence;
   }
@@ -182,7 +215,58 @@ void Submission::recordReadback(VkCommandBuffer chore, const Recording& recordin
   }
 }
 
-Submission::Progress Submission::waitFor(std::chrono::nanoseconds patience) const {
+// Goes on from the first block that `results` lacks.
+Submission::Progress Submission::readOnHost(const QueryList& stamps, std::vector<ResultBlock*>& results) const {
+  Device& device = queue_.device();
+  for (std::uint32_t first = results.size() * kQueriesPerBlock; first < stamps.count; first += kQueriesPerBlock) {
+    const QueryBlock& block = *stamps.blocks[first / kQueriesPerBlock];
+    const std::uint32_t count = std::min(kQueriesPerBlock, stamps.count - first);
+    ResultBlock* target = device.resources().takeResults();
+    if (target == nullptr) {
+      return Progress::kLost;
+    }
+    const VkResult result = device.driver.vkGetQueryPoolResults(device.handle(), block.pool, block.first_query, count,
+                                                                count * sizeof(std::uint64_t), target->values,
+                                                                sizeof(std::uint64_t), VK_QUERY_RESULT_64_BIT);
+    if (result != VK_SUCCESS) {
+      device.resources().giveBack({target});
+      return progressOf(result);
+    }
+    results.push_back(target);
+  }
+  return Progress::kFinished;
+}
+
+Submission::Progress Submission::readOnHost() {
+  Progress progress = Progress::kFinished;
+  for (Execution& execution : executions_) {
+    std::size_t visited = 0;
+    forEachRecording(execution, [&](const Recording& recording) {
+      if (progress == Progress::kFinished) {
+        execution.results.resize(std::max(execution.results.size(), ++visited));
+        progress = readOnHost(recording.queries[QueryKind::kTimestamp],
+                              execution.results[visited - 1].blocks[QueryKind::kTimestamp]);
+      }
+    });
+  }
+  return progress;
+}
+
+// Vulkan's own wait for a query has no time limit.
+Submission::Progress Submission::fetchResults(std::chrono::nanoseconds patience) {
+  if (!left_to_host_) {
+    return waitForReadback(patience);
+  }
+  const std::int64_t deadline_ns = nowNs() + patience.count();
+  Progress progress = readOnHost();
+  while (progress == Progress::kRunning && nowNs() < deadline_ns) {
+    std::this_thread::sleep_for(kHostReadPeriod);
+    progress = readOnHost();
+  }
+  return progress;
+}
+
+Submission::Progress Submission::waitForReadback(std::chrono::nanoseconds patience) const {
   if (lost_ || fence_ == VK_NULL_HANDLE) {
     return lost_ ? Progress::kLost : Progress::kFinished;
   }
@@ -190,10 +274,7 @@ Submission::Progress Submission::waitFor(std::chrono::nanoseconds patience) cons
   const VkResult result = patience.count() > 0
                               ? device.driver.vkWaitForFences(device.handle(), 1, &fence_, VK_TRUE, patience.count())
                               : device.driver.vkGetFenceStatus(device.handle(), fence_);
-  if (result == VK_SUCCESS) {
-    return Progress::kFinished;
-  }
-  return result == VK_TIMEOUT || result == VK_NOT_READY ? Progress::kRunning : Progress::kLost;
+  return progressOf(result);
 }
 
 }  // namespace rollscope::layer

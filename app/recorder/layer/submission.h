@@ -29,9 +29,9 @@ struct Execution {
 
 // One of the program's submit calls, from before it is made until its results have been collected.
 //
-// The program's command buffers go to the driver as they are. A chore follows them that copies their queries
-// to host memory and resets them, so a command buffer can be submitted again at once, and nothing ever waits
-// for the GPU.
+// The program's command buffers go to the driver as they are. If they all run only once, the collecting thread
+// reads their stamps where they lie. Otherwise a chore follows them that copies their queries to host memory and
+// resets them, so a command buffer can be submitted again at once, and nothing ever waits for the GPU.
 class Submission : public std::enable_shared_from_this<Submission> {
  public:
   explicit Submission(Queue& queue) : queue_(queue), labels_(queue.labels) {}
@@ -43,7 +43,8 @@ class Submission : public std::enable_shared_from_this<Submission> {
   void afterSubmit();
 
   enum class Progress { kRunning, kFinished, kLost };
-  Progress waitFor(std::chrono::nanoseconds patience) const;
+  // For the collecting thread. Once it is finished, the executions have their results.
+  Progress fetchResults(std::chrono::nanoseconds patience);
 
   Queue& queue() const { return queue_; }
   const std::vector<native::StringId>& labels() const { return labels_; }
@@ -55,6 +56,11 @@ class Submission : public std::enable_shared_from_this<Submission> {
   Chore* beginChore();
   void waitForOtherQueue(Recording& recording);
   bool needsReadback() const;
+  bool canReadOnHost() const;
+  void leaveToHost();
+  Progress readOnHost();
+  Progress readOnHost(const QueryList& stamps, std::vector<ResultBlock*>& results) const;
+  Progress waitForReadback(std::chrono::nanoseconds patience) const;
   Chore* recordReadback();
   void recordReadback(VkCommandBuffer chore, const Recording& recording, QueryResults& results) const;
 
@@ -64,6 +70,7 @@ class Submission : public std::enable_shared_from_this<Submission> {
   std::size_t first_unread_ = 0;  // executions before this one have their readback recorded
   std::vector<Chore*> chores_;
   VkFence fence_ = VK_NULL_HANDLE;
+  bool left_to_host_ = false;
   bool lost_ = false;
   std::int64_t cpu_start_ns_ = 0;
   std::int64_t cpu_end_ns_ = 0;

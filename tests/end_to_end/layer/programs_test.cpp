@@ -39,6 +39,12 @@ TEST_P(UsagePattern, SecondariesAreListedWhereTheyRun) {
   expectTimedInOrder(dispatches);
 }
 
+TEST_P(UsagePattern, CommandBuffersThatRunOnceNeverShowAnEarlierOnesStamps) {
+  const std::vector<Event> dispatches = eventsOf(run("one-time"), EventKind::kDispatch);
+  ASSERT_THAT(columnOf(dispatches, &Event::size), ElementsAre(1, 2, 1, 3, 1, 2, 1, 3, 1, 2, 1, 3));
+  expectTimedInOrder(dispatches);
+}
+
 TEST_P(UsagePattern, ThreadsRecordAtOnce) {
   const Capture capture = run("threads");
   const std::vector<Event> dispatches = eventsOf(capture, EventKind::kDispatch);

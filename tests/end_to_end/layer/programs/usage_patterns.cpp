@@ -19,6 +19,7 @@ namespace {
 
 constexpr Access kShader{VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
 constexpr VkCommandBufferUsageFlags kSimultaneous = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
+constexpr VkCommandBufferUsageFlags kOneTime = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
 
 // Constant, so that they lie in read-only memory, with the basic features at the far end of the chain.
 constexpr VkPhysicalDeviceFeatures2 kBasic{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
@@ -82,12 +83,31 @@ class Patterns {
     return 26;
   }
 
+  // Primaries that run once, in turn with a secondary that does too and with one that they share. There is
+  // time to collect each, so later ones get the queries of earlier ones.
+  std::uint32_t oneTime() {
+    VkCommandBuffer shared = begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    end(dispatch(shared, 3));
+    for (int time = 0; time < 6; ++time) {
+      VkCommandBuffer secondary = shared;
+      if (time % 2 == 0) {
+        secondary = begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY, kOneTime);
+        end(dispatch(secondary, 2));
+      }
+      VkCommandBuffer primary = gpu_.begin();
+      vkCmdExecuteCommands(dispatch(primary, 1), 1, &secondary);
+      gpu_.finish(primary);
+      usleep(20'000);
+    }
+    return 21;
+  }
+
   // Eight threads record 200 dispatches each, of as many workgroups as the thread's number.
   std::uint32_t threads() {
     std::vector<VkCommandBuffer> buffers;
     std::vector<std::thread> workers;
     for (std::uint32_t number = 1; number <= 8; ++number) {
-      buffers.push_back(begin(VK_COMMAND_BUFFER_LEVEL_PRIMARY));
+      buffers.push_back(begin(VK_COMMAND_BUFFER_LEVEL_PRIMARY, kOneTime));
       workers.emplace_back([this, number, commands = buffers.back()] {
         gpu_.beginLabel(commands, ("thread " + std::to_string(number)).c_str());
         for (int time = 0; time < 200; ++time) {
@@ -171,7 +191,7 @@ class Patterns {
 
  private:
   void oneDispatch() {
-    VkCommandBuffer commands = begin(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    VkCommandBuffer commands = begin(VK_COMMAND_BUFFER_LEVEL_PRIMARY, kOneTime);
     end(dispatch(commands, 1));
     submit({commands});
   }
@@ -270,10 +290,10 @@ class Patterns {
 int main(int argc, char** argv) try {
   using rollscope::samples::Patterns;
   const std::map<std::string, std::uint32_t (Patterns::*)()> by_name{
-      {"reused", &Patterns::reused},   {"secondaries", &Patterns::secondaries},
-      {"threads", &Patterns::threads}, {"late-signal", &Patterns::lateSignal},
-      {"passes", &Patterns::passes},   {"exit", &Patterns::exitEarly},
-      {"die", &Patterns::die}};
+      {"reused", &Patterns::reused},          {"secondaries", &Patterns::secondaries},
+      {"one-time", &Patterns::oneTime},       {"threads", &Patterns::threads},
+      {"late-signal", &Patterns::lateSignal}, {"passes", &Patterns::passes},
+      {"exit", &Patterns::exitEarly},         {"die", &Patterns::die}};
   Patterns patterns;
   const std::uint32_t expected = (patterns.*by_name.at(argc > 1 ? argv[1] : ""))();
   return patterns.workgroupsRun() == expected ? 0 : 1;
