@@ -1,5 +1,7 @@
 #include "app/recorder/layer/command_buffer.h"
 
+#include <utility>
+
 #include "app/recorder/layer/session.h"
 
 namespace rollscope::layer {
@@ -127,15 +129,25 @@ CommandBuffer::Query CommandBuffer::lastQuery(QueryKind kind) const {
   return {block.pool, block.first_query + (list.count - 1) % kQueriesPerBlock};
 }
 
-void CommandBuffer::stamp(VkPipelineStageFlagBits stage) {
+bool CommandBuffer::addStampStep() {
   if (!state_.stamps || !canQuery() || !reserveQuery(QueryKind::kTimestamp)) {
-    return;
+    return false;
   }
   ++recording_->queries[QueryKind::kTimestamp].count;
-  const Query query = lastQuery(QueryKind::kTimestamp);
-  device_.driver.vkCmdWriteTimestamp(handle_, stage, query.pool, query.index);
   recording_->steps.push_back({.kind = Step::kStamp});
   state_.stamp_is_due = state_.unstamped = false;
+  return true;
+}
+
+void CommandBuffer::writeStamp(VkPipelineStageFlagBits stage) const {
+  const Query query = lastQuery(QueryKind::kTimestamp);
+  device_.driver.vkCmdWriteTimestamp(handle_, stage, query.pool, query.index);
+}
+
+void CommandBuffer::stamp(VkPipelineStageFlagBits stage) {
+  if (addStampStep()) {
+    writeStamp(stage);
+  }
 }
 
 void CommandBuffer::stampIfDue() {
@@ -169,6 +181,11 @@ void CommandBuffer::writeTag(std::uint32_t offset_bytes) const {
 void CommandBuffer::beforeCommand(Step step, bool countable) {
   if (step.command == native::CommandKind::kBarrier && !fullTiming()) {
     state_.stamp_is_due = true;
+  } else if (step.command == native::CommandKind::kDispatch && !fullTiming() &&
+             device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT) {
+    // Just behind the dispatch, such a stamp still reads its start, and is written while it runs instead of delaying
+    // it.
+    state_.stamp_follows = state_.stamp_is_due && addStampStep();
   } else {
     stampIfDue();
   }
@@ -188,6 +205,9 @@ void CommandBuffer::beforeCommand(Step step, bool countable) {
 }
 
 void CommandBuffer::afterCommand() {
+  if (std::exchange(state_.stamp_follows, false)) {
+    writeStamp(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT);
+  }
   writeTag(recorder::kTagEndOffset);
   if (state_.counting) {
     for (const QueryKind kind : {QueryKind::kFragments, QueryKind::kPrimitives}) {

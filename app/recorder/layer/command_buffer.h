@@ -66,9 +66,10 @@ class CommandBuffer {
     bool tags = false;
     bool in_pass = false;
     PassKind pass;
-    bool stamp_is_due = true;  // before the next work
-    bool unstamped = false;    // something has happened since the last stamp
-    int open_queries = 0;      // the program's own
+    bool stamp_is_due = true;    // before the next work
+    bool stamp_follows = false;  // the current command's starting stamp is written after it
+    bool unstamped = false;      // something has happened since the last stamp
+    int open_queries = 0;        // the program's own
     std::uint32_t graphics_pipeline = 0;
     std::uint32_t compute_pipeline = 0;
     std::bitset<kCallCount> calls;  // since the last draw
@@ -85,6 +86,8 @@ class CommandBuffer {
   Query lastQuery(QueryKind kind) const;
   void stamp(VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
   void stampIfDue();
+  bool addStampStep();
+  void writeStamp(VkPipelineStageFlagBits stage) const;
   bool beginCounting();
   void takeCarriedTexts(Pipeline& pipeline);
   void writeTag(std::uint32_t offset_bytes) const;

@@ -159,8 +159,8 @@ void Device::describe() {
   }
 }
 
-// On NVIDIA's driver a bottom-of-pipe stamp is a second wait for idle, while a top-of-pipe one comes after
-// the barrier's wait at almost no cost. Other drivers may put that wait off until the next dispatch.
+// On NVIDIA's driver a bottom-of-pipe stamp is a second wait for idle, while a top-of-pipe one simply comes after
+// the barrier's wait. Other drivers may put that wait off until the next dispatch.
 VkPipelineStageFlagBits Device::stageAfterBarrier() const {
   return properties_.vendorID == kNvidiaVendor ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT
                                                : VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
