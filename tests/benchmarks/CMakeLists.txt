@@ -4,7 +4,7 @@ endif()
 find_package(benchmark REQUIRED)
 
 add_executable(benchmark_inputs inputs.cpp)
-target_link_libraries(benchmark_inputs PRIVATE rs_load)
+target_link_libraries(benchmark_inputs PRIVATE rs_load rs_trace_test_support)
 
 add_custom_target(benchmarks DEPENDS benchmark_inputs)
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)

@@ -65,17 +65,19 @@ tenfold() {
     "memory x$(ratio "$(peak_mib "${large[@]}")" "$(peak_mib "${small[@]}")")"
 }
 
+# The small inputs are large enough that start-up does not flatter the ratio.
 scaling() {
   for size in 1 10; do
-    make_pm4 x$size.gfx10.3.pm4 $((size * 10))
+    make_pm4 x$size.gfx10.3.pm4 $((size * 40))
     input x$size.gfx10.3.pm4.zst zstd -qc x$size.gfx10.3.pm4
-    input x$size.gfx9.txt repeat $((size * 30)) "$root/resources/samples/example-starved.gfx9.txt"
-    input x$size.gfx10.3.dump repeat $((size * 10)) "$corpus/pm4-dumps/radeonsi-ib.mesa25.gfx10.3.txt"
-    input x$size.rscap benchmark_inputs frames $((size * 100)) "$corpus/pm4/openarena-zink.gfx9.pm4"
-    input x$size.timed.rscap benchmark_inputs timed $((size * 200000))
-    input x$size.att repeat $((size * 3)) "$corpus/sqtt/gfx1200/gemm1024_k2_se0.att"
+    input x$size.gfx9.txt repeat $((size * 60)) "$root/resources/samples/example-starved.gfx9.txt"
+    input x$size.gfx10.3.dump repeat $((size * 60)) "$corpus/pm4-dumps/radeonsi-ib.mesa25.gfx10.3.txt"
+    input x$size.rscap benchmark_inputs frames $((size * 400)) "$corpus/pm4/openarena-zink.gfx9.pm4"
+    input x$size.timed.rscap benchmark_inputs timed $((size * 2000000))
+    input x$size.att repeat $((size * 10)) "$corpus/sqtt/gfx1200/gemm1024_k2_se0.att"
+    input x$size.rgp benchmark_inputs rgp x$size.att
   done
-  for file in gfx10.3.pm4 gfx10.3.pm4.zst gfx9.txt gfx10.3.dump rscap timed.rscap att; do
+  for file in gfx10.3.pm4 gfx10.3.pm4.zst gfx9.txt gfx10.3.dump rscap timed.rscap att rgp; do
     tenfold report xSIZE.$file
   done
   tenfold diff xSIZE.rscap xSIZE.gfx10.3.pm4

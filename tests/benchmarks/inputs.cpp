@@ -5,10 +5,13 @@
 #include "core/load/load.h"
 #include "core/platform/files.h"
 #include "tests/benchmarks/timed_events.h"
+#include "tests/capture_format/sqtt/support/profile_builder.h"
+#include "tests/support/files.h"
 
-// Writes a large .rscap to standard output.
+// Writes a large capture to standard output.
 //   benchmark_inputs timed EVENTS
 //   benchmark_inputs frames COUNT PM4_FILE   that file, as each of COUNT frames
+//   benchmark_inputs rgp ATT_FILE            that stream, in an .rgp file
 namespace rollscope::bench {
 namespace {
 
@@ -26,6 +29,11 @@ void writeFrames(std::uint32_t count, const Capture& frame, native::RecordSink& 
 
 bool writeInput(const std::vector<std::string>& arguments) {
   auto out = platform::OutputFile::create("-").value();
+  if (arguments.at(0) == "rgp") {
+    const std::string profile =
+        test::buildProfile({.streams = {test::readFile(arguments.at(1))}}, test::Container::kRdf);
+    return out.write(asBytes(profile)) && out.commit();
+  }
   native::Writer writer([&](Bytes bytes) { return out.write(bytes); });
   if (arguments.at(0) == "timed") {
     writeTimedEvents(std::stoull(arguments.at(1)), writer);
