@@ -111,6 +111,10 @@ class Encoder {
   protozero::pbf_writer writer_;
 };
 
+struct TooManyValues : protozero::exception {
+  const char* what() const noexcept override { return "over the limit of 16 million values or 4 million messages"; }
+};
+
 // Throws protozero::exception on malformed input.
 class Decoder {
  public:
@@ -188,7 +192,7 @@ class Decoder {
     const std::size_t count = countVarints(asBytes(std::string_view(at, view.size())));
     const std::size_t old_size = values.size();
     if (old_size + count > 4 * kMaxEntries) {
-      throw protozero::invalid_length_exception();
+      throw TooManyValues();
     }
     values.resize(old_size + count);
     T* const out = values.data() + old_size;
@@ -227,7 +231,7 @@ class Decoder {
       appendBlob(reader, values);
     } else {
       if (++entries_ > kMaxEntries) {
-        throw protozero::invalid_length_exception();
+        throw TooManyValues();
       }
       readField(reader, values.emplace_back());
     }
@@ -261,6 +265,8 @@ Result<T> decode(Bytes bytes, std::size_t* unknown_fields = nullptr) {
   wire::Decoder decoder;
   try {
     decoder.read(protozero::pbf_reader(asText(bytes).data(), bytes.size()), message);
+  } catch (const wire::TooManyValues& error) {
+    return fail(std::string("its contents are ") + error.what());
   } catch (const protozero::exception& error) {
     return fail(std::string("its contents are malformed (") + error.what() + ")");
   }

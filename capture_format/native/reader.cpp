@@ -125,6 +125,10 @@ Result<Bytes> Reader::payloadAt(std::uint64_t offset, const ChunkHeader& header)
   if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != header.unpacked_bytes) {
     return fail("its two sizes disagree");
   }
+  unpacked_total_ += header.unpacked_bytes;
+  if (unpacked_total_ > (std::uint64_t{8} << 30) + 1000 * file_.size()) {
+    return fail("the chunks unpack to more than the limit of 8 GiB plus 1,000 times the file's size");
+  }
   unpacked_.resize(std::max<std::size_t>(unpacked_.size(), header.unpacked_bytes));
   const std::size_t size =
       ZSTD_decompressDCtx(zstd_.get(), unpacked_.data(), header.unpacked_bytes, stored.data(), stored.size());

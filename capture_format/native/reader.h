@@ -43,6 +43,7 @@ class Reader {
   std::optional<std::uint32_t> only_frame_;
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
   std::vector<std::uint8_t> unpacked_;
+  std::uint64_t unpacked_total_ = 0;
   Index index_;
   std::size_t index_position_ = 0;
   std::uint64_t offset_ = kFileHeaderBytes;

@@ -268,7 +268,9 @@ ParsedText parseListing(TextLines& lines, const FindRegister& find_register) {
   Assembler assembler(find_register);
   ParsedText parsed;
   while (const auto line = lines.next()) {
-    if (const Status status = assembler.assembleLine(*line); !status) {
+    const Status status =
+        lines.lineIsCut() ? fail("it is longer than the limit of 1 MiB") : assembler.assembleLine(*line);
+    if (!status) {
       parsed.notes.push_back({true, fmt::format("line {}: {}", lines.lineNumber(), status.error().message)});
       break;
     }

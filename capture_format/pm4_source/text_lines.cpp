@@ -69,8 +69,12 @@ std::optional<std::string_view> TextLines::next() {
   }
   ++line_number_;
   line_.clear();
-  while (position_ < all.size() && all[position_] != '\n' && all[position_] != '\r') {
-    const std::string_view rest = all.substr(position_);
+  const std::string_view remaining = all.substr(position_);
+  const std::size_t length =
+      std::find_if(remaining.begin(), remaining.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+      remaining.begin();
+  cut_ = length > kMaxLineBytes;
+  for (std::string_view rest = remaining.substr(0, std::min(length, kMaxLineBytes)); !rest.empty();) {
     std::size_t taken = 1;
     if (rest.starts_with("\x1B[")) {
       taken = std::min(rest.find_first_not_of("0123456789;", 2), rest.size());
@@ -83,9 +87,9 @@ std::optional<std::string_view> TextLines::next() {
     } else {
       line_ += static_cast<std::uint8_t>(rest[0]) < ' ' ? ' ' : rest[0];
     }
-    position_ += taken;
+    rest.remove_prefix(taken);
   }
-  position_ += all.substr(position_).starts_with("\r\n") ? 2 : 1;
+  position_ += length + (remaining.substr(length).starts_with("\r\n") ? 2 : 1);
   return line_;
 }
 

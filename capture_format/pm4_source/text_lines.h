@@ -15,6 +15,8 @@ namespace rollscope::pm4 {
 // mark, with any line ending, and perhaps with colour escapes. Gives its lines clean.
 class TextLines {
  public:
+  static constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20;
+
   // `bytes` must outlive this.
   explicit TextLines(Bytes bytes);
 
@@ -24,6 +26,7 @@ class TextLines {
   // The next line, valid until the next call. Tabs and no-break spaces come as spaces.
   std::optional<std::string_view> next();
   std::size_t lineNumber() const { return line_number_; }
+  bool lineIsCut() const { return cut_; }  // it was longer than kMaxLineBytes
   void rewind();
 
  private:
@@ -34,6 +37,7 @@ class TextLines {
   std::string line_;
   std::size_t position_ = 0;
   std::size_t line_number_ = 0;
+  bool cut_ = false;
 };
 
 // What a text reader makes of a file: whole packets, and notes that name lines.

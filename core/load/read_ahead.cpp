@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 #include <mutex>
+#include <system_error>
 #include <variant>
 
 namespace rollscope {
@@ -84,10 +85,16 @@ void deliverQueued(RecordQueue& queue, native::RecordSink& sink) {
 
 void readAhead(const std::function<void(native::RecordSink&)>& read, native::RecordSink& sink) {
   RecordQueue queue;
-  std::future<void> reading = std::async(std::launch::async, [&] {
-    const ClosesQueue closer{queue};
-    read(queue);
-  });
+  std::future<void> reading;
+  try {
+    reading = std::async(std::launch::async, [&] {
+      const ClosesQueue closer{queue};
+      read(queue);
+    });
+  } catch (const std::system_error&) {  // no thread is to be had
+    read(sink);
+    return;
+  }
   {
     const ClosesQueue closer{queue};
     deliverQueued(queue, sink);

@@ -6,9 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <utility>
+
+#include "core/platform/growing_buffer.h"
 
 namespace rollscope::platform {
 namespace {
@@ -27,22 +31,21 @@ Result<SharedBytes> mapWhole(int descriptor, std::size_t size) {
 }
 
 Result<SharedBytes> readWhole(int descriptor, std::size_t expected_size) {
-  std::vector<std::uint8_t> bytes(expected_size + 4096);
-  std::size_t size = 0;
-  while (const ssize_t count = read(descriptor, bytes.data() + size, bytes.size() - size)) {
+  GrowingBuffer buffer;
+  for (std::size_t size = 0; size <= kMaxPipeBytes;) {
+    if (size == buffer.capacity() && !buffer.grow(std::clamp(size * 2, expected_size + 4096, kMaxPipeBytes + 1))) {
+      return fail(fmt::format("there is not enough memory to read it past {} MiB", size >> 20));
+    }
+    const ssize_t count = read(descriptor, buffer.data() + size, buffer.capacity() - size);
+    if (count == 0) {
+      return buffer.share(size);
+    }
     if (count < 0 && errno != EINTR) {
       return fail(fmt::format("byte {}: cannot read: {}", size, std::strerror(errno)));
     }
     size += std::max<ssize_t>(count, 0);
-    if (size == kMaxPipeBytes) {
-      return fail("a pipe may carry at most 2 GiB; save it to a file first");
-    }
-    if (size == bytes.size()) {
-      bytes.resize(std::min(size * 2, kMaxPipeBytes));
-    }
   }
-  bytes.resize(size);
-  return SharedBytes(std::move(bytes));
+  return fail("a pipe may carry at most 2 GiB; save it to a file first");
 }
 
 Result<SharedBytes> readOpened(int descriptor) {
@@ -57,6 +60,46 @@ Result<SharedBytes> readOpened(int descriptor) {
   fcntl(descriptor, F_SETFL, 0);
   const auto size = static_cast<std::size_t>(status.st_size);
   return size >= kMapFromBytes ? mapWhole(descriptor, size) : readWhole(descriptor, size);
+}
+
+// A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass to other programs.
+void surviveFileSizeLimit() {
+  struct sigaction action {};
+  if (sigaction(SIGXFSZ, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+    action.sa_handler = [](int) {};
+    sigaction(SIGXFSZ, &action, nullptr);
+  }
+}
+
+// Where a write to `path` lands, whether or not there is a file yet.
+std::filesystem::path followLinks(std::filesystem::path path) {
+  constexpr int kMaxLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; links < kMaxLinks && std::filesystem::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+std::string descriptorPath(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+// Where the file system allows, the file has no name until it is whole, so a killed program leaves nothing.
+std::FILE* openTemporary(const std::filesystem::path& name) {
+  const int descriptor = open((name.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor >= 0 && access(descriptorPath(descriptor).c_str(), F_OK) == 0) {
+    return fdopen(descriptor, "wb");
+  }
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+  return std::fopen(name.c_str(), "wbxe");
+}
+
+bool nameTemporary(std::FILE* file, const std::filesystem::path& name) {
+  const std::string open_file = descriptorPath(fileno(file));
+  std::error_code ignored;
+  return std::filesystem::equivalent(open_file, name, ignored) ||
+         linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 }  // namespace
@@ -75,29 +118,31 @@ Result<SharedBytes> readFile(const std::filesystem::path& path) {
 Result<OutputFile> OutputFile::create(const std::filesystem::path& path,
                                       std::span<const std::filesystem::path> inputs) {
   namespace fs = std::filesystem;
-  OutputFile output;
-  if (path == "-") {
-    output.name_ = "standard output";
-    output.file_ = stdout;
-    return output;
+  if (path.empty()) {
+    return fail("the output's name is empty");
   }
-  output.name_ = path.string();
+  surviveFileSizeLimit();
+  const bool standard = path == "-" || path == "/dev/stdout";
+  OutputFile output;
+  output.name_ = standard ? "standard output" : path.string();
   std::error_code ignored;
   for (const fs::path& input : inputs) {
-    if (fs::equivalent(path, input, ignored)) {
+    if (fs::equivalent(standard ? "/dev/stdout" : path, input, ignored)) {
       return fail(fmt::format("{}: this is an input; choose another name for the output", output.name_));
     }
   }
   const fs::file_status existing = fs::status(path, ignored);
-  if (fs::exists(existing) && !fs::is_regular_file(existing)) {
+  if (standard) {
+    output.file_ = stdout;
+  } else if (existing.type() != fs::file_type::not_found && !fs::is_regular_file(existing)) {
     output.file_ = std::fopen(path.c_str(), "wbe");
-  } else if (!path.empty() && (!fs::exists(existing) || access(path.c_str(), W_OK) == 0)) {
-    output.target_ = fs::exists(existing) ? fs::canonical(path, ignored) : path;
+  } else if (!fs::exists(existing) || access(path.c_str(), W_OK) == 0) {
+    output.target_ = followLinks(path);
     const auto unique = std::hash<std::string>()(output.name_);
     output.temporary_ = output.target_.parent_path() / fmt::format(".rollscope-{}-{:x}.part", getpid(), unique);
-    output.file_ = std::fopen(output.temporary_.c_str(), "wbxe");
+    output.file_ = openTemporary(output.temporary_);
     if (output.file_ != nullptr && fs::exists(existing)) {
-      fs::permissions(output.temporary_, existing.permissions(), ignored);
+      fchmod(fileno(output.file_), static_cast<mode_t>(existing.permissions()));
     }
   }
   if (output.file_ == nullptr) {
@@ -134,7 +179,8 @@ Status OutputFile::commit() {
     return failWithErrno();
   }
   if (status_ && !temporary_.empty()) {
-    if (fsync(fileno(file_)) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    if (fsync(fileno(file_)) != 0 || !nameTemporary(file_, temporary_) ||
+        std::rename(temporary_.c_str(), target_.c_str()) != 0) {
       return failWithErrno();
     }
     temporary_.clear();

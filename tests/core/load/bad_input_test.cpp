@@ -85,6 +85,31 @@ TEST(Zstd, RefusesWhatUnpacksPastTheLimit) {
   EXPECT_THAT(unpack(bytesOf(frame + frame), go_on, 4 << 20).error().message, HasSubstr("limit of 4 MiB"));
 }
 
+TEST(Zstd, MeasuresWhatSwellsBeforeKeepingIt) {
+  const std::string frames = repeated(compressed(std::string(1 << 20, 'x')), 40);
+  EXPECT_EQ(unpack(
+                bytesOf(frames), [] { return true; }, 40 << 20)
+                .value()
+                .bytes.size(),
+            40U << 20);
+  EXPECT_THAT(unpack(
+                  bytesOf(frames), [] { return true; }, 39 << 20)
+                  .error()
+                  .message,
+              HasSubstr("limit of 39 MiB"));
+}
+
+TEST(Zstd, IsUndoneOnlyOnce) {
+  EXPECT_THAT(loadError(compressed(compressed(rawStream(2)))), HasSubstr("more than once"));
+}
+
+TEST(BadInput, AnEnormousLineEndsAListingButNotADump) {
+  const std::string line = std::string((1 << 20) + 1, ' ') + "\r\n";
+  EXPECT_EQ(loadContents("DRAW_INDEX_2\n" + line).notes.at(0).text, "line 2: it is longer than the limit of 1 MiB");
+  EXPECT_TRUE(loadContents("DRAW_INDEX_2\n" + line.substr(1)).complete());
+  EXPECT_EQ(reportOn(line + std::string(kDump)).counts.rolls, 1U);
+}
+
 TEST(MesaDump, ReportsDamageByLine) {
   EXPECT_EQ(reportOn(kDump).counts.rolls, 1U);
   const auto first_note = [](const std::string& dump) { return loadContents(dump).notes.at(0).text; };
