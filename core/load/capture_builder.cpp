@@ -3,12 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/safe_text.h"
 #include "core/rebuild/api_commands.h"
 #include "core/trace/load_trace.h"
 
 namespace rollscope {
+namespace {
+
+// Reports repeat a name on many rows, so a huge one would cost far more than its own size.
+std::string shownText(std::string text) {
+  constexpr std::size_t kMaxTextBytes = std::size_t{64} << 10;
+  return validUtf8(text.size() > kMaxTextBytes ? text.substr(0, kMaxTextBytes) + "…" : std::move(text));
+}
+
+}  // namespace
 
 CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : options_(options) {
   capture_.file = validUtf8(std::move(file));
@@ -17,7 +27,7 @@ CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : o
 void CaptureBuilder::add(native::Info info) {
   native::Info::fields(info, [](int, auto& value) {
     if constexpr (std::is_same_v<decltype(value), std::string&>) {
-      value = validUtf8(std::move(value));
+      value = shownText(std::move(value));
     }
   });
   capture_.info = std::move(info);
@@ -78,11 +88,35 @@ void CaptureBuilder::decodePackets(const native::Batch& batch, Block& block) {
   }
 }
 
+// Pipelines may share a name, or a hash of their shaders. After the first, each gets a number: "Blur #2".
+void CaptureBuilder::publishNames() {
+  native::Tables added = tables_.takeNew();
+  const std::vector<native::Pipeline> pipelines = std::exchange(added.pipelines, {});
+  for (std::string& text : added.strings) {
+    text = shownText(std::move(text));
+  }
+  Names& names = capture_.names;
+  names.append(std::move(added));
+  for (native::Pipeline pipeline : pipelines) {
+    if (pipeline.name != 0 || pipeline.hash != 0) {
+      const Namesakes first{static_cast<PipelineId>(names.pipelineCount() + 1)};
+      Namesakes& namesakes =
+          namesakes_.try_emplace({pipeline.name, pipeline.name != 0 ? 0 : pipeline.hash}, first).first->second;
+      if (++namesakes.count > 1) {
+        pipeline.name = tables_.string(fmt::format("{} #{}", names.pipelineName(namesakes.first), namesakes.count));
+      }
+    }
+    native::Tables one = tables_.takeNew();
+    one.pipelines = {pipeline};
+    names.append(std::move(one));
+  }
+}
+
 void CaptureBuilder::publish(Block block) {
   frame_ = block.frame;
   block.first_event = event_count_;
   event_count_ += block.size();
-  capture_.names.append(tables_.takeNew());
+  publishNames();
   const auto shared = std::make_shared<const Block>(std::move(block));
   if (options_.keep_blocks) {
     capture_.blocks.push_back(shared);
@@ -100,7 +134,7 @@ void CaptureBuilder::add(native::Note note) {
     decoder_->forgetState();
   }
   if (capture_.notes.size() < kMaxNotes || (note.damage && capture_.complete())) {
-    capture_.notes.push_back({note.damage, validUtf8(std::move(note.text))});
+    capture_.notes.push_back({note.damage, shownText(std::move(note.text))});
   } else {
     ++unlisted_notes_;
   }
@@ -168,7 +202,7 @@ Result<Capture> CaptureBuilder::finish(std::string format) {
     capture_.notes.push_back(
         {false, fmt::format("{} not listed", countOf(unlisted_notes_, "more problem is", "more problems are"))});
   }
-  capture_.names.append(tables_.takeNew());
+  publishNames();
   capture_.format = std::move(format);
   return std::move(capture_);
 }

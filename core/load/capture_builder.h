@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "capture_format/native/table_builder.h"
@@ -26,14 +27,21 @@ class CaptureBuilder : public trace::TraceFileSink {
   Result<Capture> finish(std::string format);
 
  private:
+  struct Namesakes {
+    PipelineId first = 0;
+    std::uint32_t count = 0;
+  };
+
   void decodePackets(const native::Batch& batch, Block& block);
   Status decodeTraces();
+  void publishNames();
   void publish(Block block);
 
   const LoadOptions& options_;
   Capture capture_;
   native::TableBuilder tables_;
   native::TableImport import_;
+  std::map<std::pair<StringId, std::uint64_t>, Namesakes> namesakes_;  // by name, or else by hash
   std::unique_ptr<PacketDecoder> decoder_;
   std::vector<trace::TraceFile> trace_files_;
   std::optional<std::uint32_t> frame_;

@@ -223,8 +223,9 @@ class CommandReader {
 
 }  // namespace
 
-CommandLog readCommands(const Engine& engine, const rgp::Profile& profile, native::TableBuilder& tables) {
-  Vocabulary vocabulary(profile, tables);
+CommandLog readCommands(const Engine& engine, const rgp::Profile& profile, native::TableBuilder& tables,
+                        KnownPipelines& known) {
+  Vocabulary vocabulary(profile, tables, known);
   CommandReader reader(engine.clock, vocabulary);
   for (const Token& token : engine.stream.tokens) {
     reader.add(token);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -62,6 +63,10 @@ struct CommandLog {
   std::vector<std::int64_t> context_ends;          // when each CONTEXT_DONE reached the bottom of the pipe
 };
 
-CommandLog readCommands(const Engine& engine, const rgp::Profile& profile, native::TableBuilder& tables);
+// The pipelines of earlier recordings, so that one which runs in several keeps its id.
+using KnownPipelines = std::map<std::array<std::uint64_t, 7>, native::PipelineId>;
+
+CommandLog readCommands(const Engine& engine, const rgp::Profile& profile, native::TableBuilder& tables,
+                        KnownPipelines& known);
 
 }  // namespace rollscope::trace

@@ -76,9 +76,9 @@ std::int64_t lastActivity(const Recording& recording, const Frame& frame) {
 
 // Returns the time at which the frame ends.
 std::int64_t addFrame(Recording& recording, ReferenceClock& reference, Frame frame, ThreadTrace& trace,
-                      native::TableBuilder& tables, LoadedTrace& loaded) {
+                      native::TableBuilder& tables, KnownPipelines& pipelines, LoadedTrace& loaded) {
   reference.align(recording, trace.clock, frame.extent.begin);
-  frame.log = readCommands(referenceEngine(recording), recording.profile, tables);
+  frame.log = readCommands(referenceEngine(recording), recording.profile, tables, pipelines);
   attributeWaves(recording, frame.log, frame.first_event, trace);
   frame.history = findContexts(recording, frame.log, frame.first_event, trace.checks);
   frame.extent.end = lastActivity(recording, frame);
@@ -120,9 +120,10 @@ Result<LoadedTrace> loadTrace(std::span<const TraceFile> files, const TraceOptio
   describeGpu(recordings[0], options, loaded);
   chooseClock(recordings[0], measured_hz, *trace, loaded);
   trace->system = systemFacts(recordings[0].profile, recordings[0].engines[0].stream.generation);
+  KnownPipelines pipelines;
   for (std::uint32_t i = 0; i < recordings.size(); ++i) {
     Frame frame{first_frame + i, trace->events.size(), trace->clock, familyOf(recordings[i]), {trace->end, trace->end}};
-    trace->end = addFrame(recordings[i], references[i], std::move(frame), *trace, tables, loaded);
+    trace->end = addFrame(recordings[i], references[i], std::move(frame), *trace, tables, pipelines, loaded);
   }
   loaded.trace = trace;
   return loaded;

@@ -31,7 +31,8 @@ std::string nameOr(const std::map<std::uint64_t, std::string>& names, std::uint6
 
 }  // namespace
 
-Vocabulary::Vocabulary(const rgp::Profile& profile, native::TableBuilder& tables) : api_(profile.api), tables_(tables) {
+Vocabulary::Vocabulary(const rgp::Profile& profile, native::TableBuilder& tables, KnownPipelines& known)
+    : api_(profile.api), tables_(tables), known_(known) {
   for (const rgp::Pipeline& pipeline : profile.pipelines) {
     pipeline_names_[pipeline.api_hash] = pipeline.name;
   }
@@ -73,7 +74,9 @@ native::PipelineId Vocabulary::pipeline(native::Pipeline pipeline, std::uint64_t
     const std::string by_address = pipeline.hash == 0 ? fmt::format("Kernel at {:#x}", entry_address) : "";
     pipeline.name =
         tables_.string(nameOr(pipeline_names_, pipeline.hash, nameOr(kernel_names_, entry_address, by_address)));
-    id = tables_.pipeline(pipeline);
+    native::PipelineId& known = known_[{pipeline.name, pipeline.hash, entry_address, pipeline.compute, pipeline.group_x,
+                                        pipeline.group_y, pipeline.group_z}];
+    id = known = known != 0 ? known : tables_.pipeline(pipeline);
   }
   return id;
 }

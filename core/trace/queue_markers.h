@@ -13,7 +13,7 @@ namespace rollscope::trace {
 // Names for the numbers in a recording's markers and registers.
 class Vocabulary {
  public:
-  Vocabulary(const rgp::Profile& profile, native::TableBuilder& tables);
+  Vocabulary(const rgp::Profile& profile, native::TableBuilder& tables, KnownPipelines& known);
 
   native::TableBuilder& tables() { return tables_; }
   std::string eventName(bool dispatch, std::optional<std::uint32_t> type, std::uint64_t entry_address) const;
@@ -28,6 +28,7 @@ class Vocabulary {
 
   rgp::Api api_;
   native::TableBuilder& tables_;
+  KnownPipelines& known_;
   std::map<std::uint64_t, std::string> pipeline_names_;
   std::map<std::uint64_t, std::string> kernel_names_;
   std::map<PipelineKey, native::PipelineId> pipelines_;

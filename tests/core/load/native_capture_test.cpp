@@ -145,5 +145,37 @@ TEST(NativeCapture, WithoutPacketsRollsAreUnknown) {
   EXPECT_EQ(report.frames.at(0).measured_ns, 20);
 }
 
+TEST(NativeCapture, PipelinesThatShareANameOrAHashAreNumbered) {
+  const Capture capture = loadContents(nativeFile([](native::RecordSink& sink) {
+    native::TableBuilder tables;
+    for (std::uint32_t frame = 0; frame < 2; ++frame) {
+      tables.pipeline({.hash = 0xAB});
+      tables.pipeline({.name = tables.string("Blur"), .hash = frame});
+      tables.pipeline({});
+      sink.add(tables.takeNew());
+      sink.add(native::Batch{.frame = frame});
+    }
+  }));
+  std::vector<std::string> names;
+  for (PipelineId id = 1; id <= capture.names.pipelineCount(); ++id) {
+    names.push_back(capture.names.pipelineName(id));
+  }
+  EXPECT_THAT(names, testing::ElementsAre("pipeline 00000000000000ab", "Blur", "pipeline 3",
+                                          "pipeline 00000000000000ab #2", "Blur #2", "pipeline 6"));
+}
+
+TEST(NativeCapture, LongTextIsShortenedAndAHugeColumnNamesItsLimit) {
+  const std::string text(70'000, 'x');
+  const Capture capture = loadContents(nativeFile([&](native::RecordSink& sink) {
+    sink.add(native::Tables{.strings = {text}});
+    sink.add(native::Note{false, text});
+    sink.add(native::Batch{});
+    sink.add(native::Batch{.commands = {.kind = std::vector<EventKind>((1 << 24) + 1)}});
+  }));
+  EXPECT_EQ(capture.names.text(1), text.substr(0, 65'536) + "…");
+  EXPECT_EQ(capture.notes.at(0).text, capture.names.text(1));
+  EXPECT_THAT(capture.notes.at(1).text, HasSubstr("over the limit of 16 million values"));
+}
+
 }  // namespace
 }  // namespace rollscope::test
