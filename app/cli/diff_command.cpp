@@ -25,7 +25,7 @@ int run(const DiffCommand& command) {
   if (status != kDone || !command.fail_on_regression) {
     return status;
   }
-  if (!before->capture.complete() || !after->capture.complete()) {
+  if (!diff.complete) {
     return printError({"--fail-on-regression cannot pass on an incomplete capture"});
   }
   return diff.outcome == Outcome::kRegression ? kCheckFailed : kDone;

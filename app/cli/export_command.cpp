@@ -5,6 +5,7 @@
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
 #include "capture_format/native/writer.h"
+#include "core/load/capture_builder.h"
 #include "core/platform/files.h"
 #include "core/trace/trace_file.h"
 #include "core/trace/waves_csv.h"
@@ -16,7 +17,7 @@ namespace {
 class RecordCopier : public native::Writer {
  public:
   RecordCopier(platform::OutputFile& out, const ExportCommand& command, const LoadOptions& options)
-      : Writer([&out](Bytes bytes) { return out.write(bytes); }, 3), options_(options) {
+      : Writer([&out](Bytes bytes) { return out.write(bytes); }, 3), options_(options), trace_(command.file, whole_) {
     seen_.file = command.file;
   }
 
@@ -41,7 +42,10 @@ class RecordCopier : public native::Writer {
   }
 
   void add(native::Extension extension) override {
-    holds_trace_ |= trace::isTracePiece(extension);
+    if (trace::isTracePiece(extension)) {
+      holds_trace_ = true;
+      trace_.add(extension);
+    }
     Writer::add(std::move(extension));
   }
 
@@ -51,10 +55,10 @@ class RecordCopier : public native::Writer {
   }
 
   Status finishCopy() {
+    printNotes(seen_);
     if (holds_trace_) {
       return checkTrace().and_then([&] { return finish(); });
     }
-    printNotes(seen_);
     if (options_.frame && !copied_) {
       return fail(fmt::format("{}: it holds no frame {}", seen_.file, *options_.frame));
     }
@@ -62,18 +66,21 @@ class RecordCopier : public native::Writer {
   }
 
  private:
-  // A thread trace is copied unread, so only loading it shows what is wrong with it.
-  Status checkTrace() const {
-    return loadCapture(std::filesystem::path(seen_.file)).and_then([&](const Capture& capture) -> Status {
-      printNotes(capture);
-      if (options_.frame && (*options_.frame != 0 || capture.blocks.empty() || capture.blocks.back()->frame != 0)) {
-        return fail(fmt::format("{}: thread traces go into a .rscap file whole; leave out --frame", seen_.file));
-      }
-      return {};
-    });
+  Status checkTrace() {
+    const auto capture = trace_.finish("");
+    if (!capture) {
+      return fail(fmt::format("{}: {}", seen_.file, capture.error().message));
+    }
+    printNotes(*capture);
+    if (options_.frame && (*options_.frame != 0 || capture->blocks.empty() || capture->blocks.back()->frame != 0)) {
+      return fail(fmt::format("{}: thread traces go into a .rscap file whole; leave out --frame", seen_.file));
+    }
+    return {};
   }
 
   const LoadOptions& options_;
+  const LoadOptions whole_;
+  CaptureBuilder trace_;  // a thread trace is copied unread, so only decoding it shows what is wrong with it
   Capture seen_;
   bool copied_ = false;
   bool holds_trace_ = false;
@@ -128,9 +135,8 @@ int run(const ExportCommand& command) {
   if (!options) {
     return printError(options.error());
   }
-  const std::filesystem::path input(command.file);
   const Status status =
-      platform::OutputFile::create(command.output, Paths(&input, 1)).and_then([&](platform::OutputFile&& out) {
+      platform::OutputFile::create(command.output, filesBehind(command.file)).and_then([&](platform::OutputFile&& out) {
         return exportTo(out, command, *options).and_then([&] { return out.commit(); });
       });
   return status ? kDone : printError(status.error());

@@ -1,4 +1,8 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
+#include <cmath>
+#include <sstream>
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
@@ -33,9 +37,17 @@ void addReading(CLI::App& app, Reading& reading) {
   addSource(app, reading);
   ModelSettings& settings = reading.settings;
   const auto add_setting = [&](const char* name, auto& value, auto low, auto high, const char* help) {
-    app.add_option(name, value, help)
-        ->check(CLI::Range(low, high).description(""))
-        ->capture_default_str()
+    const auto set = [&value, name, low, high](const std::string& text) {
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+      const auto number = static_cast<double>(value);
+      if (error != std::errc() || end != text.data() + text.size() || std::isnan(number) || number < low ||
+          number > high) {
+        throw CLI::ValidationError(name, fmt::format("needs a number from {} to {}, not '{}'", low, high, text));
+      }
+    };
+    app.add_option_function<std::string>(name, set, help)
+        ->type_name("N")
+        ->default_str(fmt::to_string(value))
         ->group("Stall model");
   };
   add_setting("--retire-latency", settings.retire_latency_cycles, 0, 1'000'000,
@@ -99,7 +111,9 @@ CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   shot.add_option("FILE", command.files, "A capture")->required()->expected(1);
   shot.add_option("--view", command.view, "overview, timeline, rolls, what-if, events, state, compute, waves or system")
       ->capture_default_str();
-  shot.add_option("-o,--output", command.picture, "The PNG to write")->required();
+  shot.add_option("-o,--output", command.picture, "The PNG to write")->required()->check([](const std::string& name) {
+    return name.empty() ? "the name is empty" : "";
+  });
   shot.add_option("--size", command.size, "In pixels")->type_name("WxH");
   shot.add_option("--theme", command.theme, "The colours")->check(CLI::IsMember({"light", "dark"}));
   addCount(shot, "--event", command.event, "Select this event and zoom to it");
@@ -175,7 +189,12 @@ int runProgram(int argc, char** argv) {
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
-    return error.get_exit_code() == 0 ? app.exit(error) : printError({std::string(error.what()) + "; see --help"});
+    if (error.get_exit_code() != 0) {
+      return printError({std::string(error.what()) + "; see --help"});
+    }
+    std::ostringstream help;
+    app.exit(error, help);
+    return printResult(help.str());
   }
   return app.get_subcommands().empty() ? run(window) : status;
 }

@@ -24,6 +24,9 @@ int applyBudget(const Budget& budget, const Analysed& analysed) {
 }  // namespace
 
 int run(const ReportCommand& command) {
+  if (const auto options = loadOptions(command.reading); !options) {
+    return printError(options.error());
+  }
   int status = kDone;
   std::string_view separator;
   for (const std::string& file : command.files) {
@@ -36,7 +39,10 @@ int run(const ReportCommand& command) {
     const int printed =
         printResult(command.json ? reportJson(capture, report)
                                  : std::string(separator) + pageText(reportPage(capture, report), wantsColour()));
-    status = std::max({status, printed, applyBudget(command.budget, *analysed)});
+    if (printed != kDone) {
+      return printed;
+    }
+    status = std::max(status, applyBudget(command.budget, *analysed));
     separator = "\n";
   }
   return status;

@@ -3,12 +3,23 @@
 #include "core/platform/process.h"
 
 namespace rollscope::cli {
+namespace {
+
+bool isMistypedCommand(const std::string& word) {
+  std::error_code unknown;
+  return word.find_first_of("./") == std::string::npos && !std::filesystem::exists(word, unknown);
+}
+
+}  // namespace
 
 int run(const WindowCommand& command) {
   if (const auto options = loadOptions(command.reading); !options) {
     return printError(options.error());
   }
   const bool shot = !command.picture.empty();
+  if (!shot && !command.files.empty() && isMistypedCommand(command.files[0])) {
+    return printError({"'" + command.files[0] + "' is neither a command nor a file; see --help"});
+  }
   if (!shot && !platform::hasDisplay() && std::getenv("QT_QPA_PLATFORM") == nullptr) {
     return printError(
         {"there is no display for the window; `rollscope report FILE` and `rollscope shot FILE -o PNG` need none"});

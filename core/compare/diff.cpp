@@ -152,6 +152,9 @@ void judge(const Report& after, Diff& diff) {
   if (diff.outcome != Outcome::kSame) {
     diff.summary += describeSpeed(diff);
   }
+  if (!diff.complete) {
+    diff.summary += " A capture is incomplete, so this may mislead.";
+  }
 }
 
 }  // namespace
@@ -180,7 +183,8 @@ Diff compare(const Report& before, const Report& after) {
             .labels = changedCosts(before, after, &Report::labels, group_name),
             .pipelines = changedCosts(before, after, &Report::pipelines, group_name),
             .new_findings = findingsOnlyIn(after, before),
-            .fixed_findings = findingsOnlyIn(before, after)};
+            .fixed_findings = findingsOnlyIn(before, after),
+            .complete = before.find("damaged-capture") == nullptr && after.find("damaged-capture") == nullptr};
   judge(after, diff);
   return diff;
 }

@@ -42,6 +42,7 @@ struct Diff {
   std::vector<CostChange> pipelines;
   std::vector<Finding> new_findings;
   std::vector<Finding> fixed_findings;
+  bool complete = true;  // both captures are
 
   // Correctness comes first: a run that is faster and wrong is a regression.
   Outcome outcome = Outcome::kSame;

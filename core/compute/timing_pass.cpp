@@ -52,7 +52,7 @@ class TimingPass : public Pass {
     }
     Fact::Group timing{{"basis", "", std::string(basisName(Basis::kMeasured))},
                        {"mode", "Timing", std::string(capture.info.timing == native::Timing::kFull ? "full" : "light")},
-                       {"distortion", "", capture.info.distortion}};
+                       {"distortion", capture.info.distortion.empty() ? "" : "Distortion", capture.info.distortion}};
     if (busy_until_ns_.empty()) {
       timing.push_back({"gpu_busy_ns", "Queues busy"});
     } else {

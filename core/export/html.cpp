@@ -18,9 +18,9 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 :root { color-scheme: light dark; --page: #f4f5f7; --card: #fff; --ink: #1c2026; --dim: #5b6470; --line: #dfe2e7 }
 @media (prefers-color-scheme: dark) { :root { --page: #15181d; --card: #1f232a; --ink: #e6e9ee; --dim: #9aa3b0; --line: #343a44 } }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; background: var(--page); color: var(--ink) }
-h1 { font-size: 1.4em; margin: 0; overflow-wrap: anywhere } h2 { font-size: 1.05em; margin: 0 0 .4em } p { margin: .4em 0 }
+h1 { font-size: 1.4em; margin: 0; overflow-wrap: anywhere } h2 { font-size: 1.05em; margin: 0 0 .4em } p { margin: .4em 0; overflow-wrap: anywhere }
 small, th, header p { color: var(--dim); font-weight: normal }
-section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: .9em 1.1em; margin: .8em 0 }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: .9em 1.1em; margin: .8em 0; overflow-x: auto }
 .good { border-left: 5px solid #1a9a6c } .warning { border-left: 5px solid #e09b00 } .bad { border-left: 5px solid #d23b44 }
 table { border-collapse: collapse; min-width: 40% } td { border-top: 1px solid var(--line) }
 td, th { padding: .2em 0 .2em 2em; text-align: right; font-variant-numeric: tabular-nums }
@@ -62,10 +62,13 @@ std::string sectionHtml(const Section& section) {
 }  // namespace
 
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
-  const Report report = analyze(capture, options.settings);
-  const Page page = reportPage(capture, report);
   // The file is for other people, who have no use for the author's folders.
-  const std::string title = escapeHtml(page.title.substr(page.title.find_last_of('/') + 1));
+  Capture renamed = capture;
+  renamed.file.erase(renamed.file.find_last_not_of('/') + 1);
+  renamed.file.erase(0, renamed.file.find_last_of('/') + 1);
+  const Report report = analyze(renamed, options.settings);
+  const Page page = reportPage(renamed, report);
+  const std::string title = escapeHtml(page.title);
   write(kHead);
   write(fmt::format("<title>{0} - Rollscope</title></head><body>\n<header><h1>{0}</h1><p>{1}</p></header>\n", title,
                     escapeHtml(page.subtitle)));

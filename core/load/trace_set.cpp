@@ -53,7 +53,7 @@ Status addFolder(const fs::path& folder, std::vector<fs::path>& files) {
 
 }  // namespace
 
-Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
+Result<std::vector<fs::path>> expandFolders(Paths paths) {
   std::vector<fs::path> all;
   for (const fs::path& path : paths) {
     if (std::error_code unknown; !fs::is_directory(path, unknown)) {
@@ -62,8 +62,16 @@ Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
       return fail(added.error());
     }
   }
+  return all;
+}
+
+Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
+  const auto all = expandFolders(paths);
+  if (!all) {
+    return fail(all.error());
+  }
   std::vector<trace::TraceFile> files;
-  for (const fs::path& path : all) {
+  for (const fs::path& path : *all) {
     const std::string name = path.filename().string();
     const auto unpacked = platform::readFile(path).and_then(
         [&](const SharedBytes& bytes) { return unpack(bytes, [&] { return sink.proceed(0); }); });

@@ -25,6 +25,36 @@ std::size_t characterBytes(std::string_view text) {
   return byte(0) >= 0xC2 && byte(0) <= 0xF4 && code >= kSmallest[size] && code <= 0x10FFFF && !surrogate ? size : 0;
 }
 
+// The length of the control character that `text` starts with, or 0. Those that break a line or turn the
+// direction of what follows count too.
+std::size_t controlBytes(std::string_view text) {
+  const auto first = static_cast<std::uint8_t>(text[0]);
+  if (first < 0x80) {
+    return first < 0x20 || first == 0x7F ? 1 : 0;
+  }
+  const auto within = [&](std::string_view low, std::string_view high) {
+    const std::string_view start = text.substr(0, low.size());
+    return start >= low && start <= high ? low.size() : 0;
+  };
+  // U+0080 to U+009F, U+2028 to U+202E, and U+2066 to U+2069.
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  return within("\xC2\x80", "\xC2\x9F") + within("\xE2\x80\xA8", "\xE2\x80\xAE") +
+         within("\xE2\x81\xA6", "\xE2\x81\xA9");
+}
+
+// Each control character that is not `kept` becomes a space.
+std::string withoutControls(std::string_view text, std::string_view kept) {
+  std::string out = validUtf8(std::string(text));
+  std::size_t size = 0;
+  for (std::string_view rest = out; !rest.empty(); ++size) {
+    const std::size_t control = controlBytes(rest);
+    out[size] = control == 0 || kept.find(rest[0]) != std::string_view::npos ? rest[0] : ' ';
+    rest.remove_prefix(std::max<std::size_t>(control, 1));
+  }
+  out.resize(size);
+  return out;
+}
+
 }  // namespace
 
 std::string validUtf8(std::string text) {
@@ -40,38 +70,30 @@ std::string validUtf8(std::string text) {
   return out;
 }
 
-std::string oneLine(std::string_view text) {
-  std::string out = validUtf8(std::string(text));
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    const auto byte = static_cast<std::uint8_t>(out[i]);
-    if (byte < 0x20 || byte == 0x7F) {
-      out[i] = ' ';
-    } else if (byte == 0xC2 && static_cast<std::uint8_t>(out[i + 1]) < 0xA0) {  // U+0080 to U+009F
-      out[i] = out[i + 1] = ' ';
-    }
-  }
-  return out;
-}
+std::string oneLine(std::string_view text) { return withoutControls(text, ""); }
 
 std::string escapeHtml(std::string_view text) {
   std::string out;
-  for (const char c : validUtf8(std::string(text))) {
+  for (const char c : withoutControls(text, "\t\n")) {
     if (std::string_view("<>&\"'").find(c) != std::string_view::npos) {
       out += "&#" + std::to_string(c) + ";";
     } else {
-      out += c == '\0' ? ' ' : c;
+      out += c;
     }
   }
   return out;
 }
 
 std::string csvCell(std::string_view text) {
-  const bool formula = !text.empty() && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos;
-  if (!formula && text.find_first_of(",;\"\r\n\t") == std::string_view::npos) {
-    return std::string(text);
+  std::string cell = withoutControls(text, "\t\r\n");
+  const std::size_t first = cell.find_first_not_of(' ');
+  const bool formula =
+      first != std::string::npos && std::string_view("=+-@\t\r").find(cell[first]) != std::string_view::npos;
+  if (!formula && cell.find_first_of(",;\"\r\n\t") == std::string::npos) {
+    return cell;
   }
   std::string out = formula ? "\"'" : "\"";
-  for (const char c : text) {
+  for (const char c : cell) {
     out.append(c == '"' ? 2 : 1, c);
   }
   return out + '"';

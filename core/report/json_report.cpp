@@ -1,5 +1,7 @@
 #include "core/report/json_report.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -90,7 +92,10 @@ Json starvationJson(const Starvation& starvation, const Report& report) {
           {"explanation", starvation.explanation}};
 }
 
-Json causeJson(const Cause& cause) {
+// Without a verdict, the loss is unknown.
+Json lostJson(const Report& report, double cycles) { return report.starvation ? Json(std::llround(cycles)) : Json(); }
+
+Json causeJson(const Report& report, const Cause& cause) {
   const ApiState& state = apiStates()[cause.state];
   return {{"state", state.name},
           {"group", state.group},
@@ -99,17 +104,17 @@ Json causeJson(const Cause& cause) {
           {"redundant", cause.redundant},
           {"wholly_redundant", cause.wholly_redundant},
           {"sole_cause", cause.sole_cause},
-          {"lost_cycles", std::llround(cause.lost_cycles)}};
+          {"lost_cycles", lostJson(report, cause.lost_cycles)}};
 }
 
-Json groupJson(const GroupCause& group) {
+Json groupJson(const Report& report, const GroupCause& group) {
   Json states = Json::array();
   forEachState(group.states, [&](StateId state) { states.push_back(apiStates()[state].name); });
   return {{"name", group.name},
           {"draws", group.draws},
           {"rolls", group.rolls},
           {"redundant", group.redundant},
-          {"lost_cycles", std::llround(group.lost_cycles)},
+          {"lost_cycles", lostJson(report, group.lost_cycles)},
           {"states", states}};
 }
 
@@ -160,12 +165,26 @@ Json changesJson(const std::vector<CostChange>& changes, const char* name_key) {
   });
 }
 
-std::string jsonLine(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'; }
+// JSON allows U+0080 to U+009F as they are, but a terminal would obey them.
+std::string jsonLine(const Json& json) {
+  std::string line;
+  for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    if (const auto byte = static_cast<std::uint8_t>(c); byte < 0xA0 && line.ends_with('\xC2')) {
+      line.pop_back();
+      line += fmt::format("\\u{:04x}", byte);
+    } else {
+      line += c;
+    }
+  }
+  return line + '\n';
+}
 
 }  // namespace
 
 std::string reportJson(const Capture& capture, const Report& report) {
   const auto if_rolls_known = [&](const Json& value) { return report.counts.rolls ? value : Json(); };
+  const auto cause_json = [&](const Cause& cause) { return causeJson(report, cause); };
+  const auto group_json = [&](const GroupCause& group) { return groupJson(report, group); };
   const auto register_json = [](const RegisterCount& count) {
     return Json{{"register", count.name}, {"count", count.rolls}};
   };
@@ -181,9 +200,10 @@ std::string reportJson(const Capture& capture, const Report& report) {
            })},
       {"starvation",
        orNull(report.starvation, [&](const Starvation& starvation) { return starvationJson(starvation, report); })},
-      {"causes", if_rolls_known(arrayOf(report.causes, causeJson))},
-      {"causes_by_label", if_rolls_known(arrayOf(report.labels, groupJson))},
-      {"causes_by_pipeline", if_rolls_known(arrayOf(report.pipelines, groupJson))},
+      {"no_verdict_reason", orNull(report.no_verdict_reason)},
+      {"causes", if_rolls_known(arrayOf(report.causes, cause_json))},
+      {"causes_by_label", if_rolls_known(arrayOf(report.labels, group_json))},
+      {"causes_by_pipeline", if_rolls_known(arrayOf(report.pipelines, group_json))},
       {"top_changed_registers", if_rolls_known(arrayOf(report.top_changed_registers, register_json))},
       {"top_written_registers", if_rolls_known(arrayOf(report.top_written_registers, register_json))},
       {"what_if", orNull(report.drop_redundant,
@@ -205,6 +225,7 @@ std::string diffJson(const Diff& diff) {
       {{"schema", kSchema},
        {"outcome", outcomeName(diff.outcome)},
        {"summary", diff.summary},
+       {"complete", diff.complete},
        {"before", countsJson(diff.before)},
        {"after", countsJson(diff.after)},
        {"delta", delta},

@@ -15,6 +15,18 @@ std::string lostTime(const Report& report, double cycles) {
   return report.starvation ? formatNs(report.starvation->clock.toNs(std::llround(cycles))) : "unknown";
 }
 
+bool isTraced(const Report& report) { return report.contexts && report.contexts->basis == Basis::kMeasured; }
+
+std::string lossBasis(const Report& report) {
+  return isTraced(report) ? "loss modelled from measured times" : "loss modelled, light run";
+}
+
+void noteRowsLeftOut(std::size_t entries, Section& section) {
+  if (entries > section.rows.size()) {
+    section.paragraphs = {fmt::format("And {} more.", formatCount(entries - section.rows.size()))};
+  }
+}
+
 void addFindings(const Report& report, Page& page) {
   for (const Finding& finding : report.findings) {
     page.sections.push_back(findingSection(finding));
@@ -34,16 +46,16 @@ Section countsSection(const Capture& capture, const Report& report) {
     section.rows.push_back({words, count ? formatCount(*count) : "unknown"});
   });
   if (report.counts.rolls > 0U) {
-    const double per_roll =
-        static_cast<double>(report.counts.draws.value_or(0)) / static_cast<double>(*report.counts.rolls);
-    section.rows.push_back({"Draws per context", fmt::format("{:.2f}", per_roll)});
+    const double per_context =
+        static_cast<double>(report.counts.draws.value_or(0)) / static_cast<double>(*report.counts.rolls + 1);
+    section.rows.push_back({"Draws per context", fmt::format("{:.2f}", per_context)});
   }
   return section;
 }
 
 Section runsSection(const Report& report) {
   const Starvation& starvation = *report.starvation;
-  const bool traced = report.contexts->basis == Basis::kMeasured;
+  const bool traced = isTraced(report);
   Section section{"Stalls", fmt::format("modelled{}, {} usable banks", traced ? " from measured times" : "",
                                         report.contexts->usable)};
   section.columns = {"Run", "Total", "Stalls", "Stalled", "Lost"};
@@ -62,19 +74,20 @@ Section runsSection(const Report& report) {
 }
 
 Section causesSection(const Report& report) {
-  Section section{"Causes by state", "loss modelled, light run"};
+  Section section{"Causes by state", lossBasis(report)};
   section.columns = {"State", "Lost", "Rolls", "Redundant", "Wholly redundant", "Sole cause"};
   for (const Cause& cause : std::span(report.causes).first(std::min(report.causes.size(), kPageRows))) {
     section.rows.push_back({std::string(apiStates()[cause.state].name), lostTime(report, cause.lost_cycles),
                             formatCount(cause.rolls), formatCount(cause.redundant), formatCount(cause.wholly_redundant),
                             formatCount(cause.sole_cause)});
   }
+  noteRowsLeftOut(report.causes.size(), section);
   return section;
 }
 
 Section groupsSection(const Report& report, const std::vector<GroupCause>& groups, const char* heading,
                       const char* noun) {
-  Section section{heading, "loss modelled, light run"};
+  Section section{heading, lossBasis(report)};
   section.columns = {noun, "Lost", "Draws", "Rolls", "Redundant", "Mostly"};
   section.last_column_is_text = true;
   for (const GroupCause& group : std::span(groups).first(std::min(groups.size(), kPageRows))) {
@@ -83,6 +96,8 @@ Section groupsSection(const Report& report, const std::vector<GroupCause>& group
                               formatCount(group.rolls), formatCount(group.redundant), describeStates(group.states, 2)});
     }
   }
+  noteRowsLeftOut(std::count_if(groups.begin(), groups.end(), [](const GroupCause& group) { return group.rolls > 0; }),
+                  section);
   return section;
 }
 
@@ -159,9 +174,7 @@ Section listSection(const std::string& heading, const Fact::List& list) {
       }
     }
   }
-  if (list.size() > kPageRows) {
-    section.paragraphs = {fmt::format("And {} more.", formatCount(list.size() - kPageRows))};
-  }
+  noteRowsLeftOut(list.size(), section);
   return section;
 }
 

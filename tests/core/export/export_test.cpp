@@ -7,6 +7,7 @@
 #include <set>
 
 #include "capture_format/native/table_builder.h"
+#include "core/report/json_report.h"
 #include "core/report/text_page.h"
 #include "tests/core/support/captures.h"
 
@@ -58,9 +59,34 @@ TEST(Csv, RollsHaveARowPerRegister) {
             "0x00000002,1\n");
 }
 
+TEST(Labels, CannotSteerATerminalOrTurnTheTextAround) {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
+  const Capture capture = labelledCapture("\a=a\xC2\x9Bz\xE2\x80\xAEy\xE2\x81\xA6µ…");
+  const Report report = analyze(capture);
+  EXPECT_THAT(exported(writeEventsCsv, capture), HasSubstr(",\"' =a z y µ…\","));
+  EXPECT_THAT(exported(writeHtml, capture), HasSubstr(" =a z y µ…"));
+  EXPECT_THAT(pageText(reportPage(capture, report), false), HasSubstr(" =a z y µ…"));
+  EXPECT_THAT(reportJson(capture, report), testing::AllOf(HasSubstr(R"(\u0007=a\u009bz)"), HasSubstr("µ…")));
+}
+
+TEST(Text, CountsTheFirstContextAndSaysWhatDistortsTimes) {
+  const auto text = [](const Capture& capture) { return pageText(reportPage(capture, analyze(capture)), false); };
+  EXPECT_THAT(text(loadContents(kTwoDraws)), testing::ContainsRegex("Draws per context +1\\.00"));
+  EXPECT_THAT(text(loadContents(nativeFile([](native::RecordSink& sink) {
+                sink.add(native::Info{.timing = native::Timing::kFull, .distortion = "Each event runs alone."});
+              }))),
+              HasSubstr("Each event runs alone."));
+}
+
+TEST(Html, NamesNoFolders) {
+  const std::string html = exported(writeHtml, loadContents("DRAW_INDEX_2\nDRAW_IN", "/home/me/cut.gfx9/"));
+  EXPECT_THAT(html,
+              testing::AllOf(HasSubstr("<h1>cut.gfx9</h1>"), HasSubstr("cut.gfx9: line 2"), Not(HasSubstr("home"))));
+}
+
 TEST(Labels, StayTextEverywhere) {
   const Capture capture = labelledCapture("=1+1,\"<script>x</script>\"\n\x1B[31m&");
-  EXPECT_THAT(exported(writeEventsCsv, capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n\x1B[31m&\","));
+  EXPECT_THAT(exported(writeEventsCsv, capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n [31m&\","));
   const std::string html = exported(writeHtml, capture);
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html, HasSubstr("<td>=1+1,&#34;&#60;script&#62;x"));

@@ -2,10 +2,13 @@
 
 #include "core/analysis/analyzer.h"
 #include "core/analysis/draw_state.h"
+#include "core/report/json_report.h"
+#include "core/report/text_page.h"
 #include "core/trace/thread_trace.h"
 #include "tests/capture_format/sqtt/support/stream_builder.h"
 #include "tests/capture_format/sqtt/support/synthetic_frame.h"
 #include "tests/core/trace/loading.h"
+#include "tests/support/files.h"
 
 namespace rollscope {
 namespace {
@@ -40,6 +43,11 @@ class SyntheticGraphics : public testing::TestWithParam<std::tuple<Container, sq
     EXPECT_THAT(report.no_verdict_reason, HasSubstr(reason));
     EXPECT_EQ(report.find("context-starvation"), nullptr);
     EXPECT_THAT(report.checked, testing::Not(testing::Contains("context-starvation")));
+    EXPECT_THAT(pageText(reportPage(capture, report), false), HasSubstr("The verdict is withheld"));
+    const std::string json = reportJson(capture, report);
+    EXPECT_THAT(json, HasSubstr(R"("starvation":null,"no_verdict_reason":"The verdict is withheld)"));
+    EXPECT_THAT(json, testing::AllOf(HasSubstr(R"("lost_cycles":null)"),
+                                     testing::Not(testing::ContainsRegex(R"("lost_cycles":[0-9])"))));
   }
 
   test::SyntheticFrame frame;
@@ -178,6 +186,16 @@ TEST_P(SyntheticGraphics, MarkersResumeAfterLostPackets) {
   EXPECT_EQ(capture.names.text(block().events.name.at(1)), "vkCmdDrawIndirect");
   ASSERT_NE(report.find("damaged-capture"), nullptr);
   EXPECT_THAT(report.find("damaged-capture")->message, HasSubstr("dropped trace packets"));
+}
+
+TEST(SyntheticFrames, APipelineThatRunsInSeveralIsOnePipeline) {
+  const test::TempFolder folder;
+  const std::string stream = test::simulateFrame({.draws = 3}).profile.streams[0];
+  folder.write("a_se0.att", stream);
+  folder.write("b_se0.att", stream);
+  const Report report = analyze(loadCapture(folder.path()).value());
+  ASSERT_EQ(report.pipelines.size(), 1U);
+  EXPECT_EQ(report.pipelines[0].draws, 6U);
 }
 
 TEST(SyntheticLongFrame, RegisterValuesAndStallsCarryAcrossBlocks) {

@@ -15,6 +15,12 @@ std::string sample(const std::string& name) {
   return sourcePath("resources/samples/example-" + name + ".gfx9.txt").string();
 }
 
+// Runs a shell script in `folder`, with rollscope as $0 and the starved listing as $1.
+CommandResult runScript(const TempFolder& folder, const std::string& script) {
+  return runCommand(
+      {"sh", "-c", "cd \"$2\" && " + script, buildPath("bin/rollscope"), sample("starved"), folder.path()});
+}
+
 TEST(Cli, JsonHasTheContractsKeysAndALineAFile) {
   const CommandResult result = runRollscope({"report", "--json", sample("starved"), sample("batched")});
   ASSERT_EQ(result.status, 0) << result.err;
@@ -54,6 +60,9 @@ TEST(Cli, ExitStatuses) {
       {2, {"report", sample("starved"), "--fail-on", "typo"}},
       {2, {"report", sample("starved"), "--gpu", "geforce"}},
       {2, {"report", sample("starved"), "--frame", "1"}},
+      {2, {"report", sample("starved"), "--hurt-share", "nan"}},
+      {2, {"report", sample("starved"), "--shader-cost", "0"}},
+      {0, {"report", "--fail-on", "context-starvation", sample("starved"), "--hurt-cycles", "0200000"}},
       {2, {"report"}},
       {0, {"diff", sample("batched"), sample("starved")}},
       {1, {"diff", sample("batched"), sample("starved"), "--fail-on-regression"}},
@@ -99,9 +108,8 @@ TEST(Cli, AnOutputNeverReplacesAnInputOrAppearsHalfWritten) {
   std::filesystem::create_symlink(input, folder / "link");
   EXPECT_THAT(runRollscope({"export", input, "--to", "csv", "-o", folder / "link"}).err, HasSubstr("is an input"));
   EXPECT_EQ(runRollscope({"export", folder.write("bad", "oops"), "--to", "rscap", "-o", input}).status, 2);
-  const CommandResult limited =
-      runCommand({"sh", "-c", "trap '' XFSZ; ulimit -f 4; exec \"$@\"", "sh", buildPath("bin/rollscope"), "export",
-                  sample("starved"), "--to", "csv", "-o", input});
+  const CommandResult limited = runCommand({"sh", "-c", "ulimit -f 4; exec \"$@\"", "sh", buildPath("bin/rollscope"),
+                                            "export", sample("starved"), "--to", "csv", "-o", input});
   EXPECT_EQ(limited.status, 2);
   EXPECT_THAT(limited.err, HasSubstr("in.txt: cannot write"));
   EXPECT_EQ(readFile(input), "DRAW_INDEX_2\n");
@@ -112,6 +120,51 @@ TEST(Cli, AFullDiskIsAnError) {
   const CommandResult result = runRollscope({"export", sample("starved"), "--to", "html", "-o", "/dev/full"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("No space left"));
+  for (const char* arguments : {"--help", "--version", R"(report "$1")", R"(diff "$1" "$1")"}) {
+    EXPECT_EQ(runScript(TempFolder(), std::string(R"("$0" >/dev/full )") + arguments).status, 2) << arguments;
+  }
+}
+
+TEST(Cli, AFoldersTracesAndARedirectedFileAreInputsToo) {
+  const TempFolder folder;
+  folder.write("a.att", "trace");
+  folder.write("in.txt", "DRAW_INDEX_2\n");
+  EXPECT_THAT(runScript(folder, R"("$0" export . --to csv -o a.att)").err, HasSubstr("a.att: this is an input"));
+  EXPECT_THAT(runScript(folder, R"("$0" export in.txt --to csv -o - >>in.txt)").err, HasSubstr("is an input"));
+  EXPECT_EQ(readFile(folder / "in.txt"), "DRAW_INDEX_2\n");
+}
+
+TEST(Cli, OutputGoesThroughLinksAndKeepsWhatTheShellAppendsTo) {
+  const TempFolder folder;
+  std::filesystem::create_symlink("new.csv", folder / "link");
+  folder.write("log", "before\n");
+  ASSERT_EQ(runScript(folder, R"("$0" export "$1" --to csv -o link && "$0" export "$1" --to csv -o /dev/stdout >>log)")
+                .status,
+            0);
+  EXPECT_TRUE(std::filesystem::is_symlink(folder / "link"));
+  EXPECT_EQ(readFile(folder / "log"), "before\n" + readFile(folder / "new.csv"));
+}
+
+TEST(Cli, AThreadTraceCanBeConvertedFromAPipe) {
+  REQUIRE_CORPUS();
+  const TempFolder folder;
+  std::filesystem::create_symlink(corpusPath("rgp/gfx1100_plus.rgp"), folder / "in");
+  const CommandResult result =
+      runScript(folder, R"(cat in | "$0" export /dev/stdin --to rscap -o out && "$0" report --json out)");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(Json::parse(result.out)["counts"]["waves"], 1);
+}
+
+TEST(Cli, AMistypedCommandIsNotTakenForAFile) {
+  EXPECT_THAT(runRollscope({"reprot", sample("starved")}).err, HasSubstr("'reprot' is neither a command nor a file"));
+}
+
+TEST(Cli, ADiffSaysWhenACaptureIsIncomplete) {
+  const TempFolder folder;
+  const std::string cut = folder.write("cut.gfx9.txt", "DRAW_INDEX_2\nDRAW_IN");
+  const Json json = Json::parse(runRollscope({"diff", "--json", sample("starved"), cut}).out);
+  EXPECT_EQ(json["complete"], false);
+  EXPECT_THAT(json["summary"].get<std::string>(), HasSubstr("incomplete"));
 }
 
 }  // namespace
