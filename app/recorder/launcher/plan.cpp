@@ -6,6 +6,8 @@
 #include <cctype>
 #include <fstream>
 
+#include "app/recorder/launcher/environment.h"
+
 namespace rollscope::recorder {
 namespace {
 
@@ -48,6 +50,18 @@ bool isGfxReconstructFile(const std::filesystem::path& path) {
          std::string_view(signature, sizeof signature) == "GFXR";
 }
 
+std::vector<std::filesystem::path> filesNamedBy(const std::vector<std::string>& command) {
+  std::vector<std::filesystem::path> files(command.begin(), command.end());
+  if (command[0].find('/') == std::string::npos) {
+    for (const std::filesystem::path folder : Environment::inherited().list("PATH")) {
+      files.push_back(folder / command[0]);
+    }
+  }
+  std::error_code ignored;
+  std::erase_if(files, [&](const auto& file) { return !std::filesystem::is_regular_file(file, ignored); });
+  return files;
+}
+
 }  // namespace
 
 Result<RecordPlan> planRecording(const RecordOptions& options) {
@@ -60,8 +74,13 @@ Result<RecordPlan> planRecording(const RecordOptions& options) {
     return fail(fmt::format("'{}' is not a range of frames; give the first and the last, as in --frames 100-109",
                             options.frames));
   }
-  RecordPlan plan{options, options.command, std::filesystem::path(options.command[0]).filename().string(),
-                  *gpu,    *frames,         isGfxReconstructFile(options.command[0])};
+  RecordPlan plan{options,
+                  options.command,
+                  std::filesystem::path(options.command[0]).filename().string(),
+                  *gpu,
+                  *frames,
+                  isGfxReconstructFile(options.command[0]),
+                  filesNamedBy(options.command)};
   for (std::size_t i = 1; i < options.command.size(); ++i) {
     plan.title += " " + options.command[i];
   }

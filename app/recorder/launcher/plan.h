@@ -14,7 +14,8 @@ struct RecordPlan {
   std::string title;                // the command for display, without the program's folder
   const VirtualGpu* gpu = nullptr;  // null for the machine's own devices
   FrameRange frames;
-  bool replays = false;  // a GFXReconstruct recording
+  bool replays = false;                       // a GFXReconstruct recording
+  std::vector<std::filesystem::path> inputs;  // the program, and the files that its arguments name
 };
 
 Result<RecordPlan> planRecording(const RecordOptions& options);

@@ -95,7 +95,7 @@ Descriptor::~Descriptor() {
 }
 
 Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment) {
-  return spawn(command, environment, [] {});
+  return spawn(command, environment, [] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
 }
 
 Result<Helper> Helper::start(const std::vector<std::string>& command, const Environment& environment) {

@@ -28,7 +28,8 @@ class Descriptor {
   int number_;
 };
 
-// Starts a program, found on PATH, that shares the launcher's terminal. The error is the system's cause alone.
+// Starts a program, found on PATH, that shares the launcher's terminal and is asked to end if the launcher is killed.
+// The error is the system's cause alone.
 Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment);
 
 // A program of the launcher's own: it is silent, deaf to the terminal, and ends with this object.

@@ -29,13 +29,22 @@ native::Writer writerTo(platform::OutputFile& file) {
   return native::Writer([&file](Bytes bytes) { return file.write(bytes); });
 }
 
+// The file is made only once the program has ended, so that a killed launcher leaves no part of one. Opening a pipe
+// twice would end it for its reader.
+Status checkOutput(const RecordPlan& plan) {
+  std::error_code ignored;
+  return std::filesystem::is_fifo(plan.options.output, ignored)
+             ? Status()
+             : platform::OutputFile::create(plan.options.output, plan.inputs).map([](const platform::OutputFile&) {});
+}
+
 // One `rollscope record`, from the first process that it starts to the finished file.
 class Recording {
  public:
   Recording(const RecordPlan& plan, const Workspace& workspace, int signals)
       : plan_(plan), workspace_(workspace), signals_(signals) {}
 
-  Status runAndSave(platform::OutputFile& output) {
+  Status runAndSave() {
     return checkDriver()
         .and_then([&] {
           ensureDisplay();
@@ -44,8 +53,9 @@ class Recording {
         .and_then([&](Environment&& environment) { return run(std::move(environment), "streams"); })
         .and_then([&](const RunOutcome& outcome) {
           outcome_ = outcome;
-          return save(output);
-        });
+          return platform::OutputFile::create(plan_.options.output, plan_.inputs);
+        })
+        .and_then([&](platform::OutputFile&& output) { return save(output); });
   }
 
   int programStatus() const { return outcome_.status; }
@@ -148,6 +158,9 @@ class Recording {
   }
 
   MergeSummary merge(native::RecordSink& sink) const {
+    if (folderBytes(workspace_.path() / "streams") > kSlowMergeBytes) {
+      tellUser("merging the recording, which takes a moment");
+    }
     return mergeStreams(workspace_.path() / "streams", {info_, plan_.frames, outcome_.ending, plan_.gpu != nullptr},
                         sink);
   }
@@ -169,9 +182,6 @@ class Recording {
   }
 
   Status save(platform::OutputFile& output) const {
-    if (folderBytes(workspace_.path() / "streams") > kSlowMergeBytes) {
-      tellUser("merging the recording, which takes a moment");
-    }
     native::Writer writer = writerTo(output);
     std::vector<std::string> notes;
     const MergeSummary summary = plan_.options.measure_work ? mergeWithCounts(writer, notes) : merge(writer);
@@ -200,6 +210,10 @@ class Recording {
           "nothing was recorded: the program drew its last in frame {}, and none in --frames {} (frames count from 0)",
           *summary.last_frame, plan_.options.frames);
     }
+    if (outcome_.ending == Ending::kInterrupted || (!summary.complete && outcome_.status == 0)) {
+      return "nothing was recorded: the program was interrupted, or skipped its exit handlers, before any work was "
+             "written; the last second of such a run can be lost";
+    }
     std::string advice = "check that it uses Vulkan or OpenGL, and that it does not clear its environment";
     if (!display_problem_.empty()) {
       advice = display_problem_;
@@ -211,8 +225,7 @@ class Recording {
     } else if (plan_.gpu != nullptr) {
       advice =
           "it may have fallen back to llvmpipe on the CPU; check that it is a 64-bit Vulkan or OpenGL program, and "
-          "that no "
-          "launch script chooses another driver or clears LD_PRELOAD";
+          "that no launch script chooses another driver or clears LD_PRELOAD";
     } else if (plan_.frames.first > 0) {
       advice = fmt::format("it may have ended before frame {}", plan_.frames.first);
     }
@@ -236,14 +249,11 @@ int record(const RecordOptions& options) {
   const Descriptor signals = interceptSignals();
   int program_status = 0;
   const Status status = planRecording(options).and_then([&](const RecordPlan& plan) {
-    const std::vector<std::filesystem::path> inputs{options.command[0]};
-    return platform::OutputFile::create(options.output, inputs).and_then([&](platform::OutputFile&& output) {
-      return Workspace::create().and_then([&](const std::unique_ptr<Workspace>& workspace) {
-        Recording recording(plan, *workspace, signals.get());
-        Status saved = recording.runAndSave(output);
-        program_status = recording.programStatus();
-        return saved;
-      });
+    return checkOutput(plan).and_then(Workspace::create).and_then([&](const std::unique_ptr<Workspace>& workspace) {
+      Recording recording(plan, *workspace, signals.get());
+      Status saved = recording.runAndSave();
+      program_status = recording.programStatus();
+      return saved;
     });
   });
   if (!status) {

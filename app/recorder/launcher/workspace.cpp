@@ -1,6 +1,10 @@
 #include "app/recorder/launcher/workspace.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -15,6 +19,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kFolderPrefix = "rollscope-";
+// Written once a workspace is locked, so that a folder which has it and no lock has lost its launcher.
+constexpr const char* kLockedMark = "locked-while-recording";
+
 tl::unexpected<Error> failToCreate(const fs::path& path, std::string_view cause) {
   return fail(fmt::format("cannot create {}: {}; set TMPDIR to a folder that has room", path.string(), cause));
 }
@@ -26,17 +34,44 @@ Status makeLink(const fs::path& target, const fs::path& link) {
   return error ? failToCreate(link, error.message()) : Status();
 }
 
+// Not open if the folder is locked already, or is another user's.
+Descriptor lockFolder(const fs::path& path) {
+  Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status {};
+  const bool locked =
+      fstat(folder.get(), &status) == 0 && status.st_uid == geteuid() && flock(folder.get(), LOCK_EX | LOCK_NB) == 0;
+  return locked ? std::move(folder) : Descriptor();
+}
+
+void removeAbandonedWorkspaces(const fs::path& parent) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+    if (entry.path().filename().string().starts_with(kFolderPrefix) &&
+        fs::exists(entry.path() / kLockedMark, ignored) && lockFolder(entry.path()).get() >= 0) {
+      fs::remove_all(entry.path(), ignored);
+    }
+  }
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Workspace>> Workspace::create() {
   const char* variable = std::getenv("TMPDIR");
   const std::string_view wish = variable != nullptr ? variable : "";
   const bool usable = wish.starts_with('/') && wish.find_first_of(" :\t\n") == std::string_view::npos;
-  std::string path = (fs::path(usable ? wish : "/tmp") / "rollscope-XXXXXX").string();
+  const fs::path parent = usable ? wish : "/tmp";
+  removeAbandonedWorkspaces(parent);
+  std::string path = (parent / kFolderPrefix).string() + "XXXXXX";
   if (mkdtemp(path.data()) == nullptr) {
     return failToCreate(path, std::strerror(errno));
   }
   return std::unique_ptr<Workspace>(new Workspace(path));
+}
+
+Workspace::Workspace(fs::path path) : path_(std::move(path)), lock_(lockFolder(path_)) {
+  if (lock_.get() >= 0) {
+    const Descriptor mark(openat(lock_.get(), kLockedMark, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  }
 }
 
 Workspace::~Workspace() {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "app/recorder/launcher/processes.h"
 #include "app/recorder/virtual_gpus/virtual_gpus.h"
 #include "capture_format/support/result.h"
 
@@ -13,6 +14,7 @@ namespace rollscope::recorder {
 // space or colon, at which LD_PRELOAD splits, so the libraries are loaded through links in it.
 class Workspace {
  public:
+  // Also removes the folders that killed recordings have left.
   static Result<std::unique_ptr<Workspace>> create();
   ~Workspace();
   Workspace(const Workspace&) = delete;
@@ -29,9 +31,10 @@ class Workspace {
   Result<std::filesystem::path> addDeviceTree(const VirtualGpu& gpu) const;
 
  private:
-  explicit Workspace(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit Workspace(std::filesystem::path path);
 
   std::filesystem::path path_;
+  Descriptor lock_;
 };
 
 }  // namespace rollscope::recorder

@@ -209,7 +209,9 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
   }
   if (capture.options.ending == Ending::kByItself && (tap.wasCutOff() || layer.wasCutOff())) {
     capture.note(
-        {true, fmt::format("process {} was killed or crashed, so its last work may be missing", files.process_id)});
+        {true,
+         fmt::format("process {} was killed or crashed, or skipped its exit handlers, so its last work may be missing",
+                     files.process_id)});
   }
 }
 

@@ -60,6 +60,7 @@ TEST_F(Recording, EachFailureNamesItsCauseAndSparesTheOldCapture) {
       {navi21_ + Arguments{"--frames", "9-3"}, {"vkcube"}, "not a range of frames"},
       {navi21_ + Arguments{"--frames", "50-60"}, {"vkcube", "--c", "3"}, "drew its last in frame 2"},
       {navi21_ + Arguments{"--check-races"}, {"vkcube"}, "runs no shader"},
+      {{}, script(R"(: > "$ROLLSCOPE_STREAM_FOLDER/layer-1-0.rscap")"), "skipped its exit handlers"},
       {{"--measure-work"}, {"vkcube"}, "add --virtual"},
   };
   writeFile(capture_, "old");
@@ -78,6 +79,26 @@ TEST_F(Recording, AnUnwritableOutputIsFoundBeforeTheProgramStarts) {
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("missing/a.rscap: cannot write"));
   EXPECT_FALSE(fs::exists(folder_ / "ran"));
+}
+
+TEST_F(Recording, TheOutputIsNeitherTheProgramNorAFileThatItIsGiven) {
+  capture_ = folder_.write("start", "#!/bin/sh\n");
+  launcher_ = {"env", "PATH=" + folder_.path().string(), buildPath("bin/rollscope")};
+  for (const Arguments& command : {Arguments{capture_}, Arguments{"start"}, Arguments{"/bin/sh", capture_}}) {
+    EXPECT_THAT(record({}, command).err, HasSubstr("this is an input")) << command[0];
+  }
+}
+
+TEST_F(Recording, WhatAKilledLauncherLeavesIsRemovedByTheNext) {
+  const auto files = [&] { return std::distance(fs::directory_iterator(folder_.path()), {}); };
+  launcher_ = {"env", "DISPLAY=:none", "TMPDIR=" + folder_.path().string(), buildPath("bin/rollscope")};
+  record({}, script("kill -KILL $PPID"));
+  EXPECT_EQ(files(), 1);
+  // The inner recording must spare the folder of the outer one, which is still running.
+  const Arguments inner{"sh", "-c", R"("$0" record -o /dev/null -- true; ls "$ROLLSCOPE_STREAM_FOLDER/..")",
+                        buildPath("bin/rollscope")};
+  EXPECT_THAT(record({}, inner).out, HasSubstr("streams"));
+  EXPECT_EQ(files(), 0);
 }
 
 TEST_F(Recording, AFullDiskIsAnError) {
