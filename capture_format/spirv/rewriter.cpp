@@ -81,6 +81,11 @@ class ShadowRewriter {
     return instruction.op() == Op::OpControlBarrier && module_.constant(instruction[1]) != word(spv::Scope::Subgroup);
   }
 
+  bool isWorkgroupFence(const Instruction& instruction) const {
+    return instruction.op() == Op::OpMemoryBarrier && module_.constant(instruction[1]) != word(spv::Scope::Subgroup) &&
+           coversBuffers(module_, instruction[2]);
+  }
+
   // GLSL pairs barrier() with a separate fence, which only the writers need to execute. So a fence anywhere
   // counts for every barrier.
   bool ordersBuffers(const Instruction& barrier) const { return has_fence_ || coversBuffers(module_, barrier[3]); }
@@ -95,7 +100,7 @@ class ShadowRewriter {
     }
     for (const Id function : functions_) {
       for (const Instruction& instruction : module_.function(function)) {
-        has_fence_ |= instruction.op() == Op::OpMemoryBarrier && coversBuffers(module_, instruction[2]);
+        has_fence_ |= isWorkgroupFence(instruction);
         options.has_barriers |= isWorkgroupBarrier(instruction);
         options.has_weak_barriers |= isWorkgroupBarrier(instruction) && !ordersBuffers(instruction);
         noteOperands(instruction);

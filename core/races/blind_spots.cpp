@@ -5,21 +5,25 @@
 namespace rollscope::races {
 namespace {
 
+enum class Hidden : std::uint8_t { kWithinWorkgroup, kImages, kBuffers };
+
 struct TraitSpot {
   std::uint32_t trait;
-  bool hides_from_barrier_check;
+  Hidden hidden;
   const char* what;
   const char* reason;
 };
 
 constexpr TraitSpot kTraitSpots[] = {
-    {spirv::kUsesSharedMemory, false, "shared memory", "only storage buffers have a shadow"},
-    {spirv::kUsesStorageImages, true, "images", "storage images and texel buffers are not followed"},
-    {spirv::kUsesDeviceAddresses, true, "device addresses", "memory reached by address has no binding to trace"},
-    {spirv::kUsesUntracedPointers, true, "variable pointers", "a pointer could not be traced to its binding"},
-    {spirv::kIndexesLargeDescriptorArray, true, "a descriptor array",
+    {spirv::kUsesSharedMemory, Hidden::kWithinWorkgroup, "shared memory", "only storage buffers have a shadow"},
+    {spirv::kUsesStorageImages, Hidden::kImages, "images", "storage images and texel buffers are not followed"},
+    {spirv::kUsesDeviceAddresses, Hidden::kBuffers, "device addresses",
+     "memory reached by address has no binding to trace"},
+    {spirv::kUsesUntracedPointers, Hidden::kBuffers, "variable pointers",
+     "a pointer could not be traced to its binding"},
+    {spirv::kIndexesLargeDescriptorArray, Hidden::kBuffers, "a descriptor array",
      "it is large or unsized, and indexed at run time"},
-    {spirv::kOrdersBuffersInSubgroups, false, "races within a workgroup",
+    {spirv::kOrdersBuffersInSubgroups, Hidden::kWithinWorkgroup, "races within a workgroup",
      "the proof does not follow subgroup barriers"},
 };
 
@@ -29,11 +33,12 @@ std::vector<BlindSpot> blindSpotsOf(const DispatchView& view) {
   std::vector<BlindSpot> spots;
   const std::string& reason = view.check != nullptr ? view.check->unchecked_reason : view.shader().unread_reason;
   if (!reason.empty()) {
-    spots.push_back({"the whole shader", validUtf8(reason)});
+    spots.push_back({"the whole shader", validUtf8(reason), !view.shader().unread_reason.empty(), true});
   }
   for (const TraitSpot& spot : kTraitSpots) {
-    if (view.hasTrait(spot.trait) && (spot.hides_from_barrier_check || view.check != nullptr)) {
-      spots.push_back({spot.what, spot.reason});
+    if (view.hasTrait(spot.trait) && (spot.hidden != Hidden::kWithinWorkgroup || view.check != nullptr)) {
+      const bool hides_buffers = spot.hidden == Hidden::kBuffers;
+      spots.push_back({spot.what, spot.reason, hides_buffers, hides_buffers});
     }
   }
   if (view.check != nullptr && view.check->too_many_barriers) {
@@ -44,12 +49,12 @@ std::vector<BlindSpot> blindSpotsOf(const DispatchView& view) {
     const spirv::BufferUse& use = view.use(binding);
     picks_descriptors |= use.chosen_at_run_time;
     if (view.dispatch.ranges[binding].size_bytes == 0 && !use.uniform && !use.chosen_at_run_time) {
-      spots.push_back(
-          {describeBinding(view, binding), "its descriptor is null, or was not written through a descriptor set"});
+      spots.push_back({describeBinding(view, binding),
+                       "its descriptor is null, or was not written through a descriptor set", true, true});
     }
   }
   if (picks_descriptors) {
-    spots.push_back({"barriers for a descriptor array", "the shader picks its buffers at run time"});
+    spots.push_back({"barriers for a descriptor array", "the shader picks its buffers at run time", true});
   }
   return spots;
 }

@@ -8,6 +8,9 @@ namespace rollscope::races {
 struct BlindSpot {
   std::string what;
   std::string reason;
+  // Whether it may hide accesses to buffers from each check, which then cannot pass.
+  bool hides_from_barrier_check = false;
+  bool hides_from_proof = false;
 
   bool operator<(const BlindSpot& other) const {
     return what != other.what ? what < other.what : reason < other.reason;

@@ -1,6 +1,7 @@
 #include "core/races/checked_dispatches.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/model/units.h"
 
@@ -28,7 +29,12 @@ bool CheckedDispatch::hasProvedRace() const {
 
 std::string CheckedDispatch::verdict() const {
   if (races.empty()) {
-    return check.unchecked_reason.empty() ? "No race on storage buffers" : "Not checked";
+    if (!check.unchecked_reason.empty()) {
+      return "Not checked";
+    }
+    const bool is_partial =
+        std::any_of(blind_spots.begin(), blind_spots.end(), std::mem_fn(&BlindSpot::hides_from_proof));
+    return is_partial ? "Not all buffers were checked" : "No race on storage buffers";
   }
   if (!hasProvedRace()) {
     return "Possible race";

@@ -21,15 +21,7 @@ constexpr std::uint64_t kVkMemoryRead = 0x8000;
 constexpr std::uint64_t kVkMemoryWrite = 0x10000;
 
 // Graphics and the rest count as one stage: they only matter as links in a chain.
-enum Stage : std::uint8_t {
-  kTop = 1,
-  kIndirect = 2,
-  kCompute = 4,
-  kTransfer = 8,
-  kOther = 16,
-  kBottom = 32,
-  kAll = 63
-};
+enum Stage : std::uint8_t { kIndirect = 1, kCompute = 2, kTransfer = 4, kOther = 8, kAll = 15 };
 
 struct KindTraits {
   AccessKind kind;
@@ -51,24 +43,20 @@ std::uint8_t namedStages(std::uint64_t mask) {
   constexpr std::uint64_t kKnown =
       kVkTopOfPipe | kVkDrawIndirect | kVkComputeShader | kVkTransfers | kVkBottomOfPipe | kVkHost;
   const auto stage_if = [mask](std::uint64_t bits, Stage stage) { return (mask & bits) != 0 ? stage : Stage{}; };
-  return stage_if(kVkAllCommands, kAll) | stage_if(kVkTopOfPipe, kTop) | stage_if(kVkBottomOfPipe, kBottom) |
-         stage_if(kVkDrawIndirect | kVkAllGraphics, kIndirect) | stage_if(kVkComputeShader, kCompute) |
-         stage_if(kVkTransfers, kTransfer) | stage_if(~kKnown, kOther);
+  return stage_if(kVkAllCommands, kAll) | stage_if(kVkDrawIndirect | kVkAllGraphics, kIndirect) |
+         stage_if(kVkComputeShader, kCompute) | stage_if(kVkTransfers, kTransfer) | stage_if(~kKnown, kOther);
 }
 
-// Execution dependencies also cover the stages logically before a source and after a destination.
-std::uint8_t withEarlierStages(std::uint8_t stages) {
-  if ((stages & kBottom) != 0) {
-    return kAll;
-  }
-  return stages | ((stages & (kCompute | kOther)) != 0 ? kIndirect : 0) | (stages != 0 ? kTop : 0);
+// Execution dependencies also cover the stages logically before a source and after a destination. So the bottom of the
+// pipe is every stage as a source and none as a destination, and the top is the reverse.
+std::uint8_t sourceStages(std::uint64_t mask) {
+  const std::uint8_t stages = (mask & kVkBottomOfPipe) != 0 ? std::uint8_t{kAll} : namedStages(mask);
+  return stages | ((stages & (kCompute | kOther)) != 0 ? kIndirect : 0);
 }
 
-std::uint8_t withLaterStages(std::uint8_t stages) {
-  if ((stages & kTop) != 0) {
-    return kAll;
-  }
-  return stages | ((stages & kIndirect) != 0 ? kCompute | kOther : 0) | (stages != 0 ? kBottom : 0);
+std::uint8_t destinationStages(std::uint64_t mask) {
+  const std::uint8_t stages = (mask & kVkTopOfPipe) != 0 ? std::uint8_t{kAll} : namedStages(mask);
+  return stages | ((stages & kIndirect) != 0 ? kCompute | kOther : 0);
 }
 
 std::uint8_t kindsInScope(std::uint64_t vulkan_stages, std::uint64_t vulkan_access) {
@@ -88,6 +76,7 @@ Stage stageOf(const Access& access) {
 }
 
 constexpr std::uint8_t kWritingKinds = kStorageWrite | kTransferWrite;
+constexpr std::uint8_t kEveryKind = 0xFF;
 
 }  // namespace
 
@@ -110,7 +99,7 @@ void PendingAccesses::Pending::addOrder(const Order& added) {
 
 bool PendingAccesses::Pending::precedes(std::uint64_t queue, std::uint64_t vulkan_stages) const {
   const std::uint8_t own_stage = access.queue == queue ? stageOf(access) : 0;
-  return ((own_stage | orderOn(queue).stages) & withEarlierStages(namedStages(vulkan_stages))) != 0;
+  return ((own_stage | orderOn(queue).stages) & sourceStages(vulkan_stages)) != 0;
 }
 
 bool PendingAccesses::Pending::precedesSignal(std::uint64_t timeline, std::uint64_t value) const {
@@ -183,7 +172,7 @@ void PendingAccesses::applyBarriers(std::uint64_t queue, const hazards::Commands
                                : pending.precedes(queue, barrier.source_stages))) {
         continue;
       }
-      added.stages |= withLaterStages(namedStages(barrier.destination_stages));
+      added.stages |= destinationStages(barrier.destination_stages);
       const bool is_covered =
           barrier.range.size_bytes == 0 || memoryOf(commands, barrier.range).overlaps(pending.access.range);
       const bool is_flushed =
@@ -223,17 +212,15 @@ void PendingAccesses::apply(const hazards::Sync& sync) {
       signal(sync.queue, sync.stages, {sync.timeline, sync.value});
       break;
     case hazards::SyncKind::kWait:
-    case hazards::SyncKind::kEarlyWait: {
-      const std::uint8_t stages = withLaterStages(namedStages(sync.stages));
-      const std::uint8_t visible_to = kindsInScope(stages == kAll ? kVkAllCommands : sync.stages, ~std::uint64_t{0});
+    case hazards::SyncKind::kEarlyWait:
+      // A wait's stages limit only what it holds back: it makes writes visible to every access.
       for (Pending& pending : pending_) {
         if (pending.precedesSignal(sync.timeline, sync.value)) {
           pending.available = true;
-          pending.addOrder({sync.queue, stages, visible_to});
+          pending.addOrder({sync.queue, destinationStages(sync.stages), kEveryKind});
         }
       }
       break;
-    }
     case hazards::SyncKind::kHostWait:
       std::erase_if(pending_,
                     [&](const Pending& pending) { return pending.precedesSignal(sync.timeline, sync.value); });

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "core/races/blind_spots.h"
 #include "core/races/missing_barriers.h"
 #include "core/races/proved_races.h"
@@ -60,9 +63,13 @@ class RacePass final : public Pass {
       const std::vector<BufferRaces> races = racesOf(view);
       proved_.add(view, races);
       hints_.add(view, races);
-      traced_ += view.shader().unread_reason.empty() ? 1 : 0;
-      shadowed_ += view.check != nullptr && view.check->unchecked_reason.empty() ? 1 : 0;
-      for (BlindSpot& spot : blindSpotsOf(view)) {
+      std::vector<BlindSpot> spots = blindSpotsOf(view);
+      traced_ += std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_barrier_check)) ? 1 : 0;
+      shadowed_ +=
+          view.check != nullptr && std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_proof))
+              ? 1
+              : 0;
+      for (BlindSpot& spot : spots) {
         ++blind_spots_[{view.pipeline, std::move(spot)}];
       }
     }

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "app/recorder/layer/device_request.h"
+#include "app/recorder/layer/semaphores.h"
 
 // An add-on is a second analysis inside the layer, such as hazard tracking. It sits between the layer's
 // own functions and the driver, so it may intercept the same calls, and the commands that it adds are
@@ -30,23 +31,6 @@ Intercept intercept(const char* name, Function* function) {
 // Equal for a device and all of its queues and command buffers.
 inline void* dispatchKey(const void* handle) { return *static_cast<void* const*>(handle); }
 
-// The number of the draw, dispatch or barrier being recorded, counted within `buffer`. For use inside an
-// add-on's intercept of that command.
-std::uint32_t currentCommand(VkCommandBuffer buffer);
-
-// Consecutive commands of one command buffer, primary or secondary.
-struct CommandRun {
-  VkCommandBuffer buffer;
-  std::uint32_t first_command;
-  std::uint32_t command_count;
-};
-
-struct SemaphoreUse {
-  VkSemaphore semaphore;
-  std::uint64_t value;  // meaningful for timeline semaphores only
-  VkPipelineStageFlags2 stages;
-};
-
 // What an add-on keeps about one execution of one primary command buffer.
 class AddonExecution {
  public:
@@ -57,7 +41,7 @@ class AddonExecution {
   virtual void recordReadback(VkCommandBuffer epilogue) = 0;
 
   // Called on the layer's own thread once the epilogue has finished, unless the frame is not wanted. The
-  // runs' commands are, in order, the rows of `batch` from `first_row` on.
+  // execution's commands are the rows of `batch` from `first_row` on.
   virtual void complete(native::Batch& batch, std::uint32_t first_row) = 0;
 };
 
@@ -85,8 +69,7 @@ class Addon {
   // For each VkSubmitInfo of either generation, before it goes to the driver: onWait, onExecute for each
   // primary command buffer, then onSignal. onExecute may return null.
   virtual void onWait(VkQueue queue, std::span<const SemaphoreUse> semaphores) = 0;
-  virtual std::unique_ptr<AddonExecution> onExecute(VkQueue queue, VkCommandBuffer primary,
-                                                    std::span<const CommandRun> runs) = 0;
+  virtual std::unique_ptr<AddonExecution> onExecute(VkQueue queue, VkCommandBuffer primary) = 0;
   virtual void onSignal(VkQueue queue, std::span<const SemaphoreUse> semaphores) = 0;
 };
 

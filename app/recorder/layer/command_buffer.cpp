@@ -18,10 +18,6 @@ std::atomic<std::uint32_t> next_tag = 1;
 
 }  // namespace
 
-std::uint32_t currentCommand(VkCommandBuffer buffer) {
-  return CommandBuffer::of(buffer).recording()->command_count - 1;
-}
-
 CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const VkCommandBufferAllocateInfo& info)
     : device_(device),
       handle_(handle),
@@ -63,7 +59,7 @@ void CommandBuffer::forgetAll(const Device& device, std::optional<VkCommandPool>
 void CommandBuffer::afterBegin(const VkCommandBufferBeginInfo& info) {
   const std::size_t last_size = recording_ ? recording_->steps.size() : 0;
   recording_.reset();
-  recording_ = std::make_shared<Recording>(device_.resources(), handle_);
+  recording_ = std::make_shared<Recording>(device_.resources());
   recording_->steps.reserve(last_size);
   recording_->runs_once = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
 
@@ -201,7 +197,6 @@ void CommandBuffer::beforeCommand(Step step, bool countable) {
   state_.open_tag = step.tag;
   writeTag(recorder::kTagBeginOffset);
   recording_->steps.push_back(step);
-  ++recording_->command_count;
 }
 
 void CommandBuffer::afterCommand() {
@@ -270,7 +265,6 @@ void CommandBuffer::afterSecondaries(std::span<const VkCommandBuffer> secondarie
     recording_->steps.push_back(
         {.kind = Step::kSecondary, .id = static_cast<std::uint32_t>(recording_->secondaries.size())});
     recording_->secondaries.push_back(secondary.recording_);
-    recording_->commands_before_secondary.push_back(recording_->command_count);
     state_.stamp_is_due |= secondary.state_.stamp_is_due;
     if (!state_.in_pass) {
       state_.pass = secondary.state_.pass;
@@ -295,6 +289,26 @@ void CommandBuffer::bindPipeline(VkPipelineBindPoint point, VkPipeline pipeline)
       takeCarriedTexts(*bound);
     }
   }
+}
+
+void CommandBuffer::bindShaders(std::span<const VkShaderStageFlagBits> stages) {
+  for (const VkShaderStageFlagBits stage : stages) {
+    if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
+      state_.compute_pipeline = addStandIn(device_.shader_objects, "shader objects");
+    } else {
+      state_.graphics_pipeline = 0;
+      noteStateCall(Call::vkCmdBindShadersEXT);
+    }
+  }
+}
+
+// Among packets, a dispatch without a pipeline is taken for the driver's own.
+std::uint32_t CommandBuffer::addStandIn(const std::shared_ptr<Pipeline>& stand_in, const char* title) {
+  if (stand_in->name == 0) {
+    stand_in->name = device_.session().intern(title);
+  }
+  recording_->pipelines.push_back(stand_in);
+  return recording_->pipelines.size() - 1;
 }
 
 void CommandBuffer::takeCarriedTexts(Pipeline& pipeline) {

@@ -47,6 +47,9 @@ class CommandBuffer {
 
   void noteStateCall(Call call) { state_.calls.set(static_cast<std::size_t>(call)); }
   void bindPipeline(VkPipelineBindPoint point, VkPipeline pipeline);
+  void bindShaders(std::span<const VkShaderStageFlagBits> stages);
+  // Gives an index for Step::pipeline.
+  std::uint32_t addStandIn(const std::shared_ptr<Pipeline>& stand_in, const char* title);
   void noteQuery(Call call, int opened);
   void pushLabel(const char* name);
   void popLabel() { recording_->steps.push_back({.kind = Step::kPopLabel}); }

@@ -81,9 +81,10 @@ void onIndirectDispatch(VkCommandBuffer handle, Rest... rest) {
 
 template <Call kCall, auto kNext, typename... Rest>
 void onTraceRays(VkCommandBuffer handle, Rest... rest) {
-  runCommand<kNext>(CommandBuffer::of(handle),
-                    {.command = CommandKind::kDispatch, .call = kCall, .flags = native::kSizeUnknown}, false, handle,
-                    rest...);
+  CommandBuffer& buffer = CommandBuffer::of(handle);
+  Step step = workStep(buffer, CommandKind::kDispatch, kCall);
+  step.pipeline = buffer.addStandIn(buffer.device().ray_tracing, "ray tracing");
+  runCommand<kNext>(buffer, step, false, handle, rest...);
 }
 
 template <Call kCall, auto kNext, typename... Rest>
@@ -167,6 +168,11 @@ void onBindPipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipelin
   passOn<&Functions::vkCmdBindPipeline>(handle, point, pipeline).bindPipeline(point, pipeline);
 }
 
+void onBindShaders(VkCommandBuffer handle, std::uint32_t count, const VkShaderStageFlagBits* stages,
+                   const void* shaders) {
+  passOn<&Functions::vkCmdBindShadersEXT>(handle, count, stages, shaders).bindShaders({stages, count});
+}
+
 void onExecuteCommands(VkCommandBuffer handle, std::uint32_t count, const VkCommandBuffer* secondaries) {
   CommandBuffer::of(handle).beforeSecondaries();
   passOn<&Functions::vkCmdExecuteCommands>(handle, count, secondaries).afterSecondaries({secondaries, count});
@@ -228,6 +234,7 @@ std::span<const Intercept> commandHooks() {
       ROLLSCOPE_HOOK(vkCmdBeginDebugUtilsLabelEXT, onBeginLabel),
       ROLLSCOPE_HOOK(vkCmdDebugMarkerBeginEXT, onBeginMarker),
       ROLLSCOPE_HOOK(vkCmdBindPipeline, onBindPipeline),
+      ROLLSCOPE_HOOK(vkCmdBindShadersEXT, onBindShaders),
       ROLLSCOPE_HOOK(vkCmdExecuteCommands, onExecuteCommands),
       ROLLSCOPE_HOOK(vkBeginCommandBuffer, onBeginCommandBuffer),
       ROLLSCOPE_HOOK(vkEndCommandBuffer, onEndCommandBuffer)};

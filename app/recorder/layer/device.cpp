@@ -100,9 +100,7 @@ void Device::beforeCreation(DeviceRequest& request) {
   reads_on_host_ = settings_.timed() && !settings_.count_work && !settings_.check_races &&
                    properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && enableHostQueryReset(request);
   addon_ = makeHazardAddon();
-  if (addon_) {
-    addon_->beforeDeviceCreation(request);
-  }
+  addon_->beforeDeviceCreation(request);
 }
 
 void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function,

@@ -75,6 +75,9 @@ class Device {
   HandleMap<VkShaderModule, ShaderCode> shaders;
   HandleMap<VkPipeline, Pipeline> pipelines;
   HandleMap<VkRenderPass, MultiviewPass> multiview_passes;
+  // Stand-ins for the pipeline of a dispatch that has no compute pipeline.
+  const std::shared_ptr<Pipeline> shader_objects = makeComputePipeline();
+  const std::shared_ptr<Pipeline> ray_tracing = makeComputePipeline();
 
  private:
   bool canCalibrate() const;

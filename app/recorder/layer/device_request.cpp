@@ -51,13 +51,18 @@ DeviceRequest::DeviceRequest(VkInstance instance, PFN_vkGetInstanceProcAddr get_
   list_extensions(physical_device, nullptr, &count, supported_extensions_.data());
 }
 
+bool DeviceRequest::hasExtension(const char* name) const {
+  return std::any_of(extensions_.begin(), extensions_.end(),
+                     [name](const char* other) { return std::strcmp(name, other) == 0; });
+}
+
 bool DeviceRequest::enableExtension(const char* name) {
-  const auto is_it = [name](const char* other) { return std::strcmp(name, other) == 0; };
-  if (std::any_of(extensions_.begin(), extensions_.end(), is_it)) {
+  if (hasExtension(name)) {
     return true;
   }
-  if (std::none_of(supported_extensions_.begin(), supported_extensions_.end(),
-                   [&](const VkExtensionProperties& extension) { return is_it(extension.extensionName); })) {
+  if (std::none_of(
+          supported_extensions_.begin(), supported_extensions_.end(),
+          [name](const VkExtensionProperties& other) { return std::strcmp(name, other.extensionName) == 0; })) {
     return false;
   }
   extensions_.push_back(name);

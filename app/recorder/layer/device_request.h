@@ -43,7 +43,7 @@ class DeviceRequest {
     return static_cast<T*>(writableStructure(type));
   }
 
-  VkPhysicalDevice physicalDevice() const { return physical_device_; }
+  bool hasExtension(const char* name) const;
   const VkDeviceCreateInfo& info() const { return info_; }
 
  private:

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "app/recorder/layer/newer_vulkan.h"
+
 // The device functions that the layer intercepts or calls, grouped by what it does with them.
 // clang-format off
 
@@ -29,7 +31,8 @@
   X(vkCmdSetLineStippleEnableEXT) X(vkCmdSetPolygonModeEXT) X(vkCmdSetProvokingVertexModeEXT) \
   X(vkCmdSetRasterizationSamplesEXT) X(vkCmdSetSampleLocationsEXT) X(vkCmdSetSampleLocationsEnableEXT) \
   X(vkCmdSetSampleMaskEXT) X(vkCmdSetTessellationDomainOriginEXT) X(vkCmdSetVertexInputEXT) \
-  X(vkCmdBindIndexBuffer) X(vkCmdBeginTransformFeedbackEXT) X(vkCmdEndTransformFeedbackEXT)
+  X(vkCmdSetDepthBias2EXT) X(vkCmdSetLineStipple) X(vkCmdSetLineStippleKHR) X(vkCmdBindIndexBuffer2) \
+  X(vkCmdBindIndexBuffer2KHR) X(vkCmdBindIndexBuffer) X(vkCmdBeginTransformFeedbackEXT) X(vkCmdEndTransformFeedbackEXT)
 
 #define ROLLSCOPE_TRANSFER_CALLS(X) \
   X(vkCmdCopyBuffer) X(vkCmdCopyBuffer2) X(vkCmdCopyBuffer2KHR) X(vkCmdCopyImage) X(vkCmdCopyImage2) \
@@ -61,7 +64,8 @@
 #define ROLLSCOPE_BEGIN_RENDERING_CALLS(X) X(vkCmdBeginRendering) X(vkCmdBeginRenderingKHR)
 #define ROLLSCOPE_NEXT_SUBPASS_CALLS(X) X(vkCmdNextSubpass) X(vkCmdNextSubpass2) X(vkCmdNextSubpass2KHR)
 #define ROLLSCOPE_END_PASS_CALLS(X) \
-  X(vkCmdEndRenderPass) X(vkCmdEndRenderPass2) X(vkCmdEndRenderPass2KHR) X(vkCmdEndRendering) X(vkCmdEndRenderingKHR)
+  X(vkCmdEndRenderPass) X(vkCmdEndRenderPass2) X(vkCmdEndRenderPass2KHR) X(vkCmdEndRendering) \
+  X(vkCmdEndRenderingKHR) X(vkCmdEndRendering2KHR) X(vkCmdEndRendering2EXT)
 
 #define ROLLSCOPE_BEGIN_QUERY_CALLS(X) X(vkCmdBeginQuery) X(vkCmdBeginQueryIndexedEXT)
 #define ROLLSCOPE_END_QUERY_CALLS(X) X(vkCmdEndQuery) X(vkCmdEndQueryIndexedEXT)
@@ -79,7 +83,7 @@
   X(vkDeviceWaitIdle) X(vkCreateQueryPool) X(vkDestroyQueryPool) X(vkCreateFence) X(vkDestroyFence) \
   X(vkResetFences) X(vkGetFenceStatus) X(vkWaitForFences) X(vkCreateBuffer) X(vkDestroyBuffer) \
   X(vkGetBufferMemoryRequirements) X(vkAllocateMemory) X(vkFreeMemory) X(vkBindBufferMemory) X(vkMapMemory) \
-  X(vkGetCalibratedTimestampsEXT) X(vkGetQueryPoolResults) X(vkResetQueryPoolEXT)
+  X(vkGetCalibratedTimestampsEXT) X(vkGetQueryPoolResults) X(vkResetQueryPoolEXT) X(vkCmdBindShadersEXT)
 
 #define ROLLSCOPE_CALLS(X) \
   ROLLSCOPE_STATE_CALLS(X) ROLLSCOPE_TRANSFER_CALLS(X) ROLLSCOPE_DIRECT_DRAW_CALLS(X) ROLLSCOPE_MULTI_DRAW_CALLS(X) \

@@ -1,10 +1,8 @@
 #include "app/recorder/layer/pipeline.h"
 
-#include <algorithm>
-#include <cstring>
-
 #include "app/recorder/layer/device.h"
 #include "app/recorder/layer/session.h"
+#include "app/recorder/layer/shader_stage.h"
 #include "capture_format/native/chunk.h"
 #include "capture_format/spirv/module.h"
 #include "capture_format/support/text.h"
@@ -14,10 +12,8 @@ namespace {
 
 // Null if the stage names its code only by an identifier.
 std::shared_ptr<ShaderCode> codeOf(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
-  const auto* inline_code =
-      findInChain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-  return stage.module == VK_NULL_HANDLE && inline_code != nullptr ? std::make_shared<ShaderCode>(*inline_code)
-                                                                  : device.shaders.find(stage.module);
+  const auto* inline_code = inlineCodeOf(stage);
+  return inline_code != nullptr ? std::make_shared<ShaderCode>(*inline_code) : device.shaders.find(stage.module);
 }
 
 // In a library without shader stages, pStages is ignored and may point anywhere.
@@ -30,15 +26,6 @@ bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
   const bool has_shaders =
       parts != nullptr ? (parts->flags & kShaderParts) != 0 : (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) == 0;
   return info.pStages != nullptr && has_shaders;
-}
-
-void specialize(spirv::Module& module, const VkSpecializationInfo* constants) {
-  for (std::uint32_t index = 0; constants != nullptr && index < constants->mapEntryCount; ++index) {
-    const VkSpecializationMapEntry& entry = constants->pMapEntries[index];
-    std::uint32_t value = 0;
-    std::memcpy(&value, static_cast<const char*>(constants->pData) + entry.offset, std::min(entry.size, sizeof value));
-    module.specialize(entry.constantID, value);
-  }
 }
 
 // A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
@@ -104,10 +91,15 @@ std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphic
   return pipeline;
 }
 
-std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info) {
+std::shared_ptr<Pipeline> makeComputePipeline() {
   auto pipeline = std::make_shared<Pipeline>();
+  pipeline->record.compute = true;
+  return pipeline;
+}
+
+std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info) {
+  auto pipeline = makeComputePipeline();
   native::Pipeline& record = pipeline->record;
-  record.compute = true;
   nameAfterEntryPoint(*pipeline, info.stage.pName, device.session());
   const auto code = codeOf(device, info.stage);
   if (!code) {

@@ -31,6 +31,8 @@ struct Pipeline {
   native::PipelineId id = 0;
 };
 
+std::shared_ptr<Pipeline> makeComputePipeline();
+
 // A pipeline's hash is the sum of its shaders', so it is the same whether or not it was linked from libraries.
 std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphicsPipelineCreateInfo& info);
 std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info);

@@ -27,40 +27,6 @@ void setBuffers(VkSubmitInfo2& info, const std::vector<VkCommandBufferSubmitInfo
 VkCommandBuffer& handleOf(VkCommandBuffer& entry) { return entry; }
 VkCommandBuffer& handleOf(VkCommandBufferSubmitInfo& entry) { return entry.commandBuffer; }
 
-struct Semaphores {
-  std::vector<SemaphoreUse> waits;
-  std::vector<SemaphoreUse> signals;
-};
-
-Semaphores semaphoresOf(const VkSubmitInfo& info) {
-  const auto* chained =
-      findInChain<VkTimelineSemaphoreSubmitInfo>(info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
-  const VkTimelineSemaphoreSubmitInfo values = chained != nullptr ? *chained : VkTimelineSemaphoreSubmitInfo{};
-  Semaphores semaphores;
-  for (std::uint32_t index = 0; index < info.waitSemaphoreCount; ++index) {
-    const bool has_value = values.pWaitSemaphoreValues != nullptr && index < values.waitSemaphoreValueCount;
-    semaphores.waits.push_back({info.pWaitSemaphores[index], has_value ? values.pWaitSemaphoreValues[index] : 0,
-                                info.pWaitDstStageMask[index]});
-  }
-  for (std::uint32_t index = 0; index < info.signalSemaphoreCount; ++index) {
-    const bool has_value = values.pSignalSemaphoreValues != nullptr && index < values.signalSemaphoreValueCount;
-    semaphores.signals.push_back({info.pSignalSemaphores[index], has_value ? values.pSignalSemaphoreValues[index] : 0,
-                                  VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
-  }
-  return semaphores;
-}
-
-Semaphores semaphoresOf(const VkSubmitInfo2& info) {
-  Semaphores semaphores;
-  for (const auto& wait : std::span(info.pWaitSemaphoreInfos, info.waitSemaphoreInfoCount)) {
-    semaphores.waits.push_back({wait.semaphore, wait.value, wait.stageMask});
-  }
-  for (const auto& signal : std::span(info.pSignalSemaphoreInfos, info.signalSemaphoreInfoCount)) {
-    semaphores.signals.push_back({signal.semaphore, signal.value, signal.stageMask});
-  }
-  return semaphores;
-}
-
 // Adds one batch's command buffers to the submission, and gives the list that the driver should get.
 template <typename Info>
 auto addBatch(Submission& submission, const Info& info) {

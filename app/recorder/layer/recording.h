@@ -36,7 +36,7 @@ struct QueryList {
 // What a command buffer held between one begin and end. Its submissions share it, so the program can
 // record the command buffer anew while their results are still on the way.
 struct Recording {
-  Recording(Resources& owner, VkCommandBuffer handle) : resources(owner), buffer(handle) {}
+  explicit Recording(Resources& owner) : resources(owner) {}
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording() {
@@ -46,13 +46,10 @@ struct Recording {
   }
 
   Resources& resources;
-  VkCommandBuffer buffer;
   bool runs_once = false;
   std::vector<Step> steps;
-  std::uint32_t command_count = 0;
   std::vector<std::shared_ptr<Pipeline>> pipelines{nullptr};
   std::vector<std::shared_ptr<Recording>> secondaries;
-  std::vector<std::uint32_t> commands_before_secondary;
   PerQueryKind<QueryList> queries;
   std::mutex submission_mutex;
   std::weak_ptr<Submission> last_submission;

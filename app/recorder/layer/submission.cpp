@@ -39,19 +39,6 @@ bool hasQueries(const Execution& execution) {
   return found;
 }
 
-std::vector<CommandRun> runsOf(const Recording& primary) {
-  std::vector<CommandRun> runs;
-  std::uint32_t first = 0;
-  for (std::size_t index = 0; index < primary.secondaries.size(); ++index) {
-    const std::uint32_t end = primary.commands_before_secondary[index];
-    runs.push_back({primary.buffer, first, end - first});
-    runs.push_back({primary.secondaries[index]->buffer, 0, primary.secondaries[index]->command_count});
-    first = end;
-  }
-  runs.push_back({primary.buffer, first, primary.command_count - first});
-  return runs;
-}
-
 Submission::Progress progressOf(VkResult result) {
   using Progress = Submission::Progress;
   if (result == VK_SUCCESS) {
@@ -98,7 +85,7 @@ VkCommandBuffer Submission::add(VkCommandBuffer primary) {
     }
   }
   if (Addon* addon = queue_.device().addon()) {
-    execution.addon = addon->onExecute(queue_.handle(), primary, runsOf(*execution.recording));
+    execution.addon = addon->onExecute(queue_.handle(), primary);
   }
   executions_.push_back(std::move(execution));
   return between;

@@ -18,8 +18,11 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Not;
 
+constexpr std::uint64_t kTopOfPipe = 0x1;
+constexpr std::uint64_t kDrawIndirect = 0x2;
 constexpr std::uint64_t kCompute = 0x800;
 constexpr std::uint64_t kTransfer = 0x1000;
+constexpr std::uint64_t kBottomOfPipe = 0x2000;
 constexpr std::uint64_t kAllCommands = 0x10000;
 constexpr std::uint64_t kShaderAccess = 0x60;
 constexpr BufferRange kWhole{0, 0, 64};
@@ -96,6 +99,21 @@ TEST(QueueOrder, ASemaphoreOrdersOnlyItsValueAndItsStages) {
               ElementsAre(1));
 }
 
+TEST(QueueOrder, ASemaphoreMakesWritesVisibleBeyondTheStagesThatItNames) {
+  const auto waiting_at = [](std::uint64_t stages) {
+    return reading(2, {signalOn(1, 1), {SyncKind::kWait, 2, 9, 1, stages}});
+  };
+  const auto chained = [](hazards::Execution execution, std::uint64_t source_stages) {
+    execution = afterBarrier(execution);
+    execution.commands.dependencies = {{{{source_stages, 0, kCompute, 0}}}};
+    return execution;
+  };
+  EXPECT_THAT(hazardsIn({writing(1), waiting_at(kDrawIndirect)}), IsEmpty());
+  EXPECT_THAT(hazardsIn({writing(1), waiting_at(kTopOfPipe)}), IsEmpty());
+  EXPECT_THAT(hazardsIn({writing(1), chained(waiting_at(kTransfer), kTransfer)}), IsEmpty());
+  EXPECT_THAT(hazardsIn({writing(1), chained(waiting_at(kBottomOfPipe), kAllCommands)}), ElementsAre(1));
+}
+
 TEST(QueueOrder, SemaphoresChainThroughAThirdQueue) {
   EXPECT_THAT(hazardsIn({writing(1), reading(3, {signalOn(1, 1), waitOn(2, 1), signalOn(2, 1, 8), waitOn(3, 1, 8)})}),
               IsEmpty());
@@ -154,6 +172,22 @@ TEST(BufferRanges, SplittingAgreesWithAPlainLoopOverBytes) {
     }
     EXPECT_EQ(hazardsIn(executions), expected);
   }
+}
+
+TEST(RaceBudgets, DoNotPassOnBuffersThatWereNotFollowed) {
+  const auto checked = [](std::uint32_t traits, BufferRange range = kWhole, bool chosen_at_run_time = false) {
+    hazards::Execution execution = dispatching(1, spirv::kWrite, {}, range);
+    execution.checks = {{}};
+    execution.commands.shaders[0].summary.traits = traits;
+    execution.commands.shaders[0].summary.buffers[0].chosen_at_run_time = chosen_at_run_time;
+    return reportOn({execution}).checked;
+  };
+  EXPECT_EQ(checked(spirv::kUsesSharedMemory | spirv::kUsesStorageImages).size(), 3U);
+  EXPECT_THAT(checked(spirv::kUsesDeviceAddresses), IsEmpty());
+  EXPECT_THAT(checked(spirv::kUsesUntracedPointers), IsEmpty());
+  EXPECT_THAT(checked(spirv::kIndexesLargeDescriptorArray), IsEmpty());
+  EXPECT_THAT(checked(0, {}), IsEmpty());
+  EXPECT_THAT(checked(0, kWhole, true), ElementsAre("workgroup-race"));
 }
 
 TEST(RaceBudgets, PassOnlyOnWhatWasChecked) {

@@ -28,8 +28,9 @@ const std::vector<Kernel> kInBothLanguages{
 };
 
 const std::vector<Kernel> kInGlslOnly{
-    {"counter_reset", 4, 1, 0},    {"atomic_peek", 4, 1, 0}, {"matrix_rows", 4, 1, 0}, {"descriptor_array", 4, 128, 0},
-    {"compare_and_swap", 4, 0, 0}, {"swizzles", 4, 0, 0},    {"own_bytes", 4, 0, 0},   {"out_of_bounds", 4, 0, 0},
+    {"counter_reset", 4, 1, 0},      {"atomic_peek", 4, 1, 0},      {"matrix_rows", 4, 1, 0},
+    {"descriptor_array", 4, 128, 0}, {"subgroup_fence", 4, 0, 256}, {"compare_and_swap", 4, 0, 0},
+    {"swizzles", 4, 0, 0},           {"own_bytes", 4, 0, 0},        {"out_of_bounds", 4, 0, 0},
 };
 
 // Deno gives its pipelines no names, so findings are matched to kernels by the order of their dispatches.
@@ -127,6 +128,18 @@ TEST(KernelRaces, IndirectSecondaryAndResubmittedDispatchesAreEachChecked) {
   EXPECT_EQ(run.count("workgroup-race"), 4);
   EXPECT_THAT(run.findings("workgroup-race").at(0)["message"].get<std::string>(),
               HasSubstr("race on 6 words a dispatch"));
+}
+
+TEST(KernelRaces, WorkgroupsCountFromTheBaseOfTheDispatch) {
+  const RecordedRun run = checkKernel("stencil_in_place", {"dispatch {} 0 a b", "base {} 2 a b"});
+  EXPECT_EQ(run.report["races"]["shadowed_dispatches"], 2);
+  const Json race = run.findings("workgroup-race").at(0);
+  EXPECT_EQ(race["dispatch"], 1);
+  EXPECT_EQ(race["words_between_workgroups"], 2);
+  EXPECT_THAT(
+      race["bindings"][0]["ranges"],
+      testing::Contains(Json(
+          {{"kind", "between_workgroups"}, {"offset_bytes", 191 * 4}, {"size_bytes", 8}, {"workgroups", {0, 1}}})));
 }
 
 TEST(KernelRaces, HintStaysForAccessesThatNeverRan) {

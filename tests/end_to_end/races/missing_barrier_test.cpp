@@ -6,8 +6,9 @@
 namespace rollscope::test {
 namespace {
 
-// A scenario is a script for kernel-runner, with steps between semicolons. "> SRC DST" dispatches a copy, and
-// "! " before a step says that it lacks a barrier. All run in one program, with a wait for idle between them.
+// A scenario is a script for kernel-runner, with steps between semicolons. "> SRC DST" dispatches a copy,
+// "0> SRC DST" does so with no workgroups, and "! " before a step says that it lacks a barrier. All run in one program,
+// with a wait for idle between them.
 void expectHazards(const std::vector<std::string>& scenarios) {
   const TempFolder folder;
   const std::string kernel = compiledKernel(folder, "copy");
@@ -22,13 +23,15 @@ void expectHazards(const std::vector<std::string>& scenarios) {
       step.erase(0, is_hazard ? 2 : 0);
       if (step.starts_with(">")) {
         step = fmt::format("dispatch {} 4{}", kernel, step.substr(1));
+      } else if (step.starts_with("0>")) {
+        step = fmt::format("dispatch {} 0{}", kernel, step.substr(2));
       } else if (step.starts_with("indirect")) {
         step.insert(8, " " + kernel);
       }
       if (step.starts_with("dispatch") || step.starts_with("indirect")) {
         last_dispatch = events++;
       }
-      events += step.starts_with("barrier") || step == "wait-event" ? 1 : 0;
+      events += step.starts_with("barrier") || step.starts_with("wait-event") ? 1 : 0;
       if (is_hazard) {
         expected_events.push_back(last_dispatch);
       }
@@ -55,6 +58,7 @@ TEST(MissingBarrier, TellsTheKindsOfConflictApart) {
       "> a b; ! > b c",
       "> a b; ! > c a",
       "> a b; ! > c b",
+      "> a b; 0> b a; > a c; ! > b d",
       "> a b; barrier execution execution; > c a",
       "> a b; barrier execution execution; ! > b c",
       "> a b; barrier execution execution; ! > c b",
@@ -101,6 +105,20 @@ TEST(MissingBarrier, FollowsEventsAndSecondaryCommandBuffers) {
       "> a b; set-event; > a d; wait-event; > b c; ! > d c:0:1024",
       "> a b; secondary; ! > b c; end-secondary",
       "secondary; > c d; > a b; barrier compute compute b; end-secondary; > b c; ! > d a",
+  });
+}
+
+TEST(MissingBarrier, FollowsEventsOfTheSecondGeneration) {
+  expectHazards({"> a b; set-event2; > a d; wait-event2; > b c; ! > d c:0:1024"});
+}
+
+TEST(MissingBarrier, ARenderPassOrdersDispatchesOnlyByAChainThroughIt) {
+  expectHazards({
+      "> a b; pass compute fragment compute; > b c",
+      "> a b; pass compute fragment none; barrier fragment compute; > b c",
+      "> a b; pass compute fragment none; ! > b c",
+      "> a b; pass compute ends none; ! > c a",
+      "> a b; pass none ends compute; ! > c a",
   });
 }
 

@@ -1,4 +1,5 @@
 #include "app/recorder/layer/hazards/hooks.h"
+#include "app/recorder/layer/newer_vulkan.h"
 
 namespace rollscope::hazards {
 namespace {
@@ -10,6 +11,13 @@ const std::shared_ptr<DescriptorSet>& findSet(Tracker& tracker, Recording& recor
   }
   const std::lock_guard lock(tracker.mutex);
   return (recent.add() = {handle, tracker.descriptors.findSet(handle)}).set;
+}
+
+void bindSets(Tracker& tracker, Recording& recording, std::uint32_t first_set, std::span<const VkDescriptorSet> sets,
+              std::span<const std::uint32_t> dynamic_offsets) {
+  for (VkDescriptorSet set : sets) {
+    dynamic_offsets = bindSet(recording.sets(), first_set++, findSet(tracker, recording, set), dynamic_offsets);
+  }
 }
 
 void addBindingHooks(Hooks& hooks) {
@@ -24,10 +32,7 @@ void addBindingHooks(Hooks& hooks) {
       {"vkCmdBindDescriptorSets"}, [](Tracker& tracker, Recording& recording, auto point, auto, auto first_set,
                                       auto count, auto sets, auto offset_count, auto offsets) {
         if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
-          std::span<const std::uint32_t> offsets_left(offsets, offset_count);
-          for (VkDescriptorSet set : std::span(sets, count)) {
-            offsets_left = bindSet(recording.sets(), first_set++, findSet(tracker, recording, set), offsets_left);
-          }
+          bindSets(tracker, recording, first_set, {sets, count}, {offsets, offset_count});
         }
       });
   hooks.command<PFN_vkCmdPushDescriptorSetKHR>(
@@ -53,6 +58,59 @@ void addBindingHooks(Hooks& hooks) {
                                                         });
 }
 
+void startLog(Tracker& tracker) {
+  const std::lock_guard lock(tracker.mutex);
+  tracker.timelines.startLog();
+}
+
+// The second generation names stages in place of a bind point.
+void addNewerBindingHooks(Hooks& hooks) {
+  using layer::Command;
+  hooks.command<Command<const layer::BindSetsInfo*>>({"vkCmdBindDescriptorSets2", "vkCmdBindDescriptorSets2KHR"},
+                                                     [](Tracker& tracker, Recording& recording, auto info) {
+                                                       if ((info->stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) {
+                                                         bindSets(tracker, recording, info->first_set,
+                                                                  {info->sets, info->set_count},
+                                                                  {info->dynamic_offsets, info->dynamic_offset_count});
+                                                       }
+                                                     });
+  hooks.command<Command<const layer::PushSetInfo*>>(
+      {"vkCmdPushDescriptorSet2", "vkCmdPushDescriptorSet2KHR"}, [](Tracker& tracker, Recording& recording, auto info) {
+        if ((info->stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) {
+          const std::lock_guard lock(tracker.mutex);
+          tracker.descriptors.push(recording.sets(), info->layout, info->set, {info->writes, info->write_count});
+        }
+      });
+  hooks.command<Command<const layer::PushTemplateInfo*>>(
+      {"vkCmdPushDescriptorSetWithTemplate2", "vkCmdPushDescriptorSetWithTemplate2KHR"},
+      [](Tracker& tracker, Recording& recording, auto info) {
+        const std::lock_guard lock(tracker.mutex);
+        tracker.descriptors.push(recording.sets(), info->layout, info->set, info->update, info->data);
+      });
+  hooks.command<Command<const layer::BufferOffsetsInfo*>>({"vkCmdSetDescriptorBufferOffsets2EXT"},
+                                                          [](Tracker&, Recording& recording, auto info) {
+                                                            if ((info->stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) {
+                                                              recording.sets().clear();
+                                                            }
+                                                          });
+  hooks.command<Command<const void*>>({"vkCmdBindResourceHeapEXT"},
+                                      [](Tracker&, Recording& recording, auto) { recording.sets().clear(); });
+  hooks.command<layer::PFN_vkCmdBindShadersEXT>(
+      {"vkCmdBindShadersEXT"}, [](Tracker& tracker, Recording& recording, auto count, auto stages, auto) {
+        if (std::find(stages, stages + count, VK_SHADER_STAGE_COMPUTE_BIT) != stages + count) {
+          recording.bindPipeline(nullptr);
+          startLog(tracker);
+        }
+      });
+}
+
+void addBareDispatch(const Tracker& tracker, Recording& recording, const std::string& unread_reason) {
+  recording.addBareDispatch(unread_reason);
+  if (tracker.checks_races) {
+    recording.checks().push_back({ShadowPlan(unread_reason)});
+  }
+}
+
 const Dispatch& addDispatch(Tracker& tracker, Recording& recording, const VkDescriptorBufferInfo& arguments) {
   const Descriptors& descriptors = tracker.descriptors;
   const bool direct = arguments.buffer == VK_NULL_HANDLE;
@@ -69,6 +127,11 @@ template <typename RecordDispatch>
 void dispatch(Tracker& tracker, VkCommandBuffer buffer, const Grid& grid, const VkDescriptorBufferInfo& arguments,
               const RecordDispatch& record_dispatch) {
   Recording& recording = tracker.recordingOf(buffer);
+  if (arguments.buffer == VK_NULL_HANDLE && (grid.counts[0] == 0 || grid.counts[1] == 0 || grid.counts[2] == 0)) {
+    addBareDispatch(tracker, recording, "");  // no workgroup runs
+    record_dispatch();
+    return;
+  }
   const Dispatch& added = addDispatch(tracker, recording, arguments);
   const ComputePipeline& pipeline = recording.pipeline();
   if (pipeline.bytes_per_cell != 0) {
@@ -98,6 +161,14 @@ void addDispatchHooks(Hooks& hooks) {
         dispatch(tracker, buffer, {}, {arguments, offset, sizeof(VkDispatchIndirectCommand)},
                  [&] { next(buffer, arguments, offset); });
       });
+  // A capture counts these as dispatches, so each needs a step.
+  const auto trace_rays = [](Tracker& tracker, Recording& recording, auto...) {
+    addBareDispatch(tracker, recording, "ray tracing shaders are not read");
+    startLog(tracker);
+  };
+  hooks.command<PFN_vkCmdTraceRaysKHR>({"vkCmdTraceRaysKHR"}, trace_rays);
+  hooks.command<PFN_vkCmdTraceRaysIndirectKHR>({"vkCmdTraceRaysIndirectKHR"}, trace_rays);
+  hooks.command<PFN_vkCmdTraceRaysIndirect2KHR>({"vkCmdTraceRaysIndirect2KHR"}, trace_rays);
   hooks.command<PFN_vkCmdExecuteCommands>({"vkCmdExecuteCommands"},
                                           [](Tracker& tracker, Recording& recording, auto count, auto secondaries) {
                                             for (VkCommandBuffer secondary : std::span(secondaries, count)) {
@@ -137,6 +208,7 @@ void addTransferHooks(Hooks& hooks) {
 
 void addCommandHooks(Hooks& hooks) {
   addBindingHooks(hooks);
+  addNewerBindingHooks(hooks);
   addDispatchHooks(hooks);
   addTransferHooks(hooks);
 }

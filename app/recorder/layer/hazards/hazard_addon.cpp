@@ -88,11 +88,10 @@ class HazardAddon final : public layer::Addon {
     }
   }
 
-  std::unique_ptr<layer::AddonExecution> onExecute(VkQueue queue, VkCommandBuffer primary,
-                                                   std::span<const layer::CommandRun> /*runs*/) override {
+  std::unique_ptr<layer::AddonExecution> onExecute(VkQueue queue, VkCommandBuffer primary) override {
     std::unique_lock lock(tracker_.mutex);
     std::shared_ptr<const Recording> recording = lookUp(tracker_.recordings, primary);
-    // A program without compute pipelines has nothing to judge. Syncs wait for the next execution that has steps.
+    // A program that dispatches nothing has nothing to judge. Syncs wait for the next execution that has steps.
     if (!tracker_.timelines.logging() || !recording || recording->commands().steps.empty()) {
       return nullptr;
     }

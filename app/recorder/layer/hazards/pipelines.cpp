@@ -2,29 +2,11 @@
 
 #include <spirv-tools/libspirv.hpp>
 
+#include "app/recorder/layer/shader_stage.h"
 #include "capture_format/spirv/rewriter.h"
 
 namespace rollscope::hazards {
 namespace {
-
-Words codeOf(const VkPipelineShaderStageCreateInfo& stage, Words module_code) {
-  const auto* inline_code =
-      layer::findInChain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-  return stage.module == VK_NULL_HANDLE && inline_code != nullptr ? Words(inline_code->pCode, inline_code->codeSize / 4)
-                                                                  : module_code;
-}
-
-void specialize(spirv::Module& module, const VkSpecializationInfo* info) {
-  if (info == nullptr) {
-    return;
-  }
-  const Bytes data(static_cast<const std::uint8_t*>(info->pData), info->dataSize);
-  for (const VkSpecializationMapEntry& entry : std::span(info->pMapEntries, info->mapEntryCount)) {
-    if (entry.size >= sizeof(std::uint32_t)) {
-      module.specialize(entry.constantID, loadAt<std::uint32_t>(data, entry.offset));
-    }
-  }
-}
 
 // The newest environment accepts every version of SPIR-V. Which layouts are allowed is the program's affair.
 Status validate(const std::vector<std::uint32_t>& words) {
@@ -67,10 +49,11 @@ Result<VkPipeline> createRewritten(const Driver& driver, VkComputePipelineCreate
 ComputePipeline adoptPipeline(const Driver& driver, const RaceChecker* checker, const VkComputePipelineCreateInfo& info,
                               Words module_code, const VkAllocationCallbacks* allocator, VkPipeline& pipeline) {
   ComputePipeline adopted{pipeline};
-  const Words code = codeOf(info.stage, module_code);
+  const auto* inline_code = layer::inlineCodeOf(info.stage);
+  const Words code = inline_code != nullptr ? Words(inline_code->pCode, inline_code->codeSize / 4) : module_code;
   auto module = code.empty() ? fail("the program did not give its SPIR-V") : spirv::Module::parse(code);
   if (module) {
-    specialize(*module, info.stage.pSpecializationInfo);
+    layer::specialize(*module, info.stage.pSpecializationInfo);
   }
   const auto accesses = module ? spirv::traceAccesses(*module, info.stage.pName) : fail(module.error());
   if (!accesses) {

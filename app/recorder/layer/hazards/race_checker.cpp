@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 #include <set>
 #include <thread>
 
@@ -23,6 +22,11 @@ constexpr std::uint32_t kMostSweepGroups = 16384;
 // The other queue may be waiting for the very submission that we hold back.
 constexpr std::chrono::seconds kLongestQueueWait{2};
 
+// Through these a rewritten shader could run without its control block, or be stored for a later run.
+constexpr const char* kUnfollowedExtensions[] = {"VK_EXT_device_generated_commands",
+                                                 "VK_NV_device_generated_commands_compute",
+                                                 "VK_KHR_device_address_commands", "VK_KHR_pipeline_binary"};
+
 void recordBarrier(const Driver& driver, VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to) {
   const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
                                 VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
@@ -32,13 +36,9 @@ void recordBarrier(const Driver& driver, VkCommandBuffer commands, VkPipelineSta
 bool enableDeviceAddresses(layer::DeviceRequest& request) {
   constexpr auto kType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES;
   constexpr auto kCoreType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
-  const std::span extensions(request.info().ppEnabledExtensionNames, request.info().enabledExtensionCount);
-  const bool has_older_extension = std::any_of(extensions.begin(), extensions.end(), [](const char* name) {
-    return std::strcmp(name, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) == 0;
-  });
   VkPhysicalDeviceBufferDeviceAddressFeatures supported{kType};
   request.querySupport(&supported);
-  if (has_older_extension || supported.bufferDeviceAddress == VK_FALSE) {
+  if (request.hasExtension(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) || supported.bufferDeviceAddress == VK_FALSE) {
     return false;
   }
   const auto enable = [&](auto* features) {
@@ -143,6 +143,11 @@ std::vector<Check> Readback::decode(double nanoseconds_per_tick) const {
 }
 
 Result<bool> RaceChecker::request(layer::DeviceRequest& request) {
+  for (const char* extension : kUnfollowedExtensions) {
+    if (request.hasExtension(extension)) {
+      return fail(std::string("the program enables ") + extension + ", which the checker cannot follow");
+    }
+  }
   if (!enableDeviceAddresses(request)) {
     return fail("VK_KHR_buffer_device_address could not be enabled on the device");
   }

@@ -101,6 +101,15 @@ const Dispatch* Recording::repeatDispatch(std::uint64_t update_count) {
   return &commands_.dispatches[same->entry];
 }
 
+void Recording::addBareDispatch(const std::string& unread_reason) {
+  const auto [entry, added] = bare_dispatches_.try_emplace(unread_reason, commands_.dispatches.size());
+  if (added) {
+    commands_.dispatches.push_back({static_cast<std::uint32_t>(commands_.shaders.size())});
+    commands_.shaders.push_back({.unread_reason = unread_reason});
+  }
+  addStep(Step::kDispatch, entry->second);
+}
+
 void Recording::addTransfer(const BoundRange& source, const BoundRange& destination) {
   addStep(Step::kTransfer, commands_.transfers.size());
   commands_.transfers.push_back({record(source), record(destination)});

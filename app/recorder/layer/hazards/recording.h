@@ -47,6 +47,8 @@ class Recording {
   const Dispatch& addDispatch(const BoundRange& arguments, std::uint64_t update_count);
   // Adds a direct dispatch if a recent one had the same bindings, or else gives null. It reads nothing shared.
   const Dispatch* repeatDispatch(std::uint64_t update_count);
+  // Adds a dispatch that uses none of the bindings. It is unchecked if a reason is given.
+  void addBareDispatch(const std::string& unread_reason);
   void addTransfer(const BoundRange& source, const BoundRange& destination);
   // Barriers gather until the step that they make up is added.
   void addBarrier(const Barrier& barrier) { next_dependency_.barriers.push_back(barrier); }
@@ -87,6 +89,7 @@ class Recording {
   std::vector<LateDispatch> late_dispatches_;
   std::unordered_map<std::uint64_t, std::uint32_t> buffer_indices_;
   std::unordered_map<std::shared_ptr<const ComputePipeline>, std::uint32_t> shader_indices_;
+  std::unordered_map<std::string, std::uint32_t> bare_dispatches_;
   Recent<KnownSet> recent_sets_;
   Recent<KnownDispatch> recent_dispatches_;
   // Kept between commands to spare allocations.

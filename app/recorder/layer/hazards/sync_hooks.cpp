@@ -1,4 +1,5 @@
 #include "app/recorder/layer/hazards/hooks.h"
+#include "app/recorder/layer/newer_vulkan.h"
 
 namespace rollscope::hazards {
 namespace {
@@ -48,6 +49,12 @@ void addBarriers(Tracker& tracker, Recording& recording, const VkDependencyInfo&
   }
   for (const VkImageMemoryBarrier2& barrier : std::span(info.pImageMemoryBarriers, info.imageMemoryBarrierCount)) {
     recording.addBarrier(executionOnly(scopesOf(barrier, event)));
+  }
+  // Addresses are not followed, so these count for every buffer.
+  if (const auto* more = layer::findInChain<layer::AddressBarriers>(info.pNext, layer::AddressBarriers::kType)) {
+    for (const layer::AddressBarrier& barrier : std::span(more->barriers, more->count)) {
+      recording.addBarrier(scopesOf(barrier.scopes, event));
+    }
   }
 }
 
@@ -107,15 +114,21 @@ Barrier scopesOf(const VkSubpassDependency2& dependency) {
   return newer != nullptr ? scopesOf(*newer, 0) : scopesOf(dependency, 0);
 }
 
+// Whatever stages the inner side of an external dependency names, it covers only the subpass's draws.
+Barrier limitedToDraws(Barrier barrier, std::uint64_t Barrier::*inner_stages) {
+  barrier.*inner_stages = barrier.*inner_stages != 0 ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT : 0;
+  return barrier;
+}
+
 // Dependencies into and out of a render pass can chain, and so order the dispatches on its two sides.
 void addRenderPassHooks(Hooks& hooks) {
   const auto create = [](Tracker& tracker, auto, auto info, auto, auto pass) {
     std::vector<Barrier> barriers;
     for (const auto& dependency : std::span(info->pDependencies, info->dependencyCount)) {
       if (dependency.srcSubpass == VK_SUBPASS_EXTERNAL) {
-        barriers.insert(barriers.begin(), scopesOf(dependency));
+        barriers.insert(barriers.begin(), limitedToDraws(scopesOf(dependency), &Barrier::destination_stages));
       } else if (dependency.dstSubpass == VK_SUBPASS_EXTERNAL) {
-        barriers.push_back(scopesOf(dependency));
+        barriers.push_back(limitedToDraws(scopesOf(dependency), &Barrier::source_stages));
       }
     }
     tracker.pass_dependencies[*pass] = std::move(barriers);
@@ -172,7 +185,25 @@ void noteSemaphoreWait(Tracker& tracker, const VkSemaphoreWaitInfo& info) {
   }
 }
 
+// A sparse binding runs no command, but may be a link between two semaphores.
+void noteSparseBinding(Tracker& tracker, VkQueue queue, const VkBindSparseInfo& info) {
+  const layer::Semaphores semaphores = layer::semaphoresOf(info);
+  for (const layer::SemaphoreUse& use : semaphores.waits) {
+    tracker.timelines.wait(queue, use);
+  }
+  for (const layer::SemaphoreUse& use : semaphores.signals) {
+    tracker.timelines.signal(queue, use);
+  }
+}
+
 void addSemaphoreHooks(Hooks& hooks) {
+  hooks.before<PFN_vkQueueBindSparse>({"vkQueueBindSparse"},
+                                      [](Tracker& tracker, auto queue, auto count, auto infos, auto fence) {
+                                        for (const VkBindSparseInfo& info : std::span(infos, count)) {
+                                          noteSparseBinding(tracker, queue, info);
+                                        }
+                                        tracker.timelines.signal(queue, fence);
+                                      });
   hooks.after<PFN_vkCreateSemaphore>({"vkCreateSemaphore"},
                                      [](Tracker& tracker, auto, auto info, auto, auto semaphore) {
                                        tracker.timelines.addSemaphore(*semaphore, *info);

@@ -1,4 +1,2 @@
-# The rest of the add-on links only inside the layer.
-set(hazards ${PROJECT_SOURCE_DIR}/app/recorder/layer/hazards)
-rollscope_test(hazard_recording_test)
-target_sources(hazard_recording_test PRIVATE ${hazards}/descriptors.cpp ${hazards}/recording.cpp ${hazards}/shadow_plan.cpp)
+rollscope_test(hazard_recording_test LINKS rs_layer_hazards)
+target_sources(hazard_recording_test PRIVATE ${PROJECT_SOURCE_DIR}/app/recorder/layer/device_request.cpp)

@@ -35,6 +35,7 @@ VkPipeline Binder::pipeline(const std::string& spirv_file) {
     std::vector<std::uint32_t> words(std::filesystem::file_size(spirv_file) / 4);
     std::ifstream(spirv_file, std::ios::binary).read(reinterpret_cast<char*>(words.data()), words.size() * 4);
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
                                            .stage = gpu_.makeStage(VK_SHADER_STAGE_COMPUTE_BIT, words),
                                            .layout = layout_};
     require(vkCreateComputePipelines(gpu_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &made),

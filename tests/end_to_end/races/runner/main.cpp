@@ -2,10 +2,14 @@
 //
 //   bind-by METHOD                  see binder.h
 //   dispatch SPIRV GROUPS SRC DST   a range is a buffer (a to d), or BUFFER:OFFSET:SIZE
+//   base SPIRV GROUPS SRC DST       the same from workgroup 2 on
 //   indirect SPIRV ARGS SRC DST     buffer d starts with the arguments 4, 1, 1
 //   fill DST | copy SRC DST
-//   barrier FROM TO [RANGE]         also barrier2; a scope is compute, transfer, indirect or execution
-//   set-event | wait-event | secondary | end-secondary
+//   barrier FROM TO [RANGE]         also barrier2; a scope is compute, transfer, indirect, fragment, execution
+//                                   or ends (the top and bottom of the pipe)
+//   pass FROM INNER TO              an empty render pass with external dependencies; "none" leaves one out
+//   set-event | wait-event          also set-event2 and wait-event2
+//   secondary | end-secondary
 //   submit | fence | idle | semaphore | timeline | host-timeline   each submits, and then waits in its own way
 //   again                           submits the commands twice, with a wait for idle after each
 
@@ -31,6 +35,8 @@ samples::Access scopeNamed(const std::string& name) {
       {"compute", {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT}},
       {"transfer", {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT}},
       {"indirect", {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT}},
+      {"fragment", {VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT}},
+      {"ends", {VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0}},
       {"execution", {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0}}};
   return kScopes.at(name);
 }
@@ -61,6 +67,11 @@ class Script {
     } else if (verb == "dispatch") {
       binder_->bind(commands_, words.at(1), range(words.at(3)), range(words.at(4)));
       vkCmdDispatch(commands_, std::stoi(words.at(2)), 1, 1);
+    } else if (verb == "base") {
+      binder_->bind(commands_, words.at(1), range(words.at(3)), range(words.at(4)));
+      vkCmdDispatchBase(commands_, 2, 0, 0, std::stoi(words.at(2)), 1, 1);
+    } else if (verb == "pass") {
+      runPass(words.at(1), scopeNamed(words.at(2)), words.at(3));
     } else if (verb == "indirect") {
       binder_->bind(commands_, words.at(1), range(words.at(3)), range(words.at(4)));
       vkCmdDispatchIndirect(commands_, range(words.at(2)).buffer, range(words.at(2)).offset);
@@ -74,6 +85,8 @@ class Script {
       barrier(words);
     } else if (verb.ends_with("-event")) {
       useEvent(verb == "set-event");
+    } else if (verb.ends_with("-event2")) {
+      useEvent2(verb == "set-event2");
     } else if (verb == "secondary") {
       primary_ = std::exchange(commands_, begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY));
     } else if (verb == "end-secondary") {
@@ -171,6 +184,40 @@ class Script {
     }
   }
 
+  void useEvent2(bool set) {
+    const auto [stages, kinds] = scopeNamed("compute");
+    const VkMemoryBarrier2 barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, stages, kinds, stages, kinds};
+    const VkDependencyInfo info{VK_STRUCTURE_TYPE_DEPENDENCY_INFO, nullptr, 0, 1, &barrier};
+    if (set) {
+      vkCmdSetEvent2(commands_, event_, &info);
+    } else {
+      vkCmdWaitEvents2(commands_, 1, &event_, &info);
+    }
+  }
+
+  void runPass(const std::string& before, samples::Access inner, const std::string& after) {
+    std::vector<VkSubpassDependency> dependencies;
+    if (after != "none") {
+      const samples::Access to = scopeNamed(after);
+      dependencies.push_back({0, VK_SUBPASS_EXTERNAL, inner.stages, to.stages, inner.kinds, to.kinds});
+    }
+    if (before != "none") {
+      const samples::Access from = scopeNamed(before);
+      dependencies.push_back({VK_SUBPASS_EXTERNAL, 0, from.stages, inner.stages, from.kinds, inner.kinds});
+    }
+    const VkSubpassDescription subpass{};
+    VkRenderPass pass =
+        gpu_.make(vkCreateRenderPass, vkDestroyRenderPass,
+                  VkRenderPassCreateInfo{VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO, nullptr, 0, 0, nullptr, 1, &subpass,
+                                         static_cast<std::uint32_t>(dependencies.size()), dependencies.data()});
+    VkFramebuffer target = gpu_.make(
+        vkCreateFramebuffer, vkDestroyFramebuffer,
+        VkFramebufferCreateInfo{VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, nullptr, 0, pass, 0, nullptr, 1, 1, 1});
+    const VkRenderPassBeginInfo info{VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, nullptr, pass, target, {{}, {1, 1}}};
+    vkCmdBeginRenderPass(commands_, &info, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdEndRenderPass(commands_);
+  }
+
   VkSemaphore makeSemaphore(bool timeline) {
     const VkSemaphoreTypeCreateInfo type{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
                                          timeline ? VK_SEMAPHORE_TYPE_TIMELINE : VK_SEMAPHORE_TYPE_BINARY};
@@ -237,7 +284,8 @@ void runScript(std::span<char*> steps) {
   const VkPhysicalDeviceFeatures2 features{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer, {.robustBufferAccess = VK_TRUE}};
   const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
-  samples::Gpu gpu("kernel-runner", VK_QUEUE_COMPUTE_BIT, {VK_API_VERSION_1_3, extensions, &features});
+  samples::Gpu gpu("kernel-runner", VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT,
+                   {VK_API_VERSION_1_3, extensions, &features});
   Script script(gpu);
   for (const char* step : steps) {
     script.run(step);

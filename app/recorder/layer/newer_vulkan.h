@@ -1,0 +1,74 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+
+// What programs may use although the oldest headers that we build with lack it, laid out as in the Vulkan registry.
+// A structure that the layer only passes on is `void`.
+namespace rollscope::layer {
+
+struct BindSetsInfo {  // VkBindDescriptorSetsInfo
+  VkBaseInStructure head;
+  VkShaderStageFlags stages;
+  VkPipelineLayout layout;
+  std::uint32_t first_set;
+  std::uint32_t set_count;
+  const VkDescriptorSet* sets;
+  std::uint32_t dynamic_offset_count;
+  const std::uint32_t* dynamic_offsets;
+};
+
+struct PushSetInfo {  // VkPushDescriptorSetInfo
+  VkBaseInStructure head;
+  VkShaderStageFlags stages;
+  VkPipelineLayout layout;
+  std::uint32_t set;
+  std::uint32_t write_count;
+  const VkWriteDescriptorSet* writes;
+};
+
+struct PushTemplateInfo {  // VkPushDescriptorSetWithTemplateInfo
+  VkBaseInStructure head;
+  VkDescriptorUpdateTemplate update;
+  VkPipelineLayout layout;
+  std::uint32_t set;
+  const void* data;
+};
+
+struct BufferOffsetsInfo {  // the start of VkSetDescriptorBufferOffsetsInfoEXT
+  VkBaseInStructure head;
+  VkShaderStageFlags stages;
+};
+
+struct AddressBarrier {  // VkMemoryRangeBarrierKHR
+  VkMemoryBarrier2 scopes;
+  std::uint32_t source_family;
+  std::uint32_t destination_family;
+  VkDeviceAddress address;
+  VkDeviceSize size_bytes;
+  VkFlags address_flags;
+};
+
+struct AddressBarriers {  // VkMemoryRangeBarriersInfoKHR
+  static constexpr auto kType = static_cast<VkStructureType>(1000318004);
+
+  VkBaseInStructure head;
+  std::uint32_t count;
+  const AddressBarrier* barriers;
+};
+
+template <typename... Arguments>
+using Command = void (*)(VkCommandBuffer, Arguments...);
+
+// The layer's tables make these names from those of the functions.
+using PFN_vkCmdBindShadersEXT = Command<std::uint32_t, const VkShaderStageFlagBits*, const void*>;
+using PFN_vkCmdBindIndexBuffer2 = Command<VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType>;
+using PFN_vkCmdBindIndexBuffer2KHR = PFN_vkCmdBindIndexBuffer2;
+using PFN_vkCmdSetDepthBias2EXT = Command<const void*>;
+using PFN_vkCmdSetLineStipple = PFN_vkCmdSetLineStippleEXT;
+using PFN_vkCmdSetLineStippleKHR = PFN_vkCmdSetLineStippleEXT;
+using PFN_vkCmdEndRendering2KHR = Command<const void*>;
+using PFN_vkCmdEndRendering2EXT = PFN_vkCmdEndRendering2KHR;
+
+}  // namespace rollscope::layer
