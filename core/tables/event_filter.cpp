@@ -55,7 +55,7 @@ Result<double> numberOf(EventColumn column, const std::string& value) {
                : fail(fmt::format("{} needs a number, not '{}'", columnName(column), value));
   }
   if (error == std::errc() && (nanosecondsIn(unit) || (unit.empty() && number == 0))) {
-    return std::round(number * nanosecondsIn(unit).value_or(0));
+    return std::round(number * nanosecondsIn(unit).value_or(0) * kPicosecondsPerNs);
   }
   return fail(fmt::format("{} needs a time such as 500ns or 1.5us, not '{}'", columnName(column), value));
 }

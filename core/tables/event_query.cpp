@@ -14,11 +14,11 @@ namespace {
 using KeyedEvent = std::pair<std::int64_t, EventIndex>;
 constexpr std::int64_t kUnknownKey = std::numeric_limits<std::int64_t>::max();
 
-void addToGroup(const EventRef& event, const EventTimes& times, EventGroup& group) {
+void addToGroup(const EventRef& event, const RowTimes& times, EventGroup& group) {
   ++group.events;
   group.rolls += static_cast<std::uint64_t>(event.block->has(event.row, kRolled));
-  if (times.basis) {
-    group.duration_ns = group.duration_ns.value_or(0) + (*times.end_ns - *times.start_ns);
+  if (times.duration_ns) {
+    group.duration_ns = group.duration_ns.value_or(0) + *times.duration_ns;
   }
   if (times.stall_ns) {
     group.stall_ns = group.stall_ns.value_or(0) + *times.stall_ns;
@@ -71,7 +71,7 @@ EventList queryEvents(const EventRows& rows, EventQuery query) {
       if (!query.filter.matches(rows, event)) {
         continue;
       }
-      const EventTimes times = rows.times(event);
+      const RowTimes times = rows.times(event);
       list.basis = std::max(list.basis, times.basis);
       if (query.group_by) {
         const std::int64_t value = rows.value(event, *query.group_by).value_or(kUnknownGroup);
@@ -108,7 +108,8 @@ std::string eventsAsCsv(const EventRows& rows, std::span<const EventIndex> event
       const auto value = rows.value(event, column);
       csv.append(value ? csvCell(rows.text(column, *value)) : "").append(",");
     }
-    csv.append(basisName(rows.times(event).basis.value_or(Basis::kExact))).append("\n");
+    const std::optional<Basis> basis = rows.times(event).basis;
+    csv.append(basis ? basisName(*basis) : "").append("\n");
   }
   return csv;
 }

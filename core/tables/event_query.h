@@ -20,8 +20,8 @@ struct EventGroup {
   std::int64_t value = 0;
   std::uint64_t events = 0;
   std::uint64_t rolls = 0;
-  std::optional<std::int64_t> duration_ns;  // sums over the events for which they are known
-  std::optional<std::int64_t> stall_ns;
+  std::optional<double> duration_ns;  // sums over the events for which they are known
+  std::optional<double> stall_ns;
 };
 
 struct EventList {
@@ -33,7 +33,7 @@ struct EventList {
 
 EventList queryEvents(const EventRows& rows, EventQuery query);
 
-// Every column, with times as integer nanoseconds and the basis of each row's.
+// Every column, with times in nanoseconds and the basis of each row's.
 std::string eventsAsCsv(const EventRows& rows, std::span<const EventIndex> events);
 
 }  // namespace rollscope

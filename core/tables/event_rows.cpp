@@ -1,6 +1,12 @@
 #include "core/tables/event_rows.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
 #include "core/analysis/draw_state.h"
+#include "core/analysis/event_times.h"
 
 namespace rollscope {
 namespace {
@@ -30,10 +36,49 @@ Value sizeOf(const Block& block, std::size_t row) {
   return static_cast<std::int64_t>(std::min(size, 1e18));
 }
 
+Value picoseconds(std::optional<double> ns) {
+  constexpr double kMost = 4e18;  // 46 days
+  return ns ? Value(std::llround(std::clamp(*ns * kPicosecondsPerNs, -kMost, kMost))) : std::nullopt;
+}
+
 }  // namespace
 
 EventRows::EventRows(std::shared_ptr<const Capture> capture, std::shared_ptr<const CaptureSchedule> schedule)
     : capture_(std::move(capture)), schedule_(std::move(schedule)), origin_ns_(measuredOriginNs(*capture_)) {}
+
+RowTimes EventRows::times(const EventRef& event) const {
+  const Block& block = *event.block;
+  const Schedule* const schedule = schedule_->of(event);
+  const auto ns = [schedule](std::int64_t cycles) {
+    const std::int64_t hz = schedule->clock.hz > 0 ? schedule->clock.hz : Clock::kNanosecondHz;
+    return static_cast<double>(cycles) * Clock::kNanosecondHz / static_cast<double>(hz);
+  };
+  const EventTimes whole = eventTimes(block, schedule, event.row, origin_ns_);
+  RowTimes times{.context = whole.context};
+  if (whole.start_ns && block.isTimed(event.row) && !block.observed) {
+    times.start_ns = static_cast<double>(*whole.start_ns);
+    // Light timing knows only a barrier's place.
+    if (block.events.kind[event.row] != EventKind::kBarrier || !block.has(event.row, native::kSharedTime)) {
+      times.duration_ns = static_cast<double>(block.events.duration_ns[event.row]);
+    }
+  } else if (whole.start_ns && schedule != nullptr) {
+    times.start_ns = ns(schedule->start[event.row]);
+    times.duration_ns = ns(schedule->end[event.row] - schedule->start[event.row]);
+  }
+  times.basis = times.duration_ns ? whole.basis : std::nullopt;
+  if (whole.stall_ns && schedule != nullptr) {
+    const Stall* const stall =
+        block.has(event.row, kRolled) ? schedule->stallOf(block.first_event + event.row) : nullptr;
+    times.stall_ns = stall != nullptr ? ns(stall->end - stall->start) : 0;
+  }
+  return times;
+}
+
+std::optional<Clock> EventRows::clock() const {
+  const Schedule* const schedule = schedule_->first();
+  const bool stamped = !capture_->trace && capture_->info.timing != native::Timing::kNone;
+  return schedule != nullptr && schedule->clock.hz > 0 && !stamped ? std::optional(schedule->clock) : std::nullopt;
+}
 
 std::optional<std::int64_t> EventRows::value(const EventRef& event, EventColumn column) const {
   const Block& block = *event.block;
@@ -42,12 +87,10 @@ std::optional<std::int64_t> EventRows::value(const EventRef& event, EventColumn 
       return block.first_event + event.row;
     case EventColumn::kName:
       return valueAt(block.events.name, event.row);
-    case EventColumn::kDuration: {
-      const EventTimes known = times(event);
-      return known.basis ? Value(*known.end_ns - *known.start_ns) : std::nullopt;
-    }
+    case EventColumn::kDuration:
+      return picoseconds(times(event).duration_ns);
     case EventColumn::kStall:
-      return times(event).stall_ns;
+      return picoseconds(times(event).stall_ns);
     case EventColumn::kContext:
       return times(event).context;
     case EventColumn::kCause:
@@ -59,7 +102,7 @@ std::optional<std::int64_t> EventRows::value(const EventRef& event, EventColumn 
     case EventColumn::kSize:
       return sizeOf(block, event.row);
     case EventColumn::kStart:
-      return times(event).start_ns;
+      return picoseconds(times(event).start_ns);
     case EventColumn::kFrame:
       return block.frame;
     default:
@@ -89,7 +132,7 @@ std::string EventRows::text(EventColumn column, std::int64_t value) const {
     case EventColumn::kKind:
       return std::string(kindName(static_cast<EventKind>(value)));
     default:
-      return std::to_string(value);
+      return isTime(column) ? fmt::format("{}", static_cast<double>(value) / kPicosecondsPerNs) : std::to_string(value);
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "core/analysis/event_times.h"
 #include "core/browse/capture_schedule.h"
 
 namespace rollscope {
@@ -23,6 +22,17 @@ enum class EventColumn : std::uint8_t {
 };
 inline constexpr int kEventColumns = 12;
 
+inline constexpr double kPicosecondsPerNs = 1e3;
+
+// Not rounded, since a cycle is shorter than a nanosecond. What is unknown stays empty.
+struct RowTimes {
+  std::optional<double> start_ns;
+  std::optional<double> duration_ns;
+  std::optional<Basis> basis;  // of the duration
+  std::optional<double> stall_ns;
+  std::optional<std::uint8_t> context;
+};
+
 // A capture's events as the rows of a table. Cheap to copy, and safe to share between threads.
 class EventRows {
  public:
@@ -31,11 +41,11 @@ class EventRows {
   EventRows(std::shared_ptr<const Capture> capture, std::shared_ptr<const CaptureSchedule> schedule);
 
   const Capture& capture() const { return *capture_; }
-  EventTimes times(const EventRef& event) const {
-    return eventTimes(*event.block, schedule_->of(event), event.row, origin_ns_);
-  }
+  RowTimes times(const EventRef& event) const;
+  // The clock whose cycles all the times are; empty if timestamps gave them.
+  std::optional<Clock> clock() const;
 
-  // Nanoseconds for times. For a text column, a number that is equal where the texts are. Empty if unknown.
+  // Picoseconds for times. For a text column, a number that is equal where the texts are. Empty if unknown.
   std::optional<std::int64_t> value(const EventRef& event, EventColumn column) const;
 
   static bool isText(EventColumn column);

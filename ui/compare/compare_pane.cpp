@@ -6,7 +6,7 @@
 #include <QTreeWidget>
 
 #include "ui/compare/compare_side.h"
-#include "ui/theme/table_actions.h"
+#include "ui/document/table_actions.h"
 #include "ui/theme/widgets.h"
 #include "ui/timeline/zoom_buttons.h"
 
@@ -53,7 +53,7 @@ ComparePane::ComparePane(Document& document)
   table_->setAccessibleName("Changes");
   table_->setRootIsDecorated(false);
   table_->header()->setStretchLastSection(false);
-  addTableActions(*table_);
+  addTableActions(*table_, document);
   auto* topics = new PaneBar;
   topics->row()->addWidget(topic_);
   topics->row()->addStretch();
@@ -79,6 +79,9 @@ ComparePane::ComparePane(Document& document)
 }
 
 void ComparePane::rebuild() {
+  for (const Document* other : document().others()) {
+    connect(other, &Document::changed, this, &ComparePane::catchUpWithOthers, Qt::UniqueConnection);
+  }
   before_->refresh(true);
   after_->refresh(false);
   compareSides();
@@ -87,7 +90,11 @@ void ComparePane::rebuild() {
 // Other captures may have been opened or closed while this pane was out of sight.
 void ComparePane::showEvent(QShowEvent* event) {
   Pane::showEvent(event);
-  if (document().hasSnapshot()) {
+  catchUpWithOthers();
+}
+
+void ComparePane::catchUpWithOthers() {
+  if (isVisible() && document().hasSnapshot()) {
     rebuild();
   }
 }
@@ -103,12 +110,16 @@ void ComparePane::compareSides() {
         result.diff = compare(*result.before.snapshot.report, *result.after.snapshot.report);
         return result;
       },
-      [this, identical](const Comparison& result) {
+      [this, identical, partial = before.snapshot.partial || after.snapshot.partial](const Comparison& result) {
         pair_->setSides(result.before, result.after);
         showDiff(result.diff);
         if (identical) {
           detail_->setText(
               "Both sides are the same capture. Open another (Ctrl+O), or choose two frames or two GPUs above.");
+        } else if (partial) {
+          outcome_->setText("Only the first part of a capture is loaded, so these figures do not compare yet.");
+          setTone(outcome_, Tone::kWarning);
+          detail_->clear();
         }
       });
 }

@@ -24,6 +24,7 @@ class ComparePane : public Pane {
   void showEvent(QShowEvent* event) override;
 
  private:
+  void catchUpWithOthers();
   void compareSides();
   void showDiff(const Diff& diff);
   void fillTable();

@@ -21,10 +21,7 @@ Tracks measuredTracks(const Snapshot& snapshot, const std::shared_ptr<const Fram
   };
   const auto work = track("GPU work", view->work, "event");
   work->row_height = 36;
-  work->color = [view](ItemId event) {
-    const EventRef found = view->capture->locate(event);
-    return theme().category(valueAt(found.block->events.pipeline, found.row));
-  };
+  work->color = [view](ItemId event) { return workColor(*view->capture, event); };
   const auto barriers = track("Barriers", view->barriers, "barrier");
   barriers->color = [](ItemId) { return theme().barrier; };
   return {work, barriers};

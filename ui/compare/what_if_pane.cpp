@@ -60,7 +60,7 @@ void WhatIfPane::rebuild() {
   if (!report.sort_by_state || !report.starvation) {
     showEmpty("Nothing to predict from",
               report.counts.rolls ? "A prediction reruns the stall model on packets, and a hardware trace holds none. "
-                                    "Record the program with `rollscope record --virtual GPU`."
+                                    "To get packets, choose File, Record a program, with a virtual Radeon as the GPU."
                                   : whyNoContexts(report));
     return;
   }

@@ -69,8 +69,9 @@ ComputePane::ComputePane(Document& document)
 }
 
 bool ComputePane::hasContent(const Snapshot& snapshot) {
-  const std::vector<FrameSummary>& frames = snapshot.report->frames;
-  return !frames.empty() && snapshot.capture->info.timing != native::Timing::kNone;
+  const auto& blocks = snapshot.capture->blocks;
+  return !snapshot.report->frames.empty() && snapshot.capture->info.timing != native::Timing::kNone &&
+         std::any_of(blocks.begin(), blocks.end(), [](const auto& block) { return !block->submits.empty(); });
 }
 
 QWidget* ComputePane::makeBar() {
@@ -118,6 +119,11 @@ void ComputePane::rebuild() {
   if (!hasContent(document().snapshot())) {
     job_.cancel();
     tracks_.reset();
+    if (document().capture().trace) {
+      showEmpty("No submissions to show",
+                "This trace does not say how its work was submitted. The Waves pane shows its draws and dispatches.");
+      return;
+    }
     showEmpty("No measured times to show",
               "This view shows submissions and dispatches as a real GPU ran them. Record without a virtual Radeon: "
               "rollscope record -o wave.rscap -- rollscope-wave --variant barriers");

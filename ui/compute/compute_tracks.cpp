@@ -60,12 +60,6 @@ QString workTitle(const compute::FrameTimeline& frame, native::QueueId queue) {
 
 }  // namespace
 
-QColor workColor(const Capture& capture, EventIndex event) {
-  const EventRef place = capture.locate(event);
-  const PipelineId pipeline = valueAt(place.block->events.pipeline, place.row);
-  return pipeline == 0 ? theme().neutral : theme().category(pipeline - 1);
-}
-
 ComputeTracks::ComputeTracks(Snapshot snapshot, std::shared_ptr<const compute::FrameTimeline> frame)
     : snapshot_(std::move(snapshot)), frame_(std::move(frame)) {
   addSubmits("CPU submit calls", frame_->submit_calls);

@@ -37,7 +37,4 @@ class ComputeTracks {
   std::vector<const Track*> fold_tracks_;
 };
 
-// The same for a pipeline's work, its folds and their histogram.
-QColor workColor(const Capture& capture, EventIndex event);
-
 }  // namespace rollscope::ui

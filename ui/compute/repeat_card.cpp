@@ -6,7 +6,7 @@
 #include <QValueAxis>
 
 #include "ui/compute/chart_axes.h"
-#include "ui/compute/compute_tracks.h"
+#include "ui/document/event_text.h"
 
 namespace rollscope::ui {
 namespace {
@@ -29,7 +29,9 @@ void fillHistogram(QChart& chart, const compute::Histogram& histogram, const QCo
   bars->setPen(Qt::NoPen);
   bars->setBrush(color);
 
-  QValueAxis* x = makeRoundAxis(edge(0), edge(bins), 5);
+  // The closer together the durations, the more digits their labels have, and the fewer of those fit.
+  const bool close_together = edge(bins) - edge(0) < edge(0) / 20;
+  QValueAxis* x = makeRoundAxis(edge(0), edge(bins), close_together ? 2 : 5);
   const bool has_tail = histogram.most_ns >= histogram.first_ns + histogram.bin_ns * static_cast<std::int64_t>(bins);
   x->setTitleText(QString(in_ms ? "ms" : "µs") + (has_tail ? " (last bar: and slower)" : ""));
   x->setGridLineVisible(false);
@@ -45,9 +47,7 @@ RepeatCard::RepeatCard()
     : title_(new ElidedLabel({}, TextStyle::kStrong)),
       grid_(new ElidedLabel({}, TextStyle::kMuted)),
       times_(new ElidedLabel({}, TextStyle::kMuted)),
-      no_spread_(makeParagraph("Nothing separates these, so light timing measured them together. Record with "
-                               "--timing full to time each one.",
-                               TextStyle::kMuted)),
+      no_spread_(makeParagraph({}, TextStyle::kMuted)),
       view_(new ChartView("Histogram of durations")) {
   setMinimumWidth(232);
   no_spread_->setAlignment(Qt::AlignCenter);
@@ -72,8 +72,12 @@ void RepeatCard::showFold(const std::shared_ptr<const Capture>& capture, const c
   times_->setText(toQString(fold.shared_times ? "mean " + formatNs(fold.work_ns / static_cast<std::int64_t>(fold.times))
                                               : "median " + formatNs(fold.histogram.median_ns)) +
                   ", measured");
-  no_spread_->setVisible(fold.shared_times);
-  view_->setVisible(!fold.shared_times);
+  const bool has_spread = !fold.shared_times && fold.histogram.least_ns != fold.histogram.most_ns;
+  no_spread_->setText(fold.shared_times ? "Nothing separates these, so light timing measured them together. Record "
+                                          "with --timing full to time each one."
+                                        : "Each took the same time.");
+  no_spread_->setVisible(!has_spread);
+  view_->setVisible(has_spread);
   view_->setContents([capture, histogram = fold.histogram, event = fold.pattern.front()](QChart& chart) {
     fillHistogram(chart, histogram, workColor(*capture, event));
   });

@@ -73,6 +73,7 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
     channel.post([document, error = toQString(capture.error().message)] {
       document->error_ = error;
       document->setState(State::kFailed);
+      document->reanalyse();
     });
   } else if (!channel.cancelled()) {
     channel.post([document, whole = makeSnapshot(recipe, std::move(*capture), analyzer, false)] {
@@ -87,6 +88,7 @@ void Document::stopLoading() {
   if (state_ == State::kLoading) {
     job_.cancel();
     setState(State::kStopped);
+    reanalyse();
   }
 }
 

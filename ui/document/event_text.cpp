@@ -153,8 +153,10 @@ QString deviceText(const Capture& capture) {
   return toQString(capture.gpu->name) + " (" + toQString(familyName(capture.gpu->family)) + remark + ")";
 }
 
+QString reportText(std::string_view sentence) { return toQString(sentence).remove('`'); }
+
 QString whyNoContexts(const Report& report) {
-  return toQString(report.no_verdict_reason) +
+  return reportText(report.no_verdict_reason) +
          "\n\nThis pane needs a command stream or a graphics trace. To get one on any machine, choose File, Record a "
          "program, with a virtual Radeon as the GPU.";
 }
@@ -185,6 +187,12 @@ void addStallRows(RichText& text, const Document& document, std::uint64_t stalls
   text.row("Stalls",
            (stalls == 0 ? "none" : countText(stalls) + ", for " + document.cyclesText(stall_cycles)) + remark);
   text.row(cost_name, document.cyclesText(cost_cycles) + remark);
+}
+
+QColor workColor(const Capture& capture, EventIndex event) {
+  const EventRef place = capture.locate(event);
+  const PipelineId pipeline = valueAt(place.block->events.pipeline, place.row);
+  return pipeline == 0 ? theme().neutral : theme().category(pipeline - 1);
 }
 
 Tone toneOf(Severity severity) {

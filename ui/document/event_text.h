@@ -8,7 +8,7 @@ namespace rollscope::ui {
 // "vkCmdDrawIndexed #120".
 QString eventTitle(const Capture& capture, EventIndex event);
 
-// "depth bias changed", "scissor rewritten, nothing changed"; empty if the draw did not roll.
+// "depth bias changed", "scissor rewritten, unchanged"; empty if the draw did not roll.
 QString rollText(const EventRef& event);
 
 // What an event is and when it ran, without the registers: enough for a tooltip.
@@ -19,6 +19,11 @@ RichText frameSummary(const Document& document, std::size_t index);
 
 // "navi21 (gfx10.3, virtual)".
 QString deviceText(const Capture& capture);
+
+// A sentence of the report, without the backticks that set a command apart in a terminal.
+QString reportText(std::string_view sentence);
+
+inline constexpr const char* kNoEvents = "This capture holds no draws, dispatches or barriers.";
 
 // For a pane that needs context state: why there is none, and which recording would give it.
 QString whyNoContexts(const Report& report);
@@ -38,6 +43,9 @@ QString lostText(const Document& document, double lost_cycles);
 // Adds the rows on stalls over a stretch of time, which are modelled even where the times are measured.
 void addStallRows(RichText& text, const Document& document, std::uint64_t stalls, std::int64_t stall_cycles,
                   const QString& cost_name, std::int64_t cost_cycles);
+
+// By pipeline: the same for measured work, its folds and their histogram.
+QColor workColor(const Capture& capture, EventIndex event);
 
 Tone toneOf(Severity severity);
 Tone toneOf(Verdict verdict);

@@ -1,14 +1,13 @@
 #include "ui/events/event_table.h"
 
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QHeaderView>
-#include <QMessageBox>
 #include <QScopedValueRollback>
+#include <cmath>
 
+#include "ui/document/save_file.h"
 #include "ui/document/terms.h"
-#include "ui/theme/save_file.h"
 
 namespace rollscope::ui {
 namespace {
@@ -25,14 +24,14 @@ struct ColumnStyle {
 constexpr ColumnStyle kColumnStyles[kEventColumns] = {
     {"#", 10, "The event's number in the capture"},
     {"Name", 22},
-    {"Duration", 12, "For a barrier, how long it held the command processor"},
-    {"Stall", 11, terms::kStall},
+    {"Duration", 14, "For a barrier, how long it held the command processor"},
+    {"Stall", 14, terms::kStall},
     {"Context", 10, terms::kContext},
     {"Why it rolled", 28, terms::kRoll},
     {"Label", 18},
     {"Pipeline", 24},
     {"Size", 10, "A draw's vertices times its instances, or a dispatch's workgroups"},
-    {"Start", 12},
+    {"Start", 15},
     {"Frame", 9},
     {"Kind", 10}};
 
@@ -40,6 +39,10 @@ QVariant columnAlignment(int column) {
   const bool left =
       EventRows::isText(static_cast<EventColumn>(column)) || static_cast<EventColumn>(column) == EventColumn::kContext;
   return QVariant::fromValue((left ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+}
+
+timeline::Time ticksOf(double ns, const timeline::TimeFormat& format) {
+  return std::llround(ns / format.rate.ns_per_tick);
 }
 
 }  // namespace
@@ -77,6 +80,17 @@ void EventTableModel::announceMoreRows() {
 int EventTableModel::rowCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : announced_; }
 int EventTableModel::columnCount(const QModelIndex& parent) const { return parent.isValid() ? 0 : kEventColumns; }
 
+timeline::TimeFormat EventTableModel::timeFormat() const {
+  const std::optional<Clock> clock = rows_.clock();
+  return {clock ? timeline::TickRate::cycles(static_cast<double>(clock->hz)) : timeline::TickRate::nanoseconds(),
+          document_.timeUnit()};
+}
+
+QString EventTableModel::durationText(std::optional<double> ns) const {
+  const timeline::TimeFormat format = timeFormat();
+  return ns ? toQString(format.duration(ticksOf(*ns, format))) : "unknown";
+}
+
 QString EventTableModel::textOf(const EventRef& event, EventColumn column) const {
   const auto value = rows_.value(event, column);
   if (!value) {
@@ -88,7 +102,12 @@ QString EventTableModel::textOf(const EventRef& event, EventColumn column) const
   if (column == EventColumn::kStall && *value == 0) {
     return "none";
   }
-  return EventRows::isTime(column) ? document_.nanosecondsText(*value) : countText(*value);
+  const double ns = static_cast<double>(*value) / kPicosecondsPerNs;
+  if (column == EventColumn::kStart) {
+    const timeline::TimeFormat format = timeFormat();
+    return toQString(format.position(ticksOf(ns, format), 10));
+  }
+  return EventRows::isTime(column) ? durationText(ns) : countText(*value);
 }
 
 QVariant EventTableModel::data(const QModelIndex& index, int role) const {
@@ -192,19 +211,15 @@ void EventTable::copySelection() {
 }
 
 void EventTable::saveAll() {
-  const QString path = QFileDialog::getSaveFileName(this, "Save the events", "events.csv", "CSV files (*.csv)");
+  const QString path = askWhereToSave(this, "Save the events", "events.csv");
   if (path.isEmpty()) {
     return;
   }
   save_job_.start(
-      [rows = model_->rows(), list = model_->list(), path, inputs = document_.source().paths] {
+      [rows = model_->rows(), list = model_->list(), path, inputs = openPaths(document_)] {
         return saveFile(path, QByteArray::fromStdString(eventsAsCsv(rows, list->events)), inputs);
       },
-      [this](const Status& saved) {
-        if (!saved) {
-          QMessageBox::warning(this, "The table was not saved", plainTooltip(toQString(saved.error().message)));
-        }
-      });
+      [this](const Status& saved) { warnUnlessSaved(this, saved); });
 }
 
 }  // namespace rollscope::ui

@@ -19,6 +19,9 @@ class EventTableModel : public QAbstractTableModel {
   const std::shared_ptr<const EventList>& list() const { return list_; }
   bool isFilling() const { return filler_.isActive(); }
 
+  // In the unit that the user chose; "unknown" if empty.
+  QString durationText(std::optional<double> ns) const;
+
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& parent = {}) const override;
   QVariant data(const QModelIndex& index, int role) const override;
@@ -26,6 +29,7 @@ class EventTableModel : public QAbstractTableModel {
 
  private:
   QString textOf(const EventRef& event, EventColumn column) const;
+  timeline::TimeFormat timeFormat() const;
   void announceMoreRows();
 
   const Document& document_;

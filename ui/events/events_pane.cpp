@@ -8,8 +8,8 @@
 #include <QTreeWidget>
 
 #include "ui/document/event_text.h"
+#include "ui/document/table_actions.h"
 #include "ui/events/event_table.h"
-#include "ui/theme/table_actions.h"
 #include "ui/theme/widgets.h"
 
 namespace rollscope::ui {
@@ -60,7 +60,7 @@ EventsPane::EventsPane(Document& document)
   groups_->header()->setDefaultSectionSize(12 * fontMetrics().horizontalAdvance('0'));
   groups_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
   groups_->hide();
-  addTableActions(*groups_);
+  addTableActions(*groups_, document);
   auto* splitter = new QSplitter(Qt::Vertical);
   splitter->setHandleWidth(1);
   splitter->setChildrenCollapsible(false);
@@ -139,12 +139,12 @@ void EventsPane::rebuild() {
   const Capture& capture = document().capture();
   if (capture.eventCount() == 0) {
     job_.cancel();
-    showEmpty("No events", "This capture holds no draws, dispatches or barriers.");
+    showEmpty("No events", kNoEvents);
     return;
   }
   const auto show_if = [&](EventColumn which, bool shown) { table_->setColumnHidden(static_cast<int>(which), !shown); };
   for (const EventColumn which : {EventColumn::kStall, EventColumn::kContext, EventColumn::kCause}) {
-    show_if(which, document().report().counts.rolls.has_value());
+    show_if(which, document().snapshot().schedule->first() != nullptr);
   }
   show_if(EventColumn::kLabel, capture.names.labelCount() > 0);
   show_if(EventColumn::kPipeline, capture.names.pipelineCount() > 0);
@@ -183,7 +183,7 @@ void EventsPane::fillGroups(const EventRows& rows, const EventList& list) {
   const QSignalBlocker quiet(groups_);
   groups_->setVisible(groupColumn().has_value());
   groups_->clear();
-  const auto time = [&](std::optional<std::int64_t> ns) { return ns ? document().nanosecondsText(*ns) : "unknown"; };
+  const auto time = [&](std::optional<double> ns) { return table_->events().durationText(ns); };
   groups_->setCurrentItem(new QTreeWidgetItem(groups_, {"All " + countText(list.groups.size(), "group")}));
   for (const EventGroup& group : std::span(list.groups).first(std::min(list.groups.size(), kMaxGroups))) {
     auto* item = new QTreeWidgetItem(
@@ -207,11 +207,11 @@ QString EventsPane::describe(const EventList& list) const {
   QString text =
       QString("%1 of %2").arg(countText(list.total.events), countText(document().capture().eventCount(), "event"));
   if (list.total.duration_ns) {
-    text += ", lasting " + document().nanosecondsText(*list.total.duration_ns);
+    text += ", lasting " + table_->events().durationText(list.total.duration_ns);
   }
   if (list.total.stall_ns) {
     text += QString(", with %1 and %2 of stalls")
-                .arg(countText(list.total.rolls, "roll"), document().nanosecondsText(*list.total.stall_ns));
+                .arg(countText(list.total.rolls, "roll"), table_->events().durationText(list.total.stall_ns));
   }
   if (!list.basis) {
     return text + ". Times are unknown.";

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "ui/document/event_text.h"
+#include "ui/document/table_actions.h"
 #include "ui/theme/icons.h"
-#include "ui/theme/table_actions.h"
 #include "ui/theme/widgets.h"
 
 namespace rollscope::ui {
@@ -46,7 +46,7 @@ StatePane::StatePane(Document& document)
   for (const int digits : {27, 46, 44}) {
     tree_->setColumnWidth(number++, digits * fontMetrics().horizontalAdvance('0'));
   }
-  addTableActions(*tree_);
+  addTableActions(*tree_, document);
   connect(scope_, &SegmentedControl::chosen, this, &StatePane::fill);
   connect(filter_, &QLineEdit::textChanged, this, &StatePane::fill);
   auto* bar = new PaneBar;

@@ -123,7 +123,7 @@ QWidget* makeFigures(const Document& document) {
     card->body()->setSpacing(0);
     card->body()->setContentsMargins(14, 9, 10, 9);
     card->body()->addWidget(new ElidedLabel(figure.name));
-    card->body()->addWidget(new ElidedLabel(figure.value, TextStyle::kFigure));
+    card->body()->addWidget(makeLabel(figure.value, TextStyle::kFigure));
     card->body()->addWidget(new ElidedLabel(figure.remark, TextStyle::kMuted));
     row->addWidget(card);
   }

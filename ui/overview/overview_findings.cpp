@@ -39,8 +39,9 @@ QLabel* makeIdBadge(const Finding& finding) {
 void addRemedy(QVBoxLayout& column, const Finding& finding) {
   if (!finding.remedy.empty()) {
     auto* row = new QHBoxLayout;
+    row->setSpacing(8);
     row->addWidget(makeLabel("Remedy", TextStyle::kStrong), 0, Qt::AlignTop);
-    row->addWidget(makeParagraph(toQString(finding.remedy).remove('`')), 1);
+    row->addWidget(makeParagraph(reportText(finding.remedy)), 1);
     column.addLayout(row);
   }
 }
@@ -78,15 +79,15 @@ struct BannerText {
 BannerText bannerText(const Report& report, const Finding* finding) {
   if (report.starvation) {
     return {toneOf(report.starvation->verdict), toQString(report.starvation->headline),
-            toQString(report.starvation->explanation)};
+            reportText(report.starvation->explanation)};
   }
   if (finding != nullptr) {
     return {toneOf(finding->severity), toQString(finding->title), toQString(finding->message)};
   }
   if (report.contexts) {
-    return {Tone::kWarning, "No verdict on context rolls", toQString(report.no_verdict_reason)};
+    return {Tone::kWarning, "No verdict on context rolls", reportText(report.no_verdict_reason)};
   }
-  return {Tone::kInfo, "No verdict on context rolls, and no other warning", toQString(report.no_verdict_reason)};
+  return {Tone::kInfo, "No verdict on context rolls, and no other warning", reportText(report.no_verdict_reason)};
 }
 
 }  // namespace
@@ -99,7 +100,7 @@ QWidget* makeVerdictBanner(Document& document) {
   auto* text = new QVBoxLayout;
   text->setSpacing(5);
   text->addWidget(makeParagraph(words.headline, TextStyle::kHeading));
-  text->addWidget(makeParagraph(QString(words.explanation).remove('`')));
+  text->addWidget(makeParagraph(words.explanation));
   auto* badges = new QHBoxLayout;
   badges->setSpacing(6);
   badges->addStretch();

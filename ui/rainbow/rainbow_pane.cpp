@@ -69,10 +69,10 @@ QWidget* RainbowPane::makeControls() {
 
 void RainbowPane::rebuild() {
   const Schedule* schedule = document().snapshot().schedule->first();
-  if (schedule == nullptr) {
+  if (schedule == nullptr || document().capture().eventCount() == 0) {
     job_.cancel();
     tracks_.reset();
-    showEmpty("No contexts to show", whyNoContexts(document().report()));
+    showEmpty("No contexts to show", schedule == nullptr ? whyNoContexts(document().report()) : kNoEvents);
     return;
   }
   run_->setVisible(schedule->basis == Basis::kModelled);

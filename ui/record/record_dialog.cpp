@@ -6,6 +6,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRegularExpression>
+#include <QScreen>
 #include <QScrollBar>
 
 #include "core/platform/process.h"
@@ -61,7 +62,7 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
   column->addWidget(log_, 1);
   column->addLayout(footer);
   record_button_->setDefault(true);
-  resize(720, 560);
+  resize(QSize(720, 560).boundedTo(screen()->availableSize() * 0.9));
 
   recording_.setProcessChannelMode(QProcess::MergedChannels);
   recording_.setStandardInputFile(QProcess::nullDevice());

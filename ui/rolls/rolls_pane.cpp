@@ -7,10 +7,10 @@
 #include <QTableView>
 
 #include "ui/document/event_text.h"
+#include "ui/document/table_actions.h"
 #include "ui/document/terms.h"
 #include "ui/rolls/cause_tree.h"
 #include "ui/rolls/roll_table_model.h"
-#include "ui/theme/table_actions.h"
 #include "ui/theme/widgets.h"
 
 namespace rollscope::ui {
@@ -49,7 +49,7 @@ QWidget* RollsPane::makeCauses() {
   filter_->setClearButtonEnabled(true);
   filter_->setMaximumWidth(200);
   tree_ = new CauseTree;
-  addTableActions(*tree_);
+  addTableActions(*tree_, document());
   connect(grouping_, &SegmentedControl::chosen, this, &RollsPane::fillTree);
   connect(filter_, &QLineEdit::textChanged, tree_, &CauseTree::narrow);
   connect(tree_, &QTreeWidget::currentItemChanged, this, &RollsPane::listDraws);
@@ -83,7 +83,11 @@ QWidget* RollsPane::makeDraws() {
   for (const int digits : {26, 18, 11, 10, 26}) {
     table_->setColumnWidth(column++, digits * fontMetrics().horizontalAdvance('0'));
   }
-  addTableActions(*table_);
+  addTableActions(*table_, document());
+  // Sorting resets the model, which forgets the selected row.
+  connect(
+      table_->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] { showSelection(true); },
+      Qt::QueuedConnection);
   connect(role_, &SegmentedControl::chosen, this, &RollsPane::listDraws);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& row) {
     if (row.isValid() && model_->eventAt(row.row()) != document().selection().event) {

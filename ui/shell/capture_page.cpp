@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QKeyEvent>
 #include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
@@ -97,7 +98,6 @@ QWidget* CapturePage::makeBody() {
   splitter_->addWidget(pane_stack_);
   splitter_->addWidget(details_);
   splitter_->setStretchFactor(0, 1);
-  splitter_->setSizes({1, QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt()});
   connect(splitter_, &QSplitter::splitterMoved, this,
           [this] { QSettings().setValue(kDetailsWidthKey, details_->width()); });
   auto* body = new QWidget;
@@ -145,7 +145,7 @@ void CapturePage::showRequestedPane(const QString& id) {
   } else if (!types[currentPane()].shows_events || !fits(types[currentPane()])) {
     const auto best =
         std::find_if(types.begin(), types.end(), [&](const PaneType& type) { return type.shows_events && fits(type); });
-    showPane(best == types.end() ? currentPane() : static_cast<int>(best - types.begin()));
+    showPane(best == types.end() ? paneIndex("events") : static_cast<int>(best - types.begin()));
   }
 }
 
@@ -173,6 +173,17 @@ void CapturePage::changeEvent(QEvent* event) {
   }
 }
 
+void CapturePage::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
+
+// Esc leads from the search field, a filter or the details back to the pane.
+void CapturePage::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape) {
+    focusPane();
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
 void CapturePage::arrange() {
   if (!document_.hasSnapshot()) {
     return;
@@ -185,6 +196,11 @@ void CapturePage::arrange() {
   const bool filled = type.has_content(document_.snapshot());
   frame_bar_->setVisible(filled && type.frame_strip && document_.report().frames.size() > 1);
   details_->setVisible(filled && type.details_panel && details_wanted_);
+  // In a narrow window the details give way before the pane's controls do.
+  const int room = width() - splitter_->handleWidth();
+  const int spare = std::max(room - panes_[currentPane()]->minimumSizeHint().width(), details_->minimumWidth());
+  const int details_width = std::min(QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt(), spare);
+  splitter_->setSizes({room - details_width, details_width});
   details_button_->setEnabled(filled && type.details_panel);
 }
 

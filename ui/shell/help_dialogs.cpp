@@ -81,6 +81,7 @@ void showShortcutSheet(const QMenuBar& menus, QWidget* parent) {
   for (const QAction* menu : menus.actions()) {
     addShortcuts(window, *menu->menu());
   }
+  window.row("From a field back to the pane", "Esc");
   RichText timeline;
   timeline.title("In a timeline");
   for (const auto& [what, keys] : kTimelineKeys) {

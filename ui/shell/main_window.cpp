@@ -4,7 +4,6 @@
 #include <QDragEnterEvent>
 #include <QFileDialog>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -12,6 +11,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include "ui/document/save_file.h"
 #include "ui/record/record_dialog.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
@@ -189,13 +189,8 @@ void MainWindow::record() {
 void MainWindow::savePicture() {
   CapturePage& page = *currentPage();
   const QString suggestion = QFileInfo(page.document().source().paths.first()).baseName() + ".png";
-  const QString path =
-      QFileDialog::getSaveFileName(this, "Save the view as a picture", suggestion, "PNG pictures (*.png)");
-  if (path.isEmpty()) {
-    return;
-  }
-  if (const Status saved = writePicture(page.view(), path, page.document().source().paths); !saved) {
-    QMessageBox::warning(this, "The picture was not saved", plainTooltip(toQString(saved.error().message)));
+  if (const QString path = askWhereToSave(this, "Save the view as a picture", suggestion); !path.isEmpty()) {
+    warnUnlessSaved(this, writePicture(page.view(), path, openPaths(page.document())));
   }
 }
 

@@ -19,13 +19,24 @@ namespace {
 
 constexpr const char* kThemeKey = "theme";
 
+// In the order of ThemeChoice.
+QStringList themeOptions() { return {"Follow the &system", "&Light", "&Dark"}; }
+
+// A choice is stored as the last word of its option, such as "system" or "cycles".
+QString storedName(QString option) { return option.remove('&').section(' ', -1).toLower(); }
+
+int storedIndex(const QStringList& options, const char* key) {
+  const QString stored = QSettings().value(key).toString();
+  const auto found =
+      std::find_if(options.begin(), options.end(), [&](const QString& option) { return storedName(option) == stored; });
+  return found == options.end() ? 0 : static_cast<int>(found - options.begin());
+}
+
 int chosenIndex(const QActionGroup& group) { return static_cast<int>(group.actions().indexOf(group.checkedAction())); }
 
 }  // namespace
 
-ThemeChoice savedThemeChoice() {
-  return static_cast<ThemeChoice>(std::clamp(QSettings().value(kThemeKey).toInt(), 0, 2));
-}
+ThemeChoice savedThemeChoice() { return static_cast<ThemeChoice>(storedIndex(themeOptions(), kThemeKey)); }
 
 QAction* MainWindow::addPageAction(QMenu& menu, const QString& text, const QKeySequence& keys,
                                    const std::function<void(CapturePage&)>& act) {
@@ -46,8 +57,9 @@ QActionGroup* MainWindow::addChoice(QMenu& menu, const QStringList& options, con
   for (const QString& option : options) {
     group->addAction(menu.addAction(option))->setCheckable(true);
   }
-  group->actions().value(QSettings().value(key).toInt(), group->actions().first())->setChecked(true);
-  connect(group, &QActionGroup::triggered, this, [this, group, key] { storeChoice(key, chosenIndex(*group)); });
+  group->actions().at(storedIndex(options, key))->setChecked(true);
+  connect(group, &QActionGroup::triggered, this,
+          [this, key](const QAction* action) { storeChoice(key, storedName(action->text())); });
   return group;
 }
 
@@ -108,7 +120,7 @@ void MainWindow::addViewMenu() {
   units.addAction("Next time unit", QKeySequence("Ctrl+T"), this,
                   [this] { units_->actions()[(chosenIndex(*units_) + 1) % units_->actions().size()]->trigger(); });
 
-  QActionGroup* themes = addChoice(*menu.addMenu("&Theme"), {"Follow the &system", "&Light", "&Dark"}, kThemeKey);
+  QActionGroup* themes = addChoice(*menu.addMenu("&Theme"), themeOptions(), kThemeKey);
   connect(themes, &QActionGroup::triggered, this,
           [themes] { applyTheme(static_cast<ThemeChoice>(chosenIndex(*themes))); });
   menu.addAction("&Full screen", QKeySequence("F11"), this,

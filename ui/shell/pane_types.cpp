@@ -20,7 +20,10 @@ Pane* create(Document& document) {
 }
 
 bool hasPredictions(const Snapshot& snapshot) { return snapshot.report->sort_by_state.has_value(); }
-bool hasContexts(const Snapshot& snapshot) { return snapshot.schedule->first() != nullptr; }
+bool hasEvents(const Snapshot& snapshot) { return snapshot.capture->eventCount() > 0; }
+bool hasContexts(const Snapshot& snapshot) { return hasEvents(snapshot) && snapshot.schedule->first() != nullptr; }
+bool hasRolls(const Snapshot& snapshot) { return snapshot.report->counts.rolls > 0U; }
+bool hasDrawState(const Snapshot& snapshot) { return hasContexts(snapshot) && snapshot.report->counts.draws > 0U; }
 
 }  // namespace
 
@@ -43,7 +46,7 @@ const std::vector<PaneType>& paneTypes() {
        .title = "Rolls",
        .help = "Which state makes the context roll, and the draws behind it",
        .create = create<RollsPane>,
-       .has_content = hasContexts,
+       .has_content = hasRolls,
        .details_panel = true},
       {.id = "what-if",
        .title = "What if",
@@ -54,12 +57,13 @@ const std::vector<PaneType>& paneTypes() {
        .title = "Events",
        .help = "Every event as a table; the most expensive events, barriers and pipelines",
        .create = create<EventsPane>,
+       .has_content = hasEvents,
        .details_panel = true},
       {.id = "state",
        .title = "State",
        .help = "The context state in force at the selected draw",
        .create = create<StatePane>,
-       .has_content = hasContexts},
+       .has_content = hasDrawState},
       {.id = "compute",
        .title = "Compute",
        .help = "Submissions and dispatches as a GPU ran them, with the program's own plots",

@@ -13,7 +13,7 @@ struct PaneType {
   Pane* (*create)(Document& document);
   // A tab with nothing to show is dimmed. It still opens, and its pane says why it is empty.
   bool (*has_content)(const Snapshot& snapshot) = [](const Snapshot&) { return true; };
-  bool shows_events = false;  // findings and search lead to the first such pane with content
+  bool shows_events = false;  // findings and search lead to the first such pane with content, or else to Events
   bool details_panel = false;
   bool frame_strip = false;
 };

@@ -3,7 +3,7 @@
 #include <QBuffer>
 #include <QWidget>
 
-#include "ui/theme/save_file.h"
+#include "ui/document/save_file.h"
 
 namespace rollscope::ui {
 

@@ -38,6 +38,7 @@ void SearchBox::search() {
   matches_.reset();
   if (text.isEmpty() || !document_.hasSnapshot()) {
     job_.cancel();
+    waiting_direction_.reset();
     count_->clear();
     return;
   }
@@ -73,9 +74,12 @@ void SearchBox::goToMatch(bool forward) {
   const std::size_t next = std::lower_bound(matches.begin(), matches.end(), from) - matches.begin();
   const std::size_t index = (forward ? next : next + matches.size() - 1) % matches.size();
   count_->setText(countText(index + 1) + " of " + countText(matches.size()));
+  const bool typing = field_->hasFocus();
   document_.select({.event = matches[index]});
   document_.showPane();
-  field_->setFocus();
+  if (typing) {
+    field_->setFocus();
+  }
 }
 
 }  // namespace rollscope::ui

@@ -36,6 +36,9 @@ std::pair<QString, QString> caveatOf(const Document& document) {
     const bool loading = document.state() == Document::State::kLoading;
     return {loading ? "Loading" : "Stopped", "Only the first part is shown."};
   }
+  if (document.state() == Document::State::kStopped) {
+    return {"Stopped", "The file may have changed since this was read."};
+  }
   for (const native::Note& note : document.capture().notes) {
     if (note.damage) {
       return {"Incomplete", toQString(note.text)};

@@ -6,15 +6,19 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr const char* kRecentKey = "recentCaptures";
+constexpr const char* kRecentGroup = "recent";
 constexpr qsizetype kMaxRecent = 8;
+
+QString recentKey(qsizetype index) { return QString("%1/%2").arg(kRecentGroup).arg(index + 1); }
 
 }  // namespace
 
 QList<QStringList> recentCaptures() {
   QList<QStringList> captures;
-  for (const QVariant& entry : QSettings().value(kRecentKey).toList()) {
-    if (const QStringList paths = entry.toStringList(); !paths.isEmpty() && QFileInfo::exists(paths.first())) {
+  const QSettings settings;
+  for (qsizetype index = 0; index < kMaxRecent; ++index) {
+    const QStringList paths = settings.value(recentKey(index)).toStringList();
+    if (!paths.isEmpty() && QFileInfo::exists(paths.first())) {
       captures << paths;
     }
   }
@@ -22,15 +26,18 @@ QList<QStringList> recentCaptures() {
 }
 
 void rememberCapture(const QStringList& paths) {
-  QVariantList entries{QVariant(paths)};
-  for (const QStringList& older : recentCaptures()) {
-    if (older != paths && entries.size() < kMaxRecent) {
-      entries << QVariant(older);
-    }
+  QList<QStringList> captures = recentCaptures();
+  captures.removeAll(paths);
+  captures.prepend(paths);
+  QSettings settings;
+  settings.remove(kRecentGroup);
+  for (qsizetype index = 0; index < std::min(captures.size(), kMaxRecent); ++index) {
+    // Qt writes a list of one as an opaque blob.
+    const QStringList& entry = captures[index];
+    settings.setValue(recentKey(index), entry.size() == 1 ? QVariant(entry.first()) : QVariant(entry));
   }
-  QSettings().setValue(kRecentKey, entries);
 }
 
-void forgetRecentCaptures() { QSettings().remove(kRecentKey); }
+void forgetRecentCaptures() { QSettings().remove(kRecentGroup); }
 
 }  // namespace rollscope::ui

@@ -13,6 +13,7 @@ ChartView::ChartView(const QString& accessible_name) {
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::NoFocus);
   setMinimumSize(160, 120);
+  setBackgroundBrush(theme().surface);
   chart()->setBackgroundVisible(false);
   chart()->setMargins({0, 0, 0, 0});
   chart()->layout()->setContentsMargins(0, 0, 0, 0);

@@ -52,8 +52,16 @@ TEST(EventQuery, GroupsHaveTotalsAndCanBeListedAlone) {
   EXPECT_THAT(list.events, ElementsAre(0, 7));
   ASSERT_EQ(list.groups.size(), 9U);
   EXPECT_EQ(list.groups[0].value, kUnknownGroup);
-  EXPECT_EQ(list.groups[1].duration_ns, 3061);
-  EXPECT_EQ(list.total.stall_ns, 1074);
+  EXPECT_NEAR(list.groups[1].duration_ns.value_or(0), 4990 / 1.63, 1e-6);
+  EXPECT_NEAR(list.total.stall_ns.value_or(0), 1750 / 1.63, 1e-6);
+}
+
+TEST(EventQuery, DrawsShorterThanANanosecondAreEqualAndAddUp) {
+  const EventRows rows = rowsOf(repeated("DRAW_INDEX_2 cycles=1\n", 163));
+  const EventList list = queryEvents(rows, {EventFilter::parse("duration = 0.613ns").value()});
+  EXPECT_EQ(list.events.size(), 163U);
+  EXPECT_NEAR(list.total.duration_ns.value_or(0), 100, 1e-6);
+  EXPECT_THAT(eventsAsCsv(rows, list.events), HasSubstr("\n162,DRAW_INDEX_2,0.613,0,"));
 }
 
 TEST(EventQuery, EverySortAgreesWithAPlainOne) {

@@ -145,5 +145,11 @@ TEST_F(ComputePaneTest, PaintsPlotsOfAnyValues) {
   EXPECT_FALSE(pane_->grab().isNull());
 }
 
+TEST_F(ComputePaneTest, EqualDurationsNeedNoHistogram) {
+  open({.scripts = {"S" + test::repeated("a|", 9)}});
+  EXPECT_THAT(text(), HasSubstr("Each took the same time."));
+  EXPECT_FALSE(pane_->findChild<QChartView*>()->isVisible());
+}
+
 }  // namespace
 }  // namespace rollscope::ui

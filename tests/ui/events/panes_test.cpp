@@ -12,10 +12,10 @@
 #include "ui/compare/compare_pane.h"
 #include "ui/compare/timeline_pair.h"
 #include "ui/compare/what_if_pane.h"
+#include "ui/document/table_actions.h"
 #include "ui/events/event_table.h"
 #include "ui/events/events_pane.h"
 #include "ui/events/state_pane.h"
-#include "ui/theme/table_actions.h"
 #include "ui/theme/widgets.h"
 
 namespace rollscope::ui {
@@ -68,7 +68,7 @@ TEST(EventsPane, FiltersSelectsAndCopies) {
   EXPECT_EQ(shown.document.selection().event, 7U);
   table.actions().at(0)->trigger();
   finishJobs();
-  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\n7,DRAW_INDEX_2,62,1074,1,"));
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\n7,DRAW_INDEX_2,61.35,1073.62,1,"));
   shown.pane.findChild<QLineEdit*>()->setText("stall > soon");
   EXPECT_THAT(shown.words(), HasSubstr("needs a time"));
 }
@@ -129,6 +129,37 @@ TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls go from 9 to 999."));
   shown.press("State");
   EXPECT_THAT(shown.tree(), HasSubstr("cullMode,9,999"));
+}
+
+TEST(EventsPane, GivesEqualDrawsEqualTimesInTheChosenUnit) {
+  Shown<EventsPane> shown("example-starved.gfx9.txt");
+  shown.document.setTimeUnit(timeline::TimeUnit::kCycles);
+  finishJobs();
+  const EventTableModel& model = shown.pane.findChild<EventTable*>()->events();
+  ASSERT_EQ(model.rowCount(), 1000);
+  for (int row = 0; row < model.rowCount(); ++row) {
+    ASSERT_EQ(model.index(row, static_cast<int>(EventColumn::kDuration)).data().toString().toStdString(), "100 cycles");
+  }
+  EXPECT_THAT(shown.words(), HasSubstr("lasting 100,000 cycles"));
+}
+
+TEST(EventsPane, ABarrierUnderLightTimingHasNoDuration) {
+  Shown<EventsPane> shown("wave-shader-loop.rscap");
+  shown.press("Barriers");
+  const EventTableModel& model = shown.pane.findChild<EventTable*>()->events();
+  EXPECT_EQ(model.index(0, static_cast<int>(EventColumn::kDuration)).data().toString().toStdString(), "unknown");
+  EXPECT_THAT(shown.words(), HasSubstr("Times are unknown"));
+}
+
+TEST(ComparePane, TakesUpACaptureThatIsStillLoadingWhenItOpens) {
+  Shown<ComparePane> shown("example-starved.gfx9.txt");
+  Document batched(bundled("example-batched.gfx9.txt"));
+  shown.document.others = [&] { return std::vector{&batched}; };
+  shown.pane.hide();
+  shown.pane.show();
+  ASSERT_FALSE(batched.hasSnapshot());
+  finishJobs();
+  EXPECT_THAT(shown.words(), HasSubstr("Rolls go from 9 to 999."));
 }
 
 }  // namespace

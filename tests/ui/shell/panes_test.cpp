@@ -4,9 +4,9 @@
 #include <QTreeWidget>
 
 #include "tests/ui/shell/window_fixture.h"
+#include "ui/document/table_actions.h"
 #include "ui/rainbow/rainbow_pane.h"
 #include "ui/shell/frame_strip.h"
-#include "ui/theme/table_actions.h"
 
 namespace rollscope::ui {
 namespace {
@@ -155,6 +155,44 @@ TEST_F(WindowTest, TheRollsFilterMatchesRegistersAndSaysWhenNothingDoes) {
   EXPECT_EQ(find<QTreeWidget>("Causes of rolls").currentItem()->text(0), "depthCompareOp");
   type("zzz");
   EXPECT_THAT(textIn(window_), HasSubstr("Nothing matches"));
+}
+
+TEST_F(WindowTest, SortingTheRollsKeepsTheSelectedDraw) {
+  open(sample("example-starved.gfx9.txt"), "rolls");
+  auto& table = find<QTableView>("Draws behind the cause");
+  document().select({.event = 20});
+  table.sortByColumn(0, Qt::DescendingOrder);
+  finishJobs();
+  EXPECT_THAT(tableAsCsv(table, true).toStdString(), HasSubstr("#20,"));
+}
+
+TEST_F(WindowTest, EscLeavesTheSearchFieldAndF3DoesNotGoBackToIt) {
+  open(scene(), "timeline");
+  press(Qt::Key_F, Qt::ControlModifier);
+  type("glass");
+  press(Qt::Key_Return);
+  EXPECT_TRUE(find("Search events").hasFocus());
+  const std::optional<EventIndex> first = document().selection().event;
+  press(Qt::Key_Escape);
+  press(Qt::Key_F3);
+  EXPECT_GT(document().selection().event, first);
+  EXPECT_TRUE(find("Context timeline").hasFocus());
+}
+
+TEST_F(WindowTest, ATraceWithNoSubmissionsOpensOnItsWavesAndSaysWhyComputeIsEmpty) {
+  REQUIRE_CORPUS();
+  open(test::corpusPath("sqtt/gfx1100/gemm_se0.att"));
+  click("Open the timeline");
+  EXPECT_EQ(paneInFront(), "waves");
+  open(test::corpusPath("sqtt/gfx1100/gemm_se0.att"), "compute");
+  EXPECT_THAT(textIn(find("Compute")), HasSubstr("No submissions"));
+}
+
+TEST_F(WindowTest, ANarrowWindowShrinksTheDetailsBeforeThePanesControls) {
+  open(sample("example-starved.gfx9.txt"), "timeline");
+  window_.resize(853, 480);
+  finishJobs();
+  EXPECT_GE(find("Timeline").width(), find("Timeline").minimumSizeHint().width());
 }
 
 }  // namespace

@@ -161,6 +161,34 @@ TEST_F(WindowTest, EveryPaneFitsASmallScreenAndNamesItsControls) {
 TEST_F(WindowTest, APaneWithNothingToShowSaysWhy) {
   open(folder_.write("one.txt", "DRAW_INDEX_AUTO\n"), "rolls");
   EXPECT_THAT(textIn(find("Rolls")), HasSubstr("No context rolls"));
+  for (const char* pane : {"timeline", "events"}) {
+    open(folder_.write("none.txt", "SET_CONTEXT_REG CB_TARGET_MASK=1\n"), pane);
+    EXPECT_THAT(textIn(window_), HasSubstr("holds no draws")) << pane;
+    EXPECT_FALSE(paneTypes()[paneIndex(pane)].has_content(document().snapshot())) << pane;
+  }
+}
+
+TEST_F(WindowTest, SettingsAreStoredAsPlainText) {
+  const QStringList traces{pathToQString(folder_.write("a, b.att", "")), pathToQString(folder_.write("c.att", ""))};
+  rememberCapture(traces);
+  open(scene());
+  press(Qt::Key_T, Qt::ControlModifier);
+  QSettings settings;
+  settings.sync();
+  const std::string text = test::readFile(toPath(settings.fileName()));
+  EXPECT_THAT(text, HasSubstr("timeUnit=cycles\n"));
+  EXPECT_THAT(text, HasSubstr("scène 1.rscap"));
+  EXPECT_THAT(text, Not(HasSubstr("=@")));
+  EXPECT_EQ(recentCaptures(), QList<QStringList>({document().source().paths, traces}));
+}
+
+TEST_F(WindowTest, ARunChosenDuringAReloadThatIsStoppedStillApplies) {
+  open(scene());
+  document().reload();
+  document().setRun(rollscope::Run::kHeavy);
+  click("Stop");
+  EXPECT_EQ(document().snapshot().run, rollscope::Run::kHeavy);
+  EXPECT_THAT(textIn(find("Status")), HasSubstr("may have changed"));
 }
 
 }  // namespace

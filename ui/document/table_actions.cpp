@@ -1,14 +1,12 @@
-#include "ui/theme/table_actions.h"
+#include "ui/document/table_actions.h"
 
 #include <QAbstractItemView>
 #include <QAction>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
-#include <QMessageBox>
 
 #include "core/model/safe_text.h"
-#include "ui/theme/save_file.h"
+#include "ui/document/save_file.h"
 #include "ui/theme/text.h"
 
 namespace rollscope::ui {
@@ -35,13 +33,9 @@ QString csvRows(const QAbstractItemView& view, const QModelIndex& parent, bool o
   return text;
 }
 
-void saveCsv(QAbstractItemView& view) {
-  const QString path = QFileDialog::getSaveFileName(&view, "Save the table", "table.csv", "CSV files (*.csv)");
-  if (path.isEmpty()) {
-    return;
-  }
-  if (const Status saved = saveFile(path, tableAsCsv(view, false).toUtf8()); !saved) {
-    QMessageBox::warning(&view, "The table was not saved", plainTooltip(toQString(saved.error().message)));
+void saveCsv(QAbstractItemView& view, const Document& document) {
+  if (const QString path = askWhereToSave(&view, "Save the table", "table.csv"); !path.isEmpty()) {
+    warnUnlessSaved(&view, saveFile(path, tableAsCsv(view, false).toUtf8(), openPaths(document)));
   }
 }
 
@@ -53,12 +47,12 @@ QString tableAsCsv(const QAbstractItemView& view, bool only_selected) {
          csvRows(view, {}, only_selected);
 }
 
-void addTableActions(QAbstractItemView& view) {
+void addTableActions(QAbstractItemView& view, const Document& document) {
   view.setContextMenuPolicy(Qt::ActionsContextMenu);
   view.addAction("Copy", QKeySequence::Copy, &view,
                  [&view] { QGuiApplication::clipboard()->setText(tableAsCsv(view, true)); })
       ->setShortcutContext(Qt::WidgetShortcut);
-  view.addAction("Save as CSV…", &view, [&view] { saveCsv(view); });
+  view.addAction("Save as CSV…", &view, [&view, &document] { saveCsv(view, document); });
 }
 
 }  // namespace rollscope::ui

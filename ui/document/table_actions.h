@@ -6,8 +6,10 @@ class QAbstractItemView;
 
 namespace rollscope::ui {
 
+class Document;
+
 // Gives a table or tree of modest size a context menu with "Copy" (also Ctrl+C) and "Save as CSV…".
-void addTableActions(QAbstractItemView& view);
+void addTableActions(QAbstractItemView& view, const Document& document);
 
 // The header and all rows, or only the selected ones, as they are shown.
 QString tableAsCsv(const QAbstractItemView& view, bool only_selected);

@@ -1,0 +1,73 @@
+#include <QAbstractItemView>
+#include <QAction>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QTimer>
+
+#include "tests/ui/shell/window_fixture.h"
+
+namespace rollscope::ui {
+namespace {
+
+class SavingTest : public WindowTest {
+ protected:
+  // Triggers the action of `owner` with this text and names `path` in the dialog. Gives the complaint, if any.
+  static std::string save(const QWidget& owner, const QString& text, const std::filesystem::path& path) {
+    QString complaint;
+    QTimer user;
+    QObject::connect(&user, &QTimer::timeout, [&] {
+      if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+        complaint = box->text();
+        box->accept();
+      } else if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+        dialog->setOption(QFileDialog::DontConfirmOverwrite);
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(pathToQString(path));
+        static_cast<QDialog*>(dialog)->accept();
+      }
+    });
+    user.start(0);
+    for (QAction* action : owner.findChildren<QAction*>()) {
+      if (action->text() == text) {
+        action->trigger();
+      }
+    }
+    finishJobs();
+    return complaint.toStdString();
+  }
+
+  std::string savePicture(const std::filesystem::path& path) const {
+    return save(window_, "&Save the view as a picture…", path);
+  }
+  std::string saveTable(const QString& name, const std::filesystem::path& path) const {
+    return save(find<QAbstractItemView>(name), "Save as CSV…", path);
+  }
+};
+
+TEST_F(SavingTest, ANameWithNoEndingGetsOne) {
+  open(scene(), "rolls");
+  EXPECT_EQ(savePicture(folder_ / "view"), "");
+  EXPECT_FALSE(QImage(pathToQString(folder_ / "view.png")).isNull());
+  EXPECT_EQ(saveTable("Causes of rolls", folder_ / "causes"), "");
+  EXPECT_THAT(test::readFile(folder_ / "causes.csv"), HasSubstr("depthCompareOp"));
+}
+
+TEST_F(SavingTest, NothingIsWrittenOverAnyOpenCapture) {
+  const std::string listing = "DRAW_INDEX_AUTO\nSET_CONTEXT_REG CB_TARGET_MASK=1\nDRAW_INDEX_AUTO\n";
+  const std::filesystem::path paths[] = {folder_.write("behind.txt", listing), folder_.write("in front.txt", listing)};
+  open(paths[0]);
+  for (const auto& [pane, table] : {std::pair("rolls", "Causes of rolls"), std::pair("events", "Events"),
+                                    std::pair("state", "State in force"), std::pair("compare", "Changes")}) {
+    open(paths[1], pane);
+    for (const std::filesystem::path& path : paths) {
+      EXPECT_THAT(saveTable(table, path), HasSubstr("this is an input")) << pane;
+    }
+  }
+  for (const std::filesystem::path& path : paths) {
+    EXPECT_THAT(savePicture(path), HasSubstr("this is an input"));
+    EXPECT_EQ(test::readFile(path), listing);
+  }
+}
+
+}  // namespace
+}  // namespace rollscope::ui

@@ -1,0 +1,45 @@
+#include "ui/document/save_file.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+
+#include "core/platform/files.h"
+#include "ui/document/document.h"
+#include "ui/theme/text.h"
+
+namespace rollscope::ui {
+
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion) {
+  const QString ending = QFileInfo(suggestion).suffix();
+  QFileDialog dialog(parent, title, suggestion, QString("%1 files (*.%2)").arg(ending.toUpper(), ending));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(ending);
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+QStringList openPaths(const Document& document) {
+  QStringList paths = document.source().paths;
+  for (const Document* other : document.others()) {
+    paths += other->source().paths;
+  }
+  for (const QString& folder : QStringList(paths)) {
+    for (const QFileInfo& trace : QDir(folder).entryInfoList({"*.att", "*.att.zst"}, QDir::Files)) {
+      paths << trace.filePath();
+    }
+  }
+  return paths;
+}
+
+Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs) {
+  return platform::OutputFile::create(toPath(path), toPaths(inputs)).and_then([&](platform::OutputFile file) {
+    return file.write(std::string_view(contents.constData(), contents.size())).and_then([&] { return file.commit(); });
+  });
+}
+
+void warnUnlessSaved(QWidget* parent, const Status& saved) {
+  if (!saved) {
+    QMessageBox::warning(parent, "Nothing was saved", plainTooltip(toQString(saved.error().message)));
+  }
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QStringList>
+
+#include "capture_format/support/result.h"
+
+class QWidget;
+
+namespace rollscope::ui {
+
+class Document;
+
+// Empty if the user cancels. A name with no ending gets that of `suggestion`.
+QString askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion);
+
+// The files of every capture that is open in the document's window.
+QStringList openPaths(const Document& document);
+
+// Whole or not at all, and never over one of `inputs`.
+Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs);
+
+void warnUnlessSaved(QWidget* parent, const Status& saved);
+
+}  // namespace rollscope::ui
