@@ -6,6 +6,7 @@
 #include "app/cli/reading.h"
 #include "capture_format/native/writer.h"
 #include "core/load/capture_builder.h"
+#include "core/load/trace_set.h"
 #include "core/platform/files.h"
 #include "core/trace/trace_file.h"
 #include "core/trace/waves_csv.h"
@@ -135,10 +136,10 @@ int run(const ExportCommand& command) {
   if (!options) {
     return printError(options.error());
   }
-  const Status status =
-      platform::OutputFile::create(command.output, filesBehind(command.file)).and_then([&](platform::OutputFile&& out) {
-        return exportTo(out, command, *options).and_then([&] { return out.commit(); });
-      });
+  const Status status = platform::OutputFile::create(command.output, filesBehind({command.file}))
+                            .and_then([&](platform::OutputFile&& out) {
+                              return exportTo(out, command, *options).and_then([&] { return out.commit(); });
+                            });
   return status ? kDone : printError(status.error());
 }
 

@@ -2,17 +2,12 @@
 
 #include "app/cli/console.h"
 #include "core/analysis/analyzer.h"
-#include "core/load/trace_set.h"
 
 namespace rollscope::cli {
 
 Result<LoadOptions> loadOptions(const Reading& reading) {
   const auto gpu = reading.gpu.empty() ? Result<const Gpu*>(nullptr) : findGpu(reading.gpu);
   return gpu.map([&](const Gpu* found) { return LoadOptions{.gpu = found, .frame = reading.frame}; });
-}
-
-std::vector<std::filesystem::path> filesBehind(const std::filesystem::path& input) {
-  return expandFolders(Paths(&input, 1)).value_or(std::vector{input});
 }
 
 Result<Analysed> analyseFile(const std::string& file, const Reading& reading) {

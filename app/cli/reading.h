@@ -7,9 +7,6 @@ namespace rollscope::cli {
 
 Result<LoadOptions> loadOptions(const Reading& reading);
 
-// What an output must not replace: the file, or a folder's thread traces.
-std::vector<std::filesystem::path> filesBehind(const std::filesystem::path& input);
-
 struct Analysed {
   Capture capture;  // without its blocks
   Report report;

@@ -51,8 +51,6 @@ Status addFolder(const fs::path& folder, std::vector<fs::path>& files) {
   return {};
 }
 
-}  // namespace
-
 Result<std::vector<fs::path>> expandFolders(Paths paths) {
   std::vector<fs::path> all;
   for (const fs::path& path : paths) {
@@ -63,6 +61,17 @@ Result<std::vector<fs::path>> expandFolders(Paths paths) {
     }
   }
   return all;
+}
+
+}  // namespace
+
+std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    const std::vector<fs::path> own = expandFolders(Paths(&path, 1)).value_or(std::vector{path});
+    files.insert(files.end(), own.begin(), own.end());
+  }
+  return files;
 }
 
 Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {

@@ -7,8 +7,8 @@
 
 namespace rollscope {
 
-// The files that `paths` stand for: a folder stands for the .att files in it.
-Result<std::vector<std::filesystem::path>> expandFolders(Paths paths);
+// The files that opening `paths` reads: a folder stands for the .att files in it.
+std::vector<std::filesystem::path> filesBehind(const std::vector<std::filesystem::path>& paths);
 
 // Gives `sink` several thread traces as one capture, and returns the format's name.
 Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink);

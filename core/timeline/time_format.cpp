@@ -39,7 +39,8 @@ int decimalsFor(double step, const ShownUnit& unit) {
 }
 
 std::string inUnit(double value, int decimals, const ShownUnit& unit) {
-  return groupDigits(value, decimals) + " " + unit.name;
+  const std::string text = groupDigits(value, decimals) + " " + unit.name;
+  return text == "1 cycles" ? "1 cycle" : text;
 }
 
 }  // namespace

@@ -74,7 +74,8 @@ class BlockMaker {
     const Description& description = command.description;
     const auto size = description.size.value_or(std::array<std::uint32_t, 3>{});
     events.kind.push_back(command.kind);
-    events.flags.push_back(!description.size && command.kind != EventKind::kBarrier ? native::kSizeUnknown : 0);
+    const int unknown = (description.size ? 0 : native::kSizeUnknown) | (command.waves > 0 ? 0 : native::kUntimed);
+    events.flags.push_back(command.kind != EventKind::kBarrier ? unknown : 0);
     events.name.push_back(description.name);
     events.label.push_back(description.label);
     events.pipeline.push_back(description.pipeline);

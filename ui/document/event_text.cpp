@@ -126,7 +126,7 @@ RichText frameSummary(const Document& document, std::size_t index) {
   text.title("Frame " + QString::number(frame.frame));
   text.row("Draws", countText(frame.draws)).row("Dispatches", countText(frame.dispatches));
   if (frame.measured_ns > 0) {
-    text.row("GPU time", document.nanosecondsText(frame.measured_ns) + " (measured)");
+    text.row("GPU span", document.nanosecondsText(frame.measured_ns) + " (measured)");
   }
   if (!document.report().starvation) {
     return text;

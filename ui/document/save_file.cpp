@@ -3,6 +3,7 @@
 #include <QFileDialog>
 #include <QMessageBox>
 
+#include "core/load/trace_set.h"
 #include "core/platform/files.h"
 #include "ui/document/document.h"
 #include "ui/theme/text.h"
@@ -22,18 +23,16 @@ QStringList openPaths(const Document& document) {
   for (const Document* other : document.others()) {
     paths += other->source().paths;
   }
-  for (const QString& folder : QStringList(paths)) {
-    for (const QFileInfo& trace : QDir(folder).entryInfoList({"*.att", "*.att.zst"}, QDir::Files)) {
-      paths << trace.filePath();
-    }
-  }
   return paths;
 }
 
 Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs) {
-  return platform::OutputFile::create(toPath(path), toPaths(inputs)).and_then([&](platform::OutputFile file) {
-    return file.write(std::string_view(contents.constData(), contents.size())).and_then([&] { return file.commit(); });
-  });
+  return platform::OutputFile::create(toPath(path), filesBehind(toPaths(inputs)))
+      .and_then([&](platform::OutputFile file) {
+        return file.write(std::string_view(contents.constData(), contents.size())).and_then([&] {
+          return file.commit();
+        });
+      });
 }
 
 void warnUnlessSaved(QWidget* parent, const Status& saved) {

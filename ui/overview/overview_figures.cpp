@@ -81,7 +81,7 @@ std::vector<Figure> workFigures(const Document& document) {
     measured_ns += frame.measured_ns;
   }
   if (measured_ns > 0) {
-    figures.push_back({"GPU time", document.nanosecondsText(measured_ns), "measured",
+    figures.push_back({"GPU span", document.nanosecondsText(measured_ns), "measured, with gaps",
                        "From the first start to the last end on the GPU, summed over the frames."});
   }
   figures.push_back({"Context rolls", counts.rolls ? countText(*counts.rolls) : "unknown",

@@ -180,6 +180,7 @@ TEST(TimeFormat, WritesTheChosenUnitOrTheNearestThatTheClockAllows) {
   EXPECT_EQ((TimeFormat{two_gigahertz, TimeUnit::kMilliseconds}.duration(2500)), "0.00125 ms");
   EXPECT_EQ((TimeFormat{TickRate::nanoseconds(), TimeUnit::kCycles}.duration(20)), "20 ns");
   EXPECT_EQ((TimeFormat{TickRate::cycles(0), TimeUnit::kMicroseconds}.duration(20)), "20 cycles");
+  EXPECT_EQ((TimeFormat{two_gigahertz, TimeUnit::kCycles}.duration(1)), "1 cycle");
 }
 
 TEST(TimeFormat, RulerLabelsStayDistinctFarIntoACapture) {

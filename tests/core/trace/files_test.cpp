@@ -68,6 +68,7 @@ TEST(TraceCorpus, EveryFileOpensWithItsWavesAndDispatches) {
     std::uint64_t attributed = 0;
     for (std::size_t i = 0; i < groups.size(); ++i) {
       EXPECT_EQ((nlohmann::json{events.size_x[i], events.size_y[i], events.size_z[i]}), groups[i]);
+      EXPECT_EQ(capture.blocks[0]->isTimed(i), capture.trace->events[i].waves > 0);
       attributed += capture.trace->events[i].waves;
     }
     EXPECT_EQ(report.counts.waves, attributed);
