@@ -90,9 +90,9 @@ scaling() {
 
 huge() {
   local runs=1
-  input huge.rscap benchmark_inputs timed 300000000
+  input huge.rscap benchmark_inputs timed 320000000
   echo "$(($(stat -c %s huge.rscap) >> 20)) MiB capture: report $(time_ms rollscope report huge.rscap) ms;" \
-    "--frame 100000 $(time_ms rollscope report huge.rscap --frame 100000) ms, peak $(peak_mib rollscope report huge.rscap --frame 100000) MiB"
+    "--frame 159000 $(time_ms rollscope report huge.rscap --frame 159000) ms, peak $(peak_mib rollscope report huge.rscap --frame 159000) MiB"
 }
 
 micro() {
