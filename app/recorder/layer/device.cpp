@@ -42,22 +42,19 @@ std::string distortionOf(const Settings& settings, bool calibrated, bool reads_o
   return text;
 }
 
-// Every device with the extension has the feature. A chain may not hold both of the structures that enable it.
+// Every device with the extension has the feature.
 bool enableHostQueryReset(DeviceRequest& request) {
-  const auto enable = [](auto* features) {
-    if (features != nullptr) {
-      features->hostQueryReset = VK_TRUE;
-    }
-    return features != nullptr;
-  };
-  constexpr VkStructureType kCore = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
   if (!request.enableExtension(VK_EXT_HOST_QUERY_RESET_EXTENSION_NAME)) {
     return false;
   }
-  return findInChain<VkPhysicalDeviceVulkan12Features>(request.info().pNext, kCore) != nullptr
-             ? enable(request.featureStructure<VkPhysicalDeviceVulkan12Features>(kCore))
-             : enable(request.featureStructure<VkPhysicalDeviceHostQueryResetFeatures>(
-                   VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES));
+  VkBool32* const feature = request.promotedFeature(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES,
+                                                    &VkPhysicalDeviceHostQueryResetFeatures::hostQueryReset,
+                                                    &VkPhysicalDeviceVulkan12Features::hostQueryReset);
+  if (feature == nullptr) {
+    return false;
+  }
+  *feature = VK_TRUE;
+  return true;
 }
 
 }  // namespace

@@ -43,6 +43,20 @@ class DeviceRequest {
     return static_cast<T*>(writableStructure(type));
   }
 
+  // The switch of a feature that Vulkan 1.2 took over from an extension, in whichever structure may be used: a chain
+  // may not hold both. Null where featureStructure() is.
+  template <typename Features>
+  VkBool32* promotedFeature(VkStructureType type, VkBool32 Features::*own,
+                            VkBool32 VkPhysicalDeviceVulkan12Features::*core) {
+    constexpr VkStructureType kCoreType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
+    const auto within = [](auto* features, auto member) {
+      return features != nullptr ? &(features->*member) : nullptr;
+    };
+    return findInChain<VkPhysicalDeviceVulkan12Features>(info_.pNext, kCoreType) != nullptr
+               ? within(featureStructure<VkPhysicalDeviceVulkan12Features>(kCoreType), core)
+               : within(featureStructure<Features>(type), own);
+  }
+
   bool hasExtension(const char* name) const;
   const VkDeviceCreateInfo& info() const { return info_; }
 

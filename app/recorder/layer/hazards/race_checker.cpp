@@ -35,23 +35,19 @@ void recordBarrier(const Driver& driver, VkCommandBuffer commands, VkPipelineSta
 
 bool enableDeviceAddresses(layer::DeviceRequest& request) {
   constexpr auto kType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES;
-  constexpr auto kCoreType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES;
   VkPhysicalDeviceBufferDeviceAddressFeatures supported{kType};
   request.querySupport(&supported);
   if (request.hasExtension(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) || supported.bufferDeviceAddress == VK_FALSE) {
     return false;
   }
-  const auto enable = [&](auto* features) {
-    if (features == nullptr || !request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME)) {
-      return false;
-    }
-    features->bufferDeviceAddress = VK_TRUE;
-    return true;
-  };
-  // A chain may not hold both structures.
-  return layer::findInChain<VkPhysicalDeviceVulkan12Features>(request.info().pNext, kCoreType) != nullptr
-             ? enable(request.featureStructure<VkPhysicalDeviceVulkan12Features>(kCoreType))
-             : enable(request.featureStructure<VkPhysicalDeviceBufferDeviceAddressFeatures>(kType));
+  VkBool32* const feature =
+      request.promotedFeature(kType, &VkPhysicalDeviceBufferDeviceAddressFeatures::bufferDeviceAddress,
+                              &VkPhysicalDeviceVulkan12Features::bufferDeviceAddress);
+  if (feature == nullptr || !request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME)) {
+    return false;
+  }
+  *feature = VK_TRUE;
+  return true;
 }
 
 // Once a program enables the Vulkan memory model, even the sweep's plain GLSL atomics need this.
