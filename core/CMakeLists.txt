@@ -1,1 +1,14 @@
-rollscope_subfolders()
+# The register tables are compiled in, so that `rollscope report` needs no data files.
+file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/registers/gfx*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
+set(entries "")
+foreach(table IN LISTS tables)
+  cmake_path(GET table STEM LAST_ONLY family)
+  file(READ ${table} text)
+  string(APPEND entries "{\"${family}\", R\"table(${text})table\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/register_tables.inc CONTENT "@entries@" @ONLY)
+
+rollscope_library(rs_core FOLDERS . LINKS rs_format)
+target_link_libraries(rs_core PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(rs_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

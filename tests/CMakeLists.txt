@@ -1,33 +1,25 @@
 find_package(GTest REQUIRED)
+find_package(Protobuf REQUIRED)
 include(GoogleTest)
 
 set(ROLLSCOPE_CORPUS "${PROJECT_SOURCE_DIR}/../shared/corpus" CACHE PATH "Real test data; tests that need it skip without it")
 
+rollscope_library(rs_test_support FOLDERS support LINKS rs_core GTest::gtest GTest::gmock nlohmann_json::nlohmann_json)
 # Test code is not worth optimising, and compiles three times as fast without.
-add_library(rs_test_options INTERFACE)
-target_compile_options(rs_test_options INTERFACE -O0)
-target_link_libraries(rs_test_options INTERFACE GTest::gtest GTest::gmock fmt::fmt)
-
-rollscope_library(rs_test_support FOLDERS support LINKS rs_test_options)
-set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS
-  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}" CORPUS_DIR="${ROLLSCOPE_CORPUS}")
+target_compile_options(rs_test_support PUBLIC -O0)
+set_source_files_properties(support/files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";BINARY_DIR=\"${PROJECT_BINARY_DIR}\";CORPUS_DIR=\"${ROLLSCOPE_CORPUS}\"")
 
 # What `./dev sanitize` builds. Tests that start other programs are left out, since an instrumented
 # library cannot be loaded into a program that is not.
 add_custom_target(in_process_tests)
 add_custom_target(threaded_tests)
 
-# rollscope_test(NAME [OWN_MAIN] [THREADED] [FOLDERS ...] [LINKS ...] [NEEDS programs...]): one test
-# program of whole folders. The CTest label of its tests starts with NAME.
+# rollscope_test(NAME [THREADED] FOLDERS ... [LINKS ...] [NEEDS programs...]): one test program of whole
+# folders. The CTest label of its tests starts with NAME.
 function(rollscope_test name)
-  cmake_parse_arguments(ARG "OWN_MAIN;THREADED" "" "FOLDERS;LINKS;NEEDS" ${ARGN})
-  if(NOT ARG_FOLDERS)
-    set(ARG_FOLDERS .)
-  endif()
-  rollscope_sources(sources ${ARG_FOLDERS})
-  add_executable(${name} ${sources})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
-  target_link_libraries(${name} PRIVATE rs_test_support ${ARG_LINKS} $<$<NOT:$<BOOL:${ARG_OWN_MAIN}>>:GTest::gtest_main>)
+  cmake_parse_arguments(ARG "THREADED" "" "FOLDERS;LINKS;NEEDS" ${ARGN})
+  rollscope_program(${name} IN test-bin FOLDERS ${ARG_FOLDERS} LINKS rs_test_support ${ARG_LINKS} GTest::gtest_main)
   set(label ${name})
   if(ARG_NEEDS)
     add_dependencies(${name} ${ARG_NEEDS})
@@ -43,4 +35,39 @@ function(rollscope_test name)
     PROPERTIES TIMEOUT 300 LABELS ${label})
 endfunction()
 
-rollscope_subfolders()
+rollscope_test(format_tests THREADED FOLDERS capture_format LINKS protobuf::libprotobuf)
+rollscope_test(load_tests THREADED FOLDERS core/load)
+rollscope_test(core_tests FOLDERS core/analysis core/base core/output core/timeline)
+rollscope_test(injected_tests FOLDERS app/recorder/injected LINKS rs_layer)
+rollscope_test(host_tests FOLDERS app/recorder/host LINKS rs_recorder_host)
+
+# Programs for the tests to record.
+rollscope_program(egl-swaps IN test-bin FILES programs/egl_swaps.cpp LINKS ${CMAKE_DL_LIBS})
+rollscope_program(usage-patterns IN test-bin FILES programs/usage_patterns.cpp LINKS rs_sample_gpu Threads::Threads)
+rollscope_shaders(usage-patterns programs/count.comp programs/point.vert)
+rollscope_program(kernel-runner IN test-bin FOLDERS programs/kernel_runner LINKS rs_sample_gpu)
+foreach(program usage-patterns kernel-runner)
+  target_compile_options(${program} PRIVATE -O0)
+endforeach()
+
+rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
+rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record
+  NEEDS rollscope rollscope-scene rollscope-wave egl-swaps kernel-runner usage-patterns)
+
+if(ROLLSCOPE_GUI)
+  # Its main() starts a QApplication that needs no display and keeps its settings apart.
+  add_library(rs_ui_test_main OBJECT ui/main.cpp)
+  target_link_libraries(rs_ui_test_main PUBLIC rs_test_support rs_ui Qt6::Test)
+  rollscope_test(pane_tests FOLDERS ui/panes ui/widgets LINKS rs_ui_test_main)
+  rollscope_test(shell_tests FOLDERS ui/shell LINKS rs_ui_test_main NEEDS rollscope-gui)
+
+  rollscope_test(install_tests FOLDERS end_to_end/install NEEDS rollscope rollscope-gui rollscope-scene rollscope-wave)
+  target_compile_definitions(install_tests PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")
+endif()
+
+if(ROLLSCOPE_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(ROLLSCOPE_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,12 +1,9 @@
-# rollscope_ui_library(NAME [LINKS ...]): as rollscope_library, for code that uses Qt. Parsing Qt's
-# headers is most of the cost of compiling it, so each library is one translation unit.
-function(rollscope_ui_library name)
-  rollscope_library(${name} ${ARGN})
-  set_target_properties(${name} PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(NOT name MATCHES "^rs_ui_(theme|timeline|rainbow)$")
-    # Only painting timelines is hot; the rest compiles much sooner without optimisation.
-    target_compile_options(${name} PRIVATE -O0)
-  endif()
-endfunction()
+rollscope_library(rs_ui FOLDERS . LINKS rs_core Qt6::Widgets Qt6::Charts)
+# The desktop tells its colour scheme over D-Bus.
+target_link_libraries(rs_ui PRIVATE Qt6::DBus)
+set_target_properties(rs_ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(rs_ui PUBLIC ROLLSCOPE_VERSION="${PROJECT_VERSION}")
 
-rollscope_subfolders()
+# A style sheet can only take its arrows from files.
+set(icons ${PROJECT_SOURCE_DIR}/resources/icons)
+qt_add_resources(rs_ui icons PREFIX /icons BASE ${icons} FILES ${icons}/chevron-down.png ${icons}/chevron-up.png)

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/compare/budget.h"
-#include "core/export/export.h"
+#include "core/analysis/compare/budget.h"
+#include "core/output/export.h"
 
 // What each command does, once its arguments are parsed. Each returns the exit status.
 namespace rollscope::cli {

@@ -1,12 +1,12 @@
 #include "app/cli/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
-#include "core/model/safe_text.h"
-#include "core/platform/files.h"
-#include "core/platform/process.h"
+#include "core/base/files.h"
+#include "core/base/process.h"
+#include "core/base/safe_text.h"
 
 namespace rollscope::cli {
 
@@ -20,7 +20,7 @@ void printMessage(std::string_view kind, std::string_view text) {
 }
 
 void printNotes(const Capture& capture) {
-  for (const native::Note& note : capture.notes) {
+  for (const rscap::Note& note : capture.notes) {
     printMessage(note.damage ? "warning" : "note",
                  fmt::format("{}: {}{}", capture.file, note.text, note.damage ? "; the capture is incomplete" : ""));
   }

@@ -1,7 +1,7 @@
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
-#include "core/report/json_report.h"
-#include "core/report/text_page.h"
+#include "core/output/json_report.h"
+#include "core/output/text_page.h"
 
 namespace rollscope::cli {
 

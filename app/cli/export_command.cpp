@@ -1,21 +1,21 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
-#include "capture_format/native/writer.h"
+#include "capture_format/rscap/writer.h"
+#include "core/base/files.h"
 #include "core/load/capture_builder.h"
+#include "core/load/trace/trace_file.h"
 #include "core/load/trace_set.h"
-#include "core/platform/files.h"
-#include "core/trace/trace_file.h"
-#include "core/trace/waves_csv.h"
+#include "core/output/waves_csv.h"
 
 namespace rollscope::cli {
 namespace {
 
 // Copies a source's records, or one frame's, and passes its notes on to the user.
-class RecordCopier : public native::Writer {
+class RecordCopier : public rscap::Writer {
  public:
   RecordCopier(platform::OutputFile& out, const ExportCommand& command, const LoadOptions& options)
       : Writer([&out](Bytes bytes) { return out.write(bytes); }, 3), options_(options), trace_(command.file, whole_) {
@@ -24,7 +24,7 @@ class RecordCopier : public native::Writer {
 
   using Writer::add;
 
-  void add(native::Info info) override {
+  void add(rscap::Info info) override {
     if (options_.gpu != nullptr && !info.gpu.empty()) {
       info.gpu = options_.gpu->name;
       info.gpu_assumed = false;
@@ -35,14 +35,14 @@ class RecordCopier : public native::Writer {
     Writer::add(std::move(info));
   }
 
-  void add(native::Batch batch) override {
+  void add(rscap::Batch batch) override {
     if (options_.frame.value_or(batch.frame) == batch.frame) {
       copied_ = true;
       Writer::add(std::move(batch));
     }
   }
 
-  void add(native::Extension extension) override {
+  void add(rscap::Extension extension) override {
     if (trace::isTracePiece(extension)) {
       holds_trace_ = true;
       trace_.add(extension);
@@ -50,7 +50,7 @@ class RecordCopier : public native::Writer {
     Writer::add(std::move(extension));
   }
 
-  void add(native::Note note) override {
+  void add(rscap::Note note) override {
     seen_.notes.push_back(note);
     Writer::add(std::move(note));
   }

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/recorder/launcher/gpus.h"
+#include "app/recorder/host/launcher/gpus.h"
 
 namespace rollscope::cli {
 

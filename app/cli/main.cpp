@@ -6,7 +6,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
-#include "app/recorder/launcher/record.h"
+#include "app/recorder/host/launcher/record.h"
 #include "capture_format/support/text.h"
 
 namespace rollscope::cli {

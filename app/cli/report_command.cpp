@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
-#include "core/report/json_report.h"
-#include "core/report/text_page.h"
+#include "core/output/json_report.h"
+#include "core/output/text_page.h"
 
 namespace rollscope::cli {
 namespace {

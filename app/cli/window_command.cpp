@@ -1,6 +1,6 @@
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
-#include "core/platform/process.h"
+#include "core/base/process.h"
 
 namespace rollscope::cli {
 namespace {

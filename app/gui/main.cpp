@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <QApplication>
 #include <QSettings>
 #include <QTemporaryDir>
 
 #include "app/gui/options.h"
-#include "core/model/safe_text.h"
-#include "core/platform/process.h"
+#include "core/base/process.h"
+#include "core/base/safe_text.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/picture.h"
@@ -52,7 +52,7 @@ int takeShot(const Options& options) {
     return complain({fmt::format("there is no event {}: the capture has {}", *options.event,
                                  page.document().capture().eventCount())});
   }
-  for (const native::Note& note : page.document().capture().notes) {
+  for (const rscap::Note& note : page.document().capture().notes) {
     if (note.damage) {
       fmt::print(stderr, "rollscope: warning: {}\n", oneLine(note.text));
     }

@@ -1,14 +1,7 @@
-# rollscope_injected_library(NAME SOURCES ... [LINKS ...]): a library that is loaded into other people's
-# programs. They may bring their own C++ runtime, so it carries one too, and exports only C functions.
-# It is never unloaded, so a process has one stream however often it creates a Vulkan instance.
-function(rollscope_injected_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
-  add_library(${name} MODULE ${ARG_SOURCES})
-  target_link_libraries(${name} PRIVATE ${ARG_LINKS})
-  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc
-    LINKER:-z,nodelete,--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions,--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
-  install(TARGETS ${name} LIBRARY DESTINATION ${ROLLSCOPE_LIBDIR})
-endfunction()
+rollscope_library(rs_recorder_protocol FOLDERS protocol LINKS rs_format)
+rollscope_library(rs_recorder_host FOLDERS host/launcher host/merge LINKS rs_core rs_recorder_protocol)
 
-rollscope_subfolders()
+rollscope_program(rollscope-probe IN ${ROLLSCOPE_LIBDIR} FOLDERS host/probe LINKS Vulkan::Vulkan)
+install(TARGETS rollscope-probe RUNTIME DESTINATION ${ROLLSCOPE_LIBDIR})
+
+add_subdirectory(injected)

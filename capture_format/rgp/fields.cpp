@@ -1,6 +1,6 @@
 #include "capture_format/rgp/fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "capture_format/rgp/legacy_chunks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "capture_format/rgp/legacy_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "capture_format/rgp/rdf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "capture_format/rgp/rdf_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "capture_format/rscap/shader_summary.h"
 #include "capture_format/spirv/module.h"
-#include "capture_format/spirv/shader_summary.h"
 
 namespace rollscope::spirv {
 

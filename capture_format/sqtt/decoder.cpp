@@ -1,6 +1,6 @@
 #include "capture_format/sqtt/decoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/analysis/kernels/race_pass.h"
 #include "core/analysis/passes.h"
-#include "core/compute/passes.h"
-#include "core/races/race_pass.h"
-#include "core/trace/trace_pass.h"
+#include "core/analysis/timing/passes.h"
+#include "core/analysis/waves/trace_pass.h"
 
 namespace rollscope {
 namespace {
@@ -14,7 +14,7 @@ Finding damageFinding(const Capture& capture) {
   Finding finding{.id = "damaged-capture",
                   .title = "The capture is incomplete",
                   .remedy = "What could be read is shown, so counts may be too low. Copy or record the capture again."};
-  for (const native::Note& note : capture.notes) {
+  for (const rscap::Note& note : capture.notes) {
     if (note.damage) {
       finding.message += (finding.message.empty() ? capture.file + ": " : "; ") + note.text;
     }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/analysis/stall_model.h"
+#include "core/analysis/rolls/stall_model.h"
 #include "core/model/report.h"
 
 namespace rollscope {

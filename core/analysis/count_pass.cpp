@@ -20,7 +20,7 @@ class CountPass : public Pass {
     frame.draws += std::count(kinds.begin(), kinds.end(), EventKind::kDraw);
     frame.dispatches += std::count(kinds.begin(), kinds.end(), EventKind::kDispatch);
     submits_ += std::count_if(block.submits.begin(), block.submits.end(),
-                              [](const native::Submit& submit) { return !submit.continued; });
+                              [](const rscap::Submit& submit) { return !submit.continued; });
     if (block.rolls) {
       knows_rolls_ = true;
       for (const std::uint16_t flags : block.events.flags) {
@@ -34,7 +34,7 @@ class CountPass : public Pass {
         widen(block.events.start_ns[row], block.events.start_ns[row] + block.events.duration_ns[row]);
       }
     }
-    for (const native::Submit& submit : block.submits) {
+    for (const rscap::Submit& submit : block.submits) {
       if (submit.gpu_start_ns != 0) {
         widen(submit.gpu_start_ns, submit.gpu_end_ns);
       }

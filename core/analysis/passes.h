@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/analysis/stall_model.h"
+#include "core/analysis/rolls/stall_model.h"
 
 // The passes about context rolls, each in the file of its name.
 namespace rollscope {

@@ -1,6 +1,6 @@
 #include "core/hardware/gpu.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

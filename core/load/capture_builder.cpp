@@ -1,13 +1,13 @@
 #include "core/load/capture_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "core/model/safe_text.h"
-#include "core/rebuild/api_commands.h"
-#include "core/trace/load_trace.h"
+#include "core/base/safe_text.h"
+#include "core/load/packets/api_commands.h"
+#include "core/load/trace/load_trace.h"
 
 namespace rollscope {
 namespace {
@@ -24,8 +24,8 @@ CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : o
   capture_.file = validUtf8(std::move(file));
 }
 
-void CaptureBuilder::add(native::Info info) {
-  native::Info::fields(info, [](int, auto& value) {
+void CaptureBuilder::add(rscap::Info info) {
+  rscap::Info::fields(info, [](int, auto& value) {
     if constexpr (std::is_same_v<decltype(value), std::string&>) {
       value = shownText(std::move(value));
     }
@@ -39,22 +39,21 @@ void CaptureBuilder::add(native::Info info) {
     return;
   }
   if (capture_.gpu != nullptr && !capture_.info.gpu_assumed && capture_.gpu->family != options_.gpu->family) {
-    add(native::Note{false, fmt::format("the packets are for {} but are read as {}, so register names may be wrong",
-                                        capture_.gpu->name, options_.gpu->name)});
+    add(rscap::Note{false, fmt::format("the packets are for {} but are read as {}, so register names may be wrong",
+                                       capture_.gpu->name, options_.gpu->name)});
   }
   capture_.gpu = options_.gpu;
   capture_.info.gpu_assumed = false;
 }
 
-void CaptureBuilder::add(native::Tables tables) { import_.add(tables, tables_); }
+void CaptureBuilder::add(rscap::Tables tables) { import_.add(tables, tables_); }
 
-void CaptureBuilder::add(native::Batch batch) {
+void CaptureBuilder::add(rscap::Batch batch) {
   if (options_.frame && batch.frame != *options_.frame) {
     return;
   }
   if (frame_ > batch.frame) {
-    add(native::Note{true,
-                     fmt::format("part of frame {} comes after frame {}, and is left out", batch.frame, *frame_)});
+    add(rscap::Note{true, fmt::format("part of frame {} comes after frame {}, and is left out", batch.frame, *frame_)});
     return;
   }
   import_.translate(batch);
@@ -68,7 +67,7 @@ void CaptureBuilder::add(native::Batch batch) {
   publish(std::move(block));
 }
 
-void CaptureBuilder::decodePackets(const native::Batch& batch, Block& block) {
+void CaptureBuilder::decodePackets(const rscap::Batch& batch, Block& block) {
   if (capture_.gpu == nullptr) {
     capture_.gpu = options_.gpu != nullptr ? options_.gpu : &typicalGpu(Family::kGfx9);
     capture_.info.gpu_assumed = options_.gpu == nullptr;
@@ -81,7 +80,7 @@ void CaptureBuilder::decodePackets(const native::Batch& batch, Block& block) {
   }
   if (const std::size_t sound = decoder_->decode(batch.packets, batch.checkpoint, block);
       sound < batch.packets.size()) {
-    add(native::Note{
+    add(rscap::Note{
         true,
         fmt::format("frame {}: word {} of a batch does not start a whole packet; the rest of the batch is left out",
                     batch.frame, sound)});
@@ -90,14 +89,14 @@ void CaptureBuilder::decodePackets(const native::Batch& batch, Block& block) {
 
 // Pipelines may share a name, or a hash of their shaders. After the first, each gets a number: "Blur #2".
 void CaptureBuilder::publishNames() {
-  native::Tables added = tables_.takeNew();
-  const std::vector<native::Pipeline> pipelines = std::exchange(added.pipelines, {});
+  rscap::Tables added = tables_.takeNew();
+  const std::vector<rscap::Pipeline> pipelines = std::exchange(added.pipelines, {});
   for (std::string& text : added.strings) {
     text = shownText(std::move(text));
   }
   Names& names = capture_.names;
   names.append(std::move(added));
-  for (native::Pipeline pipeline : pipelines) {
+  for (rscap::Pipeline pipeline : pipelines) {
     if (pipeline.name != 0 || pipeline.hash != 0) {
       const Namesakes first{static_cast<PipelineId>(names.pipelineCount() + 1)};
       Namesakes& namesakes =
@@ -106,7 +105,7 @@ void CaptureBuilder::publishNames() {
         pipeline.name = tables_.string(fmt::format("{} #{}", names.pipelineName(namesakes.first), namesakes.count));
       }
     }
-    native::Tables one = tables_.takeNew();
+    rscap::Tables one = tables_.takeNew();
     one.pipelines = {pipeline};
     names.append(std::move(one));
   }
@@ -126,9 +125,9 @@ void CaptureBuilder::publish(Block block) {
   }
 }
 
-void CaptureBuilder::add(native::Extension extension) { capture_.extensions.push_back(std::move(extension)); }
+void CaptureBuilder::add(rscap::Extension extension) { capture_.extensions.push_back(std::move(extension)); }
 
-void CaptureBuilder::add(native::Note note) {
+void CaptureBuilder::add(rscap::Note note) {
   constexpr std::size_t kMaxNotes = 50;
   if (note.damage && decoder_) {
     decoder_->forgetState();
@@ -152,14 +151,14 @@ Status CaptureBuilder::decodeTraces() {
     return {};
   }
   if (frame_) {
-    add(native::Note{true, "a thread trace among recorded frames is left out"});
+    add(rscap::Note{true, "a thread trace among recorded frames is left out"});
     return {};
   }
   return trace::loadTrace(files, {options_.gpu, options_.frame}, tables_).map([&](trace::LoadedTrace&& loaded) {
     capture_.info = std::move(loaded.info);
     capture_.gpu = loaded.gpu;
     capture_.trace = std::move(loaded.trace);
-    for (native::Note& note : loaded.notes) {
+    for (rscap::Note& note : loaded.notes) {
       add(std::move(note));
     }
     for (Block& block : loaded.blocks) {
@@ -181,7 +180,7 @@ Result<Capture> CaptureBuilder::finish(std::string format) {
     return fail(decoded.error());
   }
   const auto damage =
-      std::find_if(capture_.notes.begin(), capture_.notes.end(), [](const native::Note& note) { return note.damage; });
+      std::find_if(capture_.notes.begin(), capture_.notes.end(), [](const rscap::Note& note) { return note.damage; });
   if (!frame_ && options_.frame) {
     return fail(fmt::format("it holds no frame {}; frames count from 0, and a raw stream or listing is one frame",
                             *options_.frame));

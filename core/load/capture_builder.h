@@ -3,10 +3,10 @@
 #include <map>
 #include <memory>
 
-#include "capture_format/native/table_builder.h"
+#include "capture_format/rscap/table_builder.h"
 #include "core/load/load.h"
-#include "core/rebuild/packet_decoder.h"
-#include "core/trace/trace_file.h"
+#include "core/load/packets/packet_decoder.h"
+#include "core/load/trace/trace_file.h"
 
 namespace rollscope {
 
@@ -15,11 +15,11 @@ class CaptureBuilder : public trace::TraceFileSink {
  public:
   CaptureBuilder(std::string file, const LoadOptions& options);
 
-  void add(native::Info info) override;
-  void add(native::Tables tables) override;
-  void add(native::Batch batch) override;
-  void add(native::Extension extension) override;
-  void add(native::Note note) override;
+  void add(rscap::Info info) override;
+  void add(rscap::Tables tables) override;
+  void add(rscap::Batch batch) override;
+  void add(rscap::Extension extension) override;
+  void add(rscap::Note note) override;
   void addWhole(std::span<const trace::TraceFile> files) override;
   bool proceed(double fraction_done) override;
 
@@ -32,15 +32,15 @@ class CaptureBuilder : public trace::TraceFileSink {
     std::uint32_t count = 0;
   };
 
-  void decodePackets(const native::Batch& batch, Block& block);
+  void decodePackets(const rscap::Batch& batch, Block& block);
   Status decodeTraces();
   void publishNames();
   void publish(Block block);
 
   const LoadOptions& options_;
   Capture capture_;
-  native::TableBuilder tables_;
-  native::TableImport import_;
+  rscap::TableBuilder tables_;
+  rscap::TableImport import_;
   std::map<std::pair<StringId, std::uint64_t>, Namesakes> namesakes_;  // by name, or else by hash
   std::unique_ptr<PacketDecoder> decoder_;
   std::vector<trace::TraceFile> trace_files_;

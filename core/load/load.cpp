@@ -1,11 +1,11 @@
 #include "core/load/load.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "core/base/files.h"
 #include "core/load/capture_builder.h"
 #include "core/load/sources.h"
 #include "core/load/trace_set.h"
-#include "core/platform/files.h"
 
 namespace rollscope {
 namespace {
@@ -20,7 +20,7 @@ auto namingErrors(const std::string& name, Load load) -> decltype(load()) {
   }
 }
 
-Result<std::string> readPaths(Paths paths, const LoadOptions& options, native::RecordSink& sink) {
+Result<std::string> readPaths(Paths paths, const LoadOptions& options, rscap::RecordSink& sink) {
   if (std::error_code unknown; paths.size() != 1 || std::filesystem::is_directory(paths[0], unknown)) {
     return readTraceSet(paths, sink);
   }
@@ -41,7 +41,7 @@ std::string nameOf(Paths paths) { return paths.empty() ? std::string() : paths[0
 }  // namespace
 
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options) {
-  return build(nameOf(paths), options, [&](native::RecordSink& sink) { return readPaths(paths, options, sink); });
+  return build(nameOf(paths), options, [&](rscap::RecordSink& sink) { return readPaths(paths, options, sink); });
 }
 
 Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions& options) {
@@ -49,10 +49,10 @@ Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions
 }
 
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options) {
-  return build(name, options, [&](native::RecordSink& sink) { return readSource(bytes, name, options, sink); });
+  return build(name, options, [&](rscap::RecordSink& sink) { return readSource(bytes, name, options, sink); });
 }
 
-Result<std::string> readRecords(Paths paths, const LoadOptions& options, native::RecordSink& sink) {
+Result<std::string> readRecords(Paths paths, const LoadOptions& options, rscap::RecordSink& sink) {
   return namingErrors(nameOf(paths), [&] { return readPaths(paths, options, sink); });
 }
 

@@ -31,6 +31,6 @@ Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options = {});
 
 // Gives a capture's records to `sink` instead of building it, and returns the format's name.
-Result<std::string> readRecords(Paths paths, const LoadOptions& options, native::RecordSink& sink);
+Result<std::string> readRecords(Paths paths, const LoadOptions& options, rscap::RecordSink& sink);
 
 }  // namespace rollscope

@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "capture_format/native/records.h"
+#include "capture_format/rscap/records.h"
 
 namespace rollscope {
 
 // Runs `read` on a thread of its own, a few records ahead, while this thread gives what it adds to `sink`
 // in the same order. An exception on either side stops both and is thrown from here.
-void readAhead(const std::function<void(native::RecordSink&)>& read, native::RecordSink& sink);
+void readAhead(const std::function<void(rscap::RecordSink&)>& read, rscap::RecordSink& sink);
 
 }  // namespace rollscope

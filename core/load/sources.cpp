@@ -1,15 +1,15 @@
 #include "core/load/sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "capture_format/native/reader.h"
-#include "capture_format/pm4_source/listing.h"
-#include "capture_format/pm4_source/mesa_dump.h"
-#include "capture_format/pm4_source/raw_stream.h"
+#include "capture_format/pm4/raw_stream.h"
+#include "capture_format/pm4/text/listing.h"
+#include "capture_format/pm4/text/mesa_dump.h"
+#include "capture_format/rscap/reader.h"
 #include "core/hardware/registers.h"
 #include "core/load/read_ahead.h"
+#include "core/load/trace/trace_file.h"
 #include "core/load/unpack.h"
-#include "core/trace/trace_file.h"
 
 namespace rollscope {
 namespace {
@@ -18,25 +18,25 @@ namespace {
 constexpr std::size_t kReadAheadFromBytes = std::size_t{1} << 20;
 
 // Packets do not name their GPU.
-native::Info packetInfo(const std::string& name, const LoadOptions& options) {
+rscap::Info packetInfo(const std::string& name, const LoadOptions& options) {
   const Gpu* const gpu =
       options.gpu != nullptr ? options.gpu : gpuFromFileName(std::filesystem::path(name).filename().string());
   return {.gpu = std::string((gpu != nullptr ? *gpu : typicalGpu(Family::kGfx9)).name), .gpu_assumed = gpu == nullptr};
 }
 
-Status sendParsed(pm4::ParsedText parsed, native::Info info, native::RecordSink& sink) {
+Status sendParsed(pm4::ParsedText parsed, rscap::Info info, rscap::RecordSink& sink) {
   if (parsed.words.empty()) {
     return fail(parsed.notes.empty() ? "it holds no packets" : parsed.notes[0].text);
   }
   sink.add(std::move(info));
   return pm4::readWords(SharedWords(std::move(parsed.words)), sink).map([&] {
-    for (native::Note& note : parsed.notes) {
+    for (rscap::Note& note : parsed.notes) {
       sink.add(std::move(note));
     }
   });
 }
 
-Result<std::string> readText(pm4::TextLines& lines, native::Info info, native::RecordSink& sink) {
+Result<std::string> readText(pm4::TextLines& lines, rscap::Info info, rscap::RecordSink& sink) {
   if (pm4::isMesaDump(lines)) {
     return sendParsed(pm4::parseMesaDump(lines), std::move(info), sink).map([] { return std::string("pm4-dump"); });
   }
@@ -60,12 +60,12 @@ Result<std::string> readText(pm4::TextLines& lines, native::Info info, native::R
 }
 
 Result<std::string> readUnpacked(const SharedBytes& bytes, const std::string& name, const LoadOptions& options,
-                                 native::RecordSink& sink) {
+                                 rscap::RecordSink& sink) {
   if (bytes.empty()) {
     return fail("byte 0: the file is empty");
   }
-  if (native::isNative(bytes)) {
-    return native::Reader::open(bytes, options.frame).map([&](native::Reader&& reader) {
+  if (rscap::isNative(bytes)) {
+    return rscap::Reader::open(bytes, options.frame).map([&](rscap::Reader&& reader) {
       reader.readAll(sink);
       return std::string("rscap");
     });
@@ -91,13 +91,13 @@ Result<std::string> readUnpacked(const SharedBytes& bytes, const std::string& na
 }  // namespace
 
 Result<std::string> readSource(const SharedBytes& file, const std::string& name, const LoadOptions& options,
-                               native::RecordSink& sink) {
+                               rscap::RecordSink& sink) {
   const auto unpacked = unpack(file, [&] { return sink.proceed(0); });
   if (!unpacked) {
     return fail(unpacked.error());
   }
   Result<std::string> format;
-  const auto read = [&](native::RecordSink& into) { format = readUnpacked(unpacked->bytes, name, options, into); };
+  const auto read = [&](rscap::RecordSink& into) { format = readUnpacked(unpacked->bytes, name, options, into); };
   // A trace goes to its sink whole, and is decoded on threads of its own.
   if (unpacked->bytes.size() < kReadAheadFromBytes || trace::isTraceFile(unpacked->bytes)) {
     read(sink);
@@ -108,7 +108,7 @@ Result<std::string> readSource(const SharedBytes& file, const std::string& name,
     if (!format) {
       return fail(unpacked->damage);
     }
-    sink.add(native::Note{true, unpacked->damage});
+    sink.add(rscap::Note{true, unpacked->damage});
   }
   return format;
 }

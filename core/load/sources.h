@@ -9,6 +9,6 @@ namespace rollscope {
 // Tells a file's format by its content, gives its records to `sink`, and returns the format's name.
 // The error does not name the file.
 Result<std::string> readSource(const SharedBytes& file, const std::string& name, const LoadOptions& options,
-                               native::RecordSink& sink);
+                               rscap::RecordSink& sink);
 
 }  // namespace rollscope

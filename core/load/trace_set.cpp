@@ -1,13 +1,13 @@
 #include "core/load/trace_set.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "capture_format/support/text.h"
+#include "core/base/files.h"
+#include "core/load/trace/trace_file.h"
 #include "core/load/unpack.h"
-#include "core/platform/files.h"
-#include "core/trace/trace_file.h"
 
 namespace rollscope {
 namespace {
@@ -74,7 +74,7 @@ std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
   return files;
 }
 
-Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
+Result<std::string> readTraceSet(Paths paths, rscap::RecordSink& sink) {
   const auto all = expandFolders(paths);
   if (!all) {
     return fail(all.error());
@@ -92,7 +92,7 @@ Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink) {
       return fail(fmt::format("only thread traces can be opened together, and {} is none", name));
     }
     if (!unpacked->damage.empty() || unpacked->bytes.empty()) {
-      sink.add(native::Note{
+      sink.add(rscap::Note{
           true, fmt::format("{}: {}", name, unpacked->damage.empty() ? "the file is empty" : unpacked->damage)});
     }
     if (!unpacked->bytes.empty()) {

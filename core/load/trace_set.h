@@ -11,6 +11,6 @@ namespace rollscope {
 std::vector<std::filesystem::path> filesBehind(const std::vector<std::filesystem::path>& paths);
 
 // Gives `sink` several thread traces as one capture, and returns the format's name.
-Result<std::string> readTraceSet(Paths paths, native::RecordSink& sink);
+Result<std::string> readTraceSet(Paths paths, rscap::RecordSink& sink);
 
 }  // namespace rollscope

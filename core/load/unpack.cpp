@@ -1,12 +1,12 @@
 #include "core/load/unpack.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <algorithm>
 #include <vector>
 
-#include "core/platform/growing_buffer.h"
+#include "core/base/growing_buffer.h"
 
 namespace rollscope {
 namespace {

@@ -5,19 +5,19 @@
 #include <optional>
 #include <vector>
 
-#include "capture_format/native/records.h"
+#include "capture_format/rscap/records.h"
 #include "core/hardware/api_state.h"
 #include "core/model/schedule.h"
 
 namespace rollscope {
 
-using native::LabelId;
-using native::PipelineId;
-using native::StringId;
-using native::valueAt;
-using EventKind = native::CommandKind;
+using rscap::LabelId;
+using rscap::PipelineId;
+using rscap::StringId;
+using rscap::valueAt;
+using EventKind = rscap::CommandKind;
 
-// What packets tell about a draw. These share the `flags` column with native::CommandFlag.
+// What packets tell about a draw. These share the `flags` column with rscap::CommandFlag.
 enum EventFlag : std::uint16_t {
   kRolled = 1 << 8,
   kRedundant = 1 << 9,        // it rolled, and nothing changed
@@ -48,7 +48,7 @@ struct RollColumns {
   std::vector<std::uint32_t> area;       // scissored target area in pixels; 0 if unknown
   std::vector<std::uint32_t> cycles;     // given by a listing where kCyclesGiven is set
 
-  // Old and new values are decoded from these on demand (core/analysis/draw_state.h).
+  // Old and new values are decoded from these on demand (core/analysis/rolls/draw_state.h).
   SharedWords checkpoint;
   SharedWords packets;
 
@@ -63,11 +63,11 @@ struct Block {
   // `kind` and `flags` are always filled; read the other columns with valueAt(). `start_ns` and
   // `duration_ns` are measured. With packets, a barrier is a wait for idle, `first_word` is the
   // packet's offset, and `primitives` follows from the vertex count unless kCounted is set.
-  native::Commands events;
+  rscap::Commands events;
 
-  std::vector<native::Submit> submits;  // their `first_command` is a row
-  std::vector<native::Range> ranges;    // and so are theirs
-  std::vector<native::Extension> extensions;
+  std::vector<rscap::Submit> submits;  // their `first_command` is a row
+  std::vector<rscap::Range> ranges;    // and so are theirs
+  std::vector<rscap::Extension> extensions;
   std::vector<std::uint32_t> command_rows;  // with packets: the first row at or after each API command
 
   std::optional<RollColumns> rolls;          // absent if context state is unknown
@@ -80,7 +80,7 @@ struct Block {
     return command < command_rows.size() ? command_rows[command] : command;
   }
   bool isTimed(std::size_t row) const {
-    return !events.start_ns.empty() && !has(row, native::kUntimed | native::kBadStamp);
+    return !events.start_ns.empty() && !has(row, rscap::kUntimed | rscap::kBadStamp);
   }
 };
 

@@ -1,11 +1,11 @@
 #include "core/model/capture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>
 
-#include "core/model/safe_text.h"
+#include "core/base/safe_text.h"
 
 namespace rollscope {
 
@@ -20,7 +20,7 @@ std::string_view kindName(EventKind kind) {
   return kNames[static_cast<std::size_t>(kind)];
 }
 
-void Names::append(native::Tables added) {
+void Names::append(rscap::Tables added) {
   for (std::string& text : added.strings) {
     tables_.strings.push_back(validUtf8(std::move(text)));
   }
@@ -45,7 +45,7 @@ std::string Names::labelPath(LabelId id) const {
 }
 
 std::string Names::pipelineName(PipelineId id) const {
-  const native::Pipeline entry = pipeline(id);
+  const rscap::Pipeline entry = pipeline(id);
   if (id == 0 || entry.name != 0) {
     return std::string(text(entry.name));
   }
@@ -53,7 +53,7 @@ std::string Names::pipelineName(PipelineId id) const {
 }
 
 bool Capture::complete() const {
-  return std::none_of(notes.begin(), notes.end(), [](const native::Note& note) { return note.damage; });
+  return std::none_of(notes.begin(), notes.end(), [](const rscap::Note& note) { return note.damage; });
 }
 
 EventIndex Capture::eventCount() const {

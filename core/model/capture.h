@@ -16,14 +16,14 @@ struct ThreadTrace;  // core/trace
 class Names {
  public:
   // Takes a TableBuilder's next addition.
-  void append(native::Tables added);
+  void append(rscap::Tables added);
 
   // Valid UTF-8, but otherwise as the recorded program gave it: never treat it as markup.
   std::string_view text(StringId id) const;
 
-  native::Label label(LabelId id) const { return valueAt(tables_.labels, id - 1); }
-  native::Pipeline pipeline(PipelineId id) const { return valueAt(tables_.pipelines, id - 1); }
-  native::Queue queue(native::QueueId id) const { return valueAt(tables_.queues, id - 1); }
+  rscap::Label label(LabelId id) const { return valueAt(tables_.labels, id - 1); }
+  rscap::Pipeline pipeline(PipelineId id) const { return valueAt(tables_.pipelines, id - 1); }
+  rscap::Queue queue(rscap::QueueId id) const { return valueAt(tables_.queues, id - 1); }
 
   std::string labelPath(LabelId id) const;        // "Frame / Opaque"
   std::string pipelineName(PipelineId id) const;  // its name, or else its hash
@@ -34,7 +34,7 @@ class Names {
   std::size_t pipelineCount() const { return tables_.pipelines.size(); }
 
  private:
-  native::Tables tables_;
+  rscap::Tables tables_;
 };
 
 struct EventRef {
@@ -48,11 +48,11 @@ struct EventRef {
 struct Capture {
   std::string file;
   std::string format;  // "pm4", "pm4-dump", "listing", "rscap", ...
-  native::Info info;
+  rscap::Info info;
   const Gpu* gpu = nullptr;  // null unless the capture is of a Radeon that the model knows
   Names names;
-  std::vector<native::Note> notes;
-  std::vector<native::Extension> extensions;
+  std::vector<rscap::Note> notes;
+  std::vector<rscap::Extension> extensions;
   std::shared_ptr<const ThreadTrace> trace;
 
   // In order. Empty if the loader was told not to keep them.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/model/units.h"
+#include "core/base/units.h"
 
 namespace rollscope {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include "core/base/scale.h"
 #include "core/timeline/pyramid.h"
-#include "core/timeline/scale.h"
 
 namespace rollscope::timeline {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/scale.h"
 #include "core/timeline/pyramid.h"
-#include "core/timeline/scale.h"
 
 namespace rollscope::timeline {
 

@@ -6,10 +6,10 @@
 #include <QLineEdit>
 #include <QTemporaryFile>
 
-#include "capture_format/native/writer.h"
+#include "capture_format/rscap/writer.h"
 #include "tests/benchmarks/timed_events.h"
-#include "ui/events/event_table.h"
-#include "ui/events/events_pane.h"
+#include "ui/panes/events/event_table.h"
+#include "ui/panes/events/events_pane.h"
 
 namespace rollscope::ui {
 namespace {
@@ -39,7 +39,7 @@ void tableOfFiveMillionEvents(benchmark::State& state) {
   const QApplication application(argc, argv);
   QTemporaryFile file;
   file.open();
-  native::Writer writer([&](Bytes bytes) {
+  rscap::Writer writer([&](Bytes bytes) {
     file.write(asText(bytes).data(), static_cast<qint64>(bytes.size()));
     return Status();
   });

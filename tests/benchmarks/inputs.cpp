@@ -1,12 +1,12 @@
 #include <cstdio>
 
-#include "capture_format/native/writer.h"
 #include "capture_format/pm4/context_state.h"
+#include "capture_format/rscap/writer.h"
+#include "core/base/files.h"
 #include "core/load/load.h"
-#include "core/platform/files.h"
 #include "tests/benchmarks/timed_events.h"
-#include "tests/capture_format/sqtt/support/profile_builder.h"
 #include "tests/support/files.h"
+#include "tests/support/trace/profile_builder.h"
 
 // Writes a large capture to standard output.
 //   benchmark_inputs timed EVENTS
@@ -15,12 +15,12 @@
 namespace rollscope::bench {
 namespace {
 
-void writeFrames(std::uint32_t count, const Capture& frame, native::RecordSink& sink) {
+void writeFrames(std::uint32_t count, const Capture& frame, rscap::RecordSink& sink) {
   sink.add(frame.info);
   pm4::ContextState state;
   for (std::uint32_t number = 0; number < count; ++number) {
     for (const auto& block : frame.blocks) {
-      sink.add(native::Batch{
+      sink.add(rscap::Batch{
           .frame = number, .packets = block->rolls->packets, .checkpoint = SharedWords(state.checkpoint())});
       state.replay(block->rolls->packets);
     }
@@ -34,7 +34,7 @@ bool writeInput(const std::vector<std::string>& arguments) {
         test::buildProfile({.streams = {test::readFile(arguments.at(1))}}, test::Container::kRdf);
     return out.write(asBytes(profile)) && out.commit();
   }
-  native::Writer writer([&](Bytes bytes) { return out.write(bytes); });
+  rscap::Writer writer([&](Bytes bytes) { return out.write(bytes); });
   if (arguments.at(0) == "timed") {
     writeTimedEvents(std::stoull(arguments.at(1)), writer);
   } else {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "app/recorder/amdgpu/submission.h"
-#include "capture_format/native/writer.h"
+#include "app/recorder/injected/amdgpu/submission.h"
 #include "capture_format/pm4/packet.h"
+#include "capture_format/rscap/writer.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -40,8 +40,8 @@ BENCHMARK(tapCopiesAFrame)->Unit(benchmark::kMicrosecond);
 
 // What the stream's own thread pays.
 void tapPacksAFrame(benchmark::State& state) {
-  const native::Batch batch{.packets = SharedWords(tappedFrame())};
-  native::Writer writer([](Bytes) { return Status(); }, -1);
+  const rscap::Batch batch{.packets = SharedWords(tappedFrame())};
+  rscap::Writer writer([](Bytes) { return Status(); }, -1);
   for ([[maybe_unused]] auto iteration : state) {
     writer.add(batch);
   }

@@ -2,32 +2,32 @@
 
 #include <random>
 
-#include "capture_format/native/table_builder.h"
+#include "capture_format/rscap/table_builder.h"
 
 namespace rollscope::bench {
 
 // A synthetic timed recording: frames of 2,000 events of random size, each overlapping the next a little.
-inline void writeTimedEvents(std::uint64_t events, native::RecordSink& sink) {
+inline void writeTimedEvents(std::uint64_t events, rscap::RecordSink& sink) {
   constexpr std::uint32_t kFrameEvents = 2000;
-  native::TableBuilder tables;
-  const native::StringId names[] = {tables.string("vkCmdDrawIndexed"), tables.string("vkCmdDispatch"),
-                                    tables.string("vkCmdPipelineBarrier")};
+  rscap::TableBuilder tables;
+  const rscap::StringId names[] = {tables.string("vkCmdDrawIndexed"), tables.string("vkCmdDispatch"),
+                                   tables.string("vkCmdPipelineBarrier")};
   for (int i = 0; i < 50; ++i) {
     tables.pipeline({.name = tables.string("pipeline " + std::to_string(i))});
     tables.label(0, tables.string("pass " + std::to_string(i)));
   }
-  const native::QueueId queue = tables.queue({.name = tables.string("Graphics")});
-  sink.add(native::Info{.device = "synthetic", .timing = native::Timing::kFull});
+  const rscap::QueueId queue = tables.queue({.name = tables.string("Graphics")});
+  sink.add(rscap::Info{.device = "synthetic", .timing = rscap::Timing::kFull});
   sink.add(tables.takeNew());
   std::mt19937 random(1);
   std::int64_t now_ns = 1'000'000;
   for (std::uint32_t frame = 0; frame < events / kFrameEvents; ++frame) {
-    native::Batch batch{.frame = frame,
-                        .submits = {{.queue = queue, .cpu_start_ns = now_ns, .cpu_end_ns = now_ns + 5000}}};
-    native::Commands& commands = batch.commands;
+    rscap::Batch batch{.frame = frame,
+                       .submits = {{.queue = queue, .cpu_start_ns = now_ns, .cpu_end_ns = now_ns + 5000}}};
+    rscap::Commands& commands = batch.commands;
     for (std::uint32_t row = 0; row < kFrameEvents; ++row) {
       const int kind = row % 20 < 17 ? 0 : 1 + static_cast<int>(row % 20 == 19);
-      commands.kind.push_back(static_cast<native::CommandKind>(kind));
+      commands.kind.push_back(static_cast<rscap::CommandKind>(kind));
       commands.name.push_back(names[kind]);
       commands.label.push_back(1 + row / 40);
       commands.pipeline.push_back(1 + random() % 50);

@@ -6,7 +6,7 @@
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
 #include "tests/support/synthetic_scene.h"
-#include "ui/rainbow/rainbow_tracks.h"
+#include "ui/panes/rainbow/rainbow_tracks.h"
 
 namespace rollscope::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "tests/support/files.h"
-#include "ui/waves/waves_pane.h"
+#include "ui/panes/waves/waves_pane.h"
 
 namespace rollscope::ui {
 namespace {

@@ -1,10 +1,10 @@
 #include "tests/fuzz/exercise.h"
 
 #include "core/analysis/analyzer.h"
-#include "core/export/export.h"
 #include "core/load/load.h"
-#include "core/report/json_report.h"
-#include "core/report/text_page.h"
+#include "core/output/export.h"
+#include "core/output/json_report.h"
+#include "core/output/text_page.h"
 
 namespace rollscope::fuzz {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture_format/native/records.h"
+#include "capture_format/rscap/records.h"
 #include "capture_format/support/bytes.h"
 
 namespace rollscope::fuzz {
@@ -10,10 +10,10 @@ void exercise(Bytes file, const std::string& name);
 
 // A capture's records without the checksums and compression that a fuzzer cannot get past.
 struct Records {
-  native::Info info;
-  std::vector<native::Tables> tables;
-  std::vector<native::Batch> batches;
-  std::vector<native::Extension> extensions;
+  rscap::Info info;
+  std::vector<rscap::Tables> tables;
+  std::vector<rscap::Batch> batches;
+  std::vector<rscap::Extension> extensions;
 
   static void fields(auto& self, auto&& field) {
     field(1, self.info);

@@ -1,5 +1,5 @@
-#include "capture_format/hazards/records.h"
-#include "core/races/race_pass.h"
+#include "capture_format/rscap/hazards.h"
+#include "core/analysis/kernels/race_pass.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope;

@@ -1,4 +1,4 @@
-#include "capture_format/markers/parser.h"
+#include "capture_format/sqtt/markers/parser.h"
 #include "capture_format/support/bytes.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

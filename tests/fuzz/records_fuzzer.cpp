@@ -1,16 +1,16 @@
-#include "capture_format/native/codec.h"
-#include "capture_format/native/writer.h"
+#include "capture_format/rscap/codec.h"
+#include "capture_format/rscap/writer.h"
 #include "tests/fuzz/exercise.h"
 
 // What lies inside a .rscap file's chunks, extensions included.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope;
-  const auto records = native::decode<fuzz::Records>({data, size});
+  const auto records = rscap::decode<fuzz::Records>({data, size});
   if (!records) {
     return 0;
   }
   std::string file;
-  native::Writer writer([&](Bytes bytes) {
+  rscap::Writer writer([&](Bytes bytes) {
     file += asText(bytes);
     return Status();
   });

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 
-#include "capture_format/hazards/records.h"
-#include "capture_format/native/codec.h"
+#include "capture_format/rscap/codec.h"
+#include "capture_format/rscap/hazards.h"
 #include "core/load/load.h"
-#include "tests/capture_format/sqtt/support/profile_builder.h"
-#include "tests/capture_format/sqtt/support/stream_builder.h"
 #include "tests/fuzz/exercise.h"
 #include "tests/support/files.h"
+#include "tests/support/trace/profile_builder.h"
+#include "tests/support/trace/stream_builder.h"
 
 // fuzz_seeds SOURCE OUT: makes a folder of seeds for each fuzzer from the project's own captures.
 namespace rollscope::fuzz {
@@ -17,26 +17,26 @@ namespace {
 namespace fs = std::filesystem;
 
 // Keeps only the start of each batch, since small inputs mutate best.
-struct SmallRecords : native::RecordSink {
-  void add(native::Info info) override { records.info = info; }
-  void add(native::Tables tables) override { records.tables.push_back(tables); }
-  void add(native::Extension extension) override { records.extensions.push_back(extension); }
-  void add(native::Note /*note*/) override {}
-  void add(native::Batch batch) override {
+struct SmallRecords : rscap::RecordSink {
+  void add(rscap::Info info) override { records.info = info; }
+  void add(rscap::Tables tables) override { records.tables.push_back(tables); }
+  void add(rscap::Extension extension) override { records.extensions.push_back(extension); }
+  void add(rscap::Note /*note*/) override {}
+  void add(rscap::Batch batch) override {
     const auto shorten = [](auto& column, std::size_t size) { column.resize(std::min(column.size(), size)); };
     batch.packets = batch.packets.slice(0, std::min<std::size_t>(batch.packets.size(), 1500));
-    native::Commands::fields(batch.commands, [&](int, auto& column, auto...) { shorten(column, 30); });
+    rscap::Commands::fields(batch.commands, [&](int, auto& column, auto...) { shorten(column, 30); });
     shorten(batch.submits, 4);
     shorten(batch.ranges, 4);
     extensions.insert(extensions.end(), batch.extensions.begin(), batch.extensions.end());
-    std::erase_if(batch.extensions, [](const native::Extension& extension) { return extension.payload.size() > 6000; });
+    std::erase_if(batch.extensions, [](const rscap::Extension& extension) { return extension.payload.size() > 6000; });
     if (records.batches.size() < 2) {
       records.batches.push_back(batch);
     }
   }
 
   Records records;
-  std::vector<native::Extension> extensions;
+  std::vector<rscap::Extension> extensions;
 };
 
 class Seeds {
@@ -53,16 +53,16 @@ class Seeds {
     if (!readRecords(Paths(&path, 1), {}, small)) {
       return;
     }
-    add("records", native::encode(small.records));
+    add("records", rscap::encode(small.records));
     add(path.extension() == ".txt" ? "file-text" : "file-binary", test::readFile(path).substr(0, 3000));
-    for (const native::Extension& extension : small.extensions) {
+    for (const rscap::Extension& extension : small.extensions) {
       if (extension.type == hazards::kExecutionType) {
         add("hazards", asText(extension.payload));
       } else if (extension.type.starts_with("rollscope.annotations.")) {
         add("annotations", asText(extension.payload));
       }
     }
-    for (const native::Batch& batch : small.records.batches) {
+    for (const rscap::Batch& batch : small.records.batches) {
       add("file-binary", asText(asBytes(batch.packets)));
       add("submission", asText(asBytes(batch.packets)));
       std::string dump = "---- GFX begin (dw = 0) ----\n";

@@ -1,4 +1,4 @@
-#include "capture_format/spirv/rewriter.h"
+#include "app/recorder/injected/instrument/rewriter.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope::spirv;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "app/recorder/amdgpu/submission.h"
-#include "app/recorder/virtual_radeon/device/playback.h"
+#include "app/recorder/injected/amdgpu/submission.h"
+#include "app/recorder/injected/virtual_radeon/device/playback.h"
 
 // The input is GPU memory from address 0, all of which is submitted.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "capture_format/native/table_builder.h"
-#include "capture_format/native/writer.h"
+#include "capture_format/rscap/table_builder.h"
+#include "capture_format/rscap/writer.h"
 
 namespace rollscope::test {
 
@@ -17,12 +17,12 @@ class SyntheticScene {
  public:
   static std::string bytes(const std::vector<std::uint32_t>& draws_by_frame, unsigned seed = 1) {
     std::string file;
-    native::Writer writer([&](Bytes chunk) {
+    rscap::Writer writer([&](Bytes chunk) {
       file.append(reinterpret_cast<const char*>(chunk.data()), chunk.size());
       return Status();
     });
     SyntheticScene scene(seed);
-    writer.add(native::Info{.gpu = "navi21", .program = "synthetic", .virtual_device = true});
+    writer.add(rscap::Info{.gpu = "navi21", .program = "synthetic", .virtual_device = true});
     writer.add(scene.tables_.takeNew());
     for (std::uint32_t frame = 0; frame < draws_by_frame.size(); ++frame) {
       writer.add(scene.makeFrame(frame, draws_by_frame[frame]));
@@ -34,7 +34,7 @@ class SyntheticScene {
   static constexpr std::uint32_t kMaterials = 4;
 
   explicit SyntheticScene(unsigned seed) : random_(seed) {
-    const native::LabelId outer = tables_.label(0, tables_.string("Scene"));
+    const rscap::LabelId outer = tables_.label(0, tables_.string("Scene"));
     opaque_ = tables_.label(outer, tables_.string("Opaque"));
     glass_ = tables_.label(outer, tables_.string(kMarkupLabel));
     for (std::uint32_t material = 0; material < kMaterials; ++material) {
@@ -47,7 +47,7 @@ class SyntheticScene {
     words_.insert(words_.end(), body);
   }
 
-  void addDraw(native::Commands& commands, native::LabelId label) {
+  void addDraw(rscap::Commands& commands, rscap::LabelId label) {
     const bool rolls = random_() % 8 != 0;
     commands.first_word.push_back(words_.size());
     if (rolls) {
@@ -57,15 +57,15 @@ class SyntheticScene {
     }
     addPacket(0x2D, {3U << random_() % 14, 2});  // DRAW_INDEX_AUTO
     commands.end_word.push_back(words_.size());
-    commands.kind.push_back(native::CommandKind::kDraw);
+    commands.kind.push_back(rscap::CommandKind::kDraw);
     commands.name.push_back(draw_name_);
     commands.label.push_back(label);
     commands.pipeline.push_back(material_ + 1);
     commands.calls.push_back(rolls ? calls_ : 0);
   }
 
-  native::Batch makeFrame(std::uint32_t frame, std::uint32_t draws) {
-    native::Batch batch{.frame = frame};
+  rscap::Batch makeFrame(std::uint32_t frame, std::uint32_t draws) {
+    rscap::Batch batch{.frame = frame};
     for (std::uint32_t draw = 0; draw < draws; ++draw) {
       if (draw == draws / 2) {
         addPacket(0x3C, {0x13, 0, 0, 0, 0, 4});  // WAIT_REG_MEM
@@ -78,12 +78,12 @@ class SyntheticScene {
   }
 
   std::mt19937 random_;
-  native::TableBuilder tables_;
-  native::StringId draw_name_ = tables_.string("vkCmdDraw");
-  native::StringId calls_ = tables_.string("vkCmdBindPipeline\nvkCmdSetCullMode");
-  native::StringId buffer_name_ = tables_.string("main commands");
-  native::LabelId opaque_;
-  native::LabelId glass_;
+  rscap::TableBuilder tables_;
+  rscap::StringId draw_name_ = tables_.string("vkCmdDraw");
+  rscap::StringId calls_ = tables_.string("vkCmdBindPipeline\nvkCmdSetCullMode");
+  rscap::StringId buffer_name_ = tables_.string("main commands");
+  rscap::LabelId opaque_;
+  rscap::LabelId glass_;
   std::uint32_t material_ = 0;
   std::vector<std::uint32_t> words_;
 };

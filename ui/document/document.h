@@ -4,8 +4,8 @@
 #include <QStringList>
 #include <chrono>
 
-#include "core/browse/capture_schedule.h"
-#include "core/timeline/time_format.h"
+#include "core/analysis/rolls/capture_schedule.h"
+#include "core/base/time_format.h"
 #include "ui/document/job.h"
 #include "ui/theme/text.h"
 

@@ -1,9 +1,9 @@
 #include "ui/document/event_text.h"
 
-#include "core/analysis/draw_state.h"
-#include "core/browse/event_search.h"
+#include "core/analysis/events/event_search.h"
+#include "core/analysis/rolls/draw_state.h"
 #include "ui/document/terms.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {
@@ -16,10 +16,10 @@ QString modelledRemark(const Schedule* schedule) {
 }
 
 QString sizeText(const Block& block, std::size_t row) {
-  const native::Commands& events = block.events;
+  const rscap::Commands& events = block.events;
   const std::uint32_t x = valueAt(events.size_x, row);
   const std::uint32_t y = valueAt(events.size_y, row);
-  if (block.has(row, native::kSizeUnknown) || events.size_x.empty()) {
+  if (block.has(row, rscap::kSizeUnknown) || events.size_x.empty()) {
     return "unknown";
   }
   if (block.isDraw(row)) {
@@ -29,10 +29,10 @@ QString sizeText(const Block& block, std::size_t row) {
 }
 
 QString measuredDurationText(const Block& block, std::size_t row, timeline::TimeUnit unit) {
-  if (block.has(row, native::kBadStamp)) {
+  if (block.has(row, rscap::kBadStamp)) {
     return "unknown: the GPU gave a bad timestamp";
   }
-  const bool shared = block.has(row, native::kSharedTime);
+  const bool shared = block.has(row, rscap::kSharedTime);
   if (shared && block.events.kind[row] == EventKind::kBarrier) {
     return "unknown: --timing full measures it";
   }
@@ -54,7 +54,7 @@ void addIdentity(RichText& text, const Capture& capture, const Block& block, std
   if (block.events.kind[row] != EventKind::kBarrier) {
     text.row("Size", sizeText(block, row));
   }
-  if (block.has(row, native::kCounted)) {
+  if (block.has(row, rscap::kCounted)) {
     text.row("Counted", countText(valueAt(block.events.primitives, row), "primitive") + ", " +
                             countText(valueAt(block.events.fragments, row), "fragment"));
   }
@@ -111,7 +111,7 @@ RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::Time
     const QString roll = rollText(found);
     text.row("Roll", !block.rolls ? "unknown" : roll.isEmpty() ? "none" : roll);
   }
-  if (block.isTimed(found.row) || block.has(found.row, native::kBadStamp)) {
+  if (block.isTimed(found.row) || block.has(found.row, rscap::kBadStamp)) {
     text.row("Duration", measuredDurationText(block, found.row, unit));
   }
   if (const Schedule* schedule = snapshot.schedule->of(found)) {

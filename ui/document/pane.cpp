@@ -2,8 +2,8 @@
 
 #include <QStackedLayout>
 
-#include "ui/theme/widgets.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/widgets/timeline/timeline_view.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 

@@ -3,8 +3,8 @@
 #include <QFileDialog>
 #include <QMessageBox>
 
+#include "core/base/files.h"
 #include "core/load/trace_set.h"
-#include "core/platform/files.h"
 #include "ui/document/document.h"
 #include "ui/theme/text.h"
 

@@ -5,7 +5,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "core/model/safe_text.h"
+#include "core/base/safe_text.h"
 #include "ui/document/save_file.h"
 #include "ui/theme/text.h"
 

@@ -16,8 +16,8 @@
 #include "ui/shell/search_box.h"
 #include "ui/shell/status_line.h"
 #include "ui/theme/icons.h"
-#include "ui/theme/widgets.h"
-#include "ui/timeline/timeline_view.h"
+#include "ui/widgets/timeline/timeline_view.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {

@@ -3,7 +3,7 @@
 #include <QEvent>
 #include <map>
 
-#include "core/analysis/draw_state.h"
+#include "core/analysis/rolls/draw_state.h"
 #include "ui/document/event_text.h"
 #include "ui/document/terms.h"
 

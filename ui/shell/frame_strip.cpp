@@ -9,7 +9,7 @@
 
 #include "ui/document/event_text.h"
 #include "ui/theme/icons.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {

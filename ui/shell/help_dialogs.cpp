@@ -9,7 +9,7 @@
 
 #include "ui/document/terms.h"
 #include "ui/theme/text.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {

@@ -12,14 +12,14 @@
 #include <QToolButton>
 
 #include "ui/document/save_file.h"
-#include "ui/record/record_dialog.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
 #include "ui/shell/picture.h"
-#include "ui/start/recent_files.h"
-#include "ui/start/start_page.h"
+#include "ui/shell/record/record_dialog.h"
+#include "ui/shell/start/recent_files.h"
+#include "ui/shell/start/start_page.h"
 #include "ui/theme/icons.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {

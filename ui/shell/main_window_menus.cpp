@@ -11,7 +11,7 @@
 #include "ui/shell/model_dialog.h"
 #include "ui/shell/pane_types.h"
 #include "ui/shell/search_box.h"
-#include "ui/start/recent_files.h"
+#include "ui/shell/start/recent_files.h"
 #include "ui/theme/theme.h"
 
 namespace rollscope::ui {

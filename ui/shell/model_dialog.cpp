@@ -7,7 +7,7 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {

@@ -1,15 +1,15 @@
 #include "ui/shell/pane_types.h"
 
-#include "ui/compare/compare_pane.h"
-#include "ui/compare/what_if_pane.h"
-#include "ui/compute/compute_pane.h"
-#include "ui/events/events_pane.h"
-#include "ui/events/state_pane.h"
-#include "ui/overview/overview_pane.h"
-#include "ui/rainbow/rainbow_pane.h"
-#include "ui/rolls/rolls_pane.h"
-#include "ui/waves/system_pane.h"
-#include "ui/waves/waves_pane.h"
+#include "ui/panes/compare/compare_pane.h"
+#include "ui/panes/compare/what_if_pane.h"
+#include "ui/panes/compute/compute_pane.h"
+#include "ui/panes/events/events_pane.h"
+#include "ui/panes/events/state_pane.h"
+#include "ui/panes/overview/overview_pane.h"
+#include "ui/panes/rainbow/rainbow_pane.h"
+#include "ui/panes/rolls/rolls_pane.h"
+#include "ui/panes/waves/system_pane.h"
+#include "ui/panes/waves/waves_pane.h"
 
 namespace rollscope::ui {
 namespace {

@@ -4,9 +4,9 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 
-#include "core/browse/event_search.h"
+#include "core/analysis/events/event_search.h"
 #include "ui/theme/icons.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 

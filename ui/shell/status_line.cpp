@@ -6,7 +6,7 @@
 
 #include "ui/document/event_text.h"
 #include "ui/shell/model_dialog.h"
-#include "ui/theme/widgets.h"
+#include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {
@@ -39,7 +39,7 @@ std::pair<QString, QString> caveatOf(const Document& document) {
   if (document.state() == Document::State::kStopped) {
     return {"Stopped", "The file may have changed since this was read."};
   }
-  for (const native::Note& note : document.capture().notes) {
+  for (const rscap::Note& note : document.capture().notes) {
     if (note.damage) {
       return {"Incomplete", toQString(note.text)};
     }

@@ -2,7 +2,7 @@
 
 #include <QFile>
 
-#include "core/timeline/time_format.h"
+#include "core/base/time_format.h"
 
 namespace rollscope::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/samples/common/gpu.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

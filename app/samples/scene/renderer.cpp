@@ -1,6 +1,6 @@
 #include "app/samples/scene/renderer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <quad.frag.h>
 #include <quad.vert.h>
 

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "capture_format/rgp/rdf.h"
-#include "tests/capture_format/sqtt/support/expected.h"
-#include "tests/capture_format/sqtt/support/profile_builder.h"
-#include "tests/capture_format/sqtt/support/stream_builder.h"
 #include "tests/support/files.h"
+#include "tests/support/trace/expected.h"
+#include "tests/support/trace/profile_builder.h"
+#include "tests/support/trace/stream_builder.h"
 
 namespace rollscope::rgp {
 namespace {

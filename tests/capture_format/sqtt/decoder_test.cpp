@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "tests/capture_format/sqtt/support/expected.h"
-#include "tests/capture_format/sqtt/support/stream_builder.h"
 #include "tests/support/files.h"
+#include "tests/support/trace/expected.h"
+#include "tests/support/trace/stream_builder.h"
 
 namespace rollscope::sqtt {
 namespace {

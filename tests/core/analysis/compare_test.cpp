@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "core/compare/budget.h"
-#include "core/compare/diff.h"
-#include "tests/core/support/captures.h"
+#include "core/analysis/compare/budget.h"
+#include "core/analysis/compare/diff.h"
+#include "tests/support/captures.h"
 
 namespace rollscope::test {
 namespace {

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/core/support/captures.h"
+#include "tests/support/captures.h"
 #include "tests/support/files.h"
 
 namespace rollscope::test {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>
 
-#include "core/analysis/scheduler.h"
-#include "tests/core/support/captures.h"
+#include "core/analysis/rolls/scheduler.h"
+#include "tests/support/captures.h"
 
 namespace rollscope::test {
 namespace {
@@ -110,9 +110,9 @@ TEST(StallModel, CuttingAFrameIntoBlocksChangesNothing) {
     std::mt19937 random(seed);
     const std::vector<std::string> parts{randomListing(random), randomListing(random), randomListing(random)};
     const Report whole = reportOn(parts[0] + parts[1] + parts[2]);
-    const Report cut = reportOn(nativeFile([&](native::RecordSink& sink) {
+    const Report cut = reportOn(nativeFile([&](rscap::RecordSink& sink) {
       for (const std::string& part : parts) {
-        sink.add(native::Batch{.packets = packetsOf(part)});
+        sink.add(rscap::Batch{.packets = packetsOf(part)});
       }
     }));
     EXPECT_EQ(cut.counts.redundant_rolls, whole.counts.redundant_rolls);
@@ -123,10 +123,10 @@ TEST(StallModel, CuttingAFrameIntoBlocksChangesNothing) {
 }
 
 TEST(StallModel, ACapturesVerdictIsItsWorstFrames) {
-  const Report report = reportOn(nativeFile([&](native::RecordSink& sink) {
+  const Report report = reportOn(nativeFile([&](rscap::RecordSink& sink) {
     std::uint32_t frame = 0;
     for (const int draws : {10, 1000, 2000, 10}) {
-      sink.add(native::Batch{.frame = frame++, .packets = packetsOf(contexts(draws, 1, 100))});
+      sink.add(rscap::Batch{.frame = frame++, .packets = packetsOf(contexts(draws, 1, 100))});
     }
   }));
   EXPECT_EQ(report.starvation->verdict, Verdict::kStarved);

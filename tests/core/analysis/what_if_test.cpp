@@ -1,8 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/analysis/reorder.h"
-#include "tests/core/support/captures.h"
+#include "core/analysis/rolls/reorder.h"
+#include "tests/support/captures.h"
 
 namespace rollscope::test {
 namespace {

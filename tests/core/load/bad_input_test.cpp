@@ -2,7 +2,7 @@
 #include <zstd.h>
 
 #include "core/load/unpack.h"
-#include "tests/core/support/captures.h"
+#include "tests/support/captures.h"
 #include "tests/support/files.h"
 
 namespace rollscope::test {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/hardware/registers.h"
-#include "tests/core/support/captures.h"
+#include "tests/support/captures.h"
 #include "tests/support/files.h"
 
 namespace rollscope::test {
@@ -191,7 +191,7 @@ TEST(Corpus, MesasRuleOnOurPacketsGivesMesasOwnLog) {
 TEST(Corpus, DriverMarkersNameCallsAndPipelines) {
   REQUIRE_CORPUS();
   const Capture capture = loadCapture(corpusPath("pm4/openarena-markers-zink.gfx10.3.pm4.zst")).value();
-  const native::Commands& events = capture.blocks.at(0)->events;
+  const rscap::Commands& events = capture.blocks.at(0)->events;
   EXPECT_EQ(analyze(capture).pipelines.size(), 5U);
   EXPECT_TRUE(std::any_of(events.calls.begin(), events.calls.end(), [&](StringId calls) {
     return capture.names.text(calls).find("vkCmdBindPipeline") != std::string_view::npos;

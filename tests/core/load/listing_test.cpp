@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "capture_format/support/text.h"
-#include "core/analysis/draw_state.h"
-#include "core/report/json_report.h"
-#include "tests/core/support/captures.h"
+#include "core/analysis/rolls/draw_state.h"
+#include "core/output/json_report.h"
+#include "tests/support/captures.h"
 
 namespace rollscope::test {
 namespace {
@@ -45,7 +45,7 @@ std::string widened(std::string_view text, std::size_t unit, bool big_endian, st
 TEST(Listing, GivesItsEvents) {
   const Capture capture = loadContents(kListing);
   const Block& block = *capture.blocks.at(0);
-  using enum native::CommandKind;
+  using enum rscap::CommandKind;
   EXPECT_EQ(block.events.kind, (std::vector{kDraw, kDraw, kDraw, kBarrier, kDispatch}));
   EXPECT_EQ(block.events.primitives, (std::vector<std::uint64_t>{1, 48, 1, 0, 0}));
   EXPECT_EQ(block.events.size_x[4], 16U);

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "capture_format/native/chunk.h"
-#include "capture_format/native/table_builder.h"
 #include "capture_format/pm4/context_state.h"
-#include "core/report/json_report.h"
-#include "tests/core/support/captures.h"
+#include "capture_format/rscap/chunk.h"
+#include "capture_format/rscap/table_builder.h"
+#include "core/output/json_report.h"
+#include "tests/support/captures.h"
 #include "tests/support/files.h"
 
 namespace rollscope::test {
@@ -14,13 +14,13 @@ using testing::HasSubstr;
 
 // Each frame rewrites what the one before left, so that its first roll is redundant.
 std::string framesFile(std::uint32_t frames) {
-  return nativeFile([&](native::RecordSink& sink) {
-    sink.add(native::Info{.gpu = "vega10"});
+  return nativeFile([&](rscap::RecordSink& sink) {
+    sink.add(rscap::Info{.gpu = "vega10"});
     pm4::ContextState state;
     for (std::uint32_t frame = 0; frame < frames; ++frame) {
       const SharedWords packets =
           packetsOf(repeated("SET_CONTEXT_REG DB_EQAA=1; DRAW_INDEX_2\n", static_cast<int>(frame) + 1));
-      sink.add(native::Batch{.frame = frame, .packets = packets, .checkpoint = SharedWords(state.checkpoint())});
+      sink.add(rscap::Batch{.frame = frame, .packets = packets, .checkpoint = SharedWords(state.checkpoint())});
       state.replay(packets);
     }
   });
@@ -39,7 +39,7 @@ TEST(NativeCapture, AStreamAndItsCaptureGiveTheSameReport) {
     const auto path =
         folder.write("a.gfx11.pm4", seed % 2 == 0 ? std::string_view(listing) : asText(asBytes(packetsOf(listing))));
     const std::string file =
-        nativeFile([&](native::RecordSink& sink) { readRecords(Paths(&path, 1), {}, sink).value(); });
+        nativeFile([&](rscap::RecordSink& sink) { readRecords(Paths(&path, 1), {}, sink).value(); });
     EXPECT_EQ(sameSourceJson(loadContents(file)), sameSourceJson(loadCapture(path).value())) << seed;
   }
 }
@@ -96,39 +96,39 @@ TEST(NativeCapture, EveryCutAndEveryFlippedByteIsReported) {
 }
 
 TEST(NativeCapture, SkipsWhatANewerVersionAdded) {
-  native::ChunkHeader header{.kind = static_cast<native::ChunkKind>(99),
-                             .stored_bytes = 2,
-                             .unpacked_bytes = 2,
-                             .payload_checksum = native::payloadChecksum(asBytes("hi"))};
-  header.header_checksum = native::headerChecksum(header);
+  rscap::ChunkHeader header{.kind = static_cast<rscap::ChunkKind>(99),
+                            .stored_bytes = 2,
+                            .unpacked_bytes = 2,
+                            .payload_checksum = rscap::payloadChecksum(asBytes("hi"))};
+  header.header_checksum = rscap::headerChecksum(header);
   std::string file = framesFile(2);
-  file.insert(native::kFileHeaderBytes, std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + "hi");
+  file.insert(rscap::kFileHeaderBytes, std::string(reinterpret_cast<const char*>(&header), sizeof(header)) + "hi");
   const Capture capture = loadContents(file);
   EXPECT_TRUE(capture.complete());
   EXPECT_THAT(capture.notes.at(0).text, HasSubstr("chunks: 1"));
-  file[native::kSignature.size()] = 2;
+  file[rscap::kSignature.size()] = 2;
   EXPECT_THAT(loadError(file), HasSubstr("format version 2"));
 }
 
 TEST(NativeCapture, CommandsNameTheirPacketsAndShareTheirCounts) {
   const SharedWords one_draw = packetsOf("DRAW_INDEX_2 count=3");
   const auto words = static_cast<std::uint32_t>(one_draw.size());
-  const Capture capture = loadContents(nativeFile([&](native::RecordSink& sink) {
-    native::TableBuilder tables;
-    native::Batch batch{.packets = packetsOf(repeated("DRAW_INDEX_2 count=3\n", 3))};
+  const Capture capture = loadContents(nativeFile([&](rscap::RecordSink& sink) {
+    rscap::TableBuilder tables;
+    rscap::Batch batch{.packets = packetsOf(repeated("DRAW_INDEX_2 count=3\n", 3))};
     batch.commands = {.kind = {EventKind::kDraw},
-                      .flags = {native::kCounted},
+                      .flags = {rscap::kCounted},
                       .name = {tables.string("vkCmdDrawMultiEXT")},
                       .label = {tables.label(tables.label(0, tables.string("Frame")), tables.string("Sky\xFF"))},
                       .first_word = {words},
                       .end_word = {3 * words},
                       .primitives = {2},
                       .fragments = {100}};
-    sink.add(native::Info{.gpu = "vega10"});
+    sink.add(rscap::Info{.gpu = "vega10"});
     sink.add(tables.takeNew());
     sink.add(batch);
   }));
-  const native::Commands& events = capture.blocks.at(0)->events;
+  const rscap::Commands& events = capture.blocks.at(0)->events;
   EXPECT_EQ(capture.names.text(events.name[0]), "DRAW_INDEX_2");
   EXPECT_EQ(capture.names.text(events.name[2]), "vkCmdDrawMultiEXT");
   EXPECT_EQ(capture.names.labelPath(events.label[1]), "Frame / Sky\uFFFD");
@@ -136,8 +136,8 @@ TEST(NativeCapture, CommandsNameTheirPacketsAndShareTheirCounts) {
 }
 
 TEST(NativeCapture, WithoutPacketsRollsAreUnknown) {
-  const Report report = reportOn(nativeFile([](native::RecordSink& sink) {
-    sink.add(native::Batch{
+  const Report report = reportOn(nativeFile([](rscap::RecordSink& sink) {
+    sink.add(rscap::Batch{
         .commands = {.kind = {EventKind::kDraw, EventKind::kDraw}, .start_ns = {500, -1}, .duration_ns = {20, 7}}});
   }));
   EXPECT_EQ(report.counts.draws, 2U);
@@ -146,14 +146,14 @@ TEST(NativeCapture, WithoutPacketsRollsAreUnknown) {
 }
 
 TEST(NativeCapture, PipelinesThatShareANameOrAHashAreNumbered) {
-  const Capture capture = loadContents(nativeFile([](native::RecordSink& sink) {
-    native::TableBuilder tables;
+  const Capture capture = loadContents(nativeFile([](rscap::RecordSink& sink) {
+    rscap::TableBuilder tables;
     for (std::uint32_t frame = 0; frame < 2; ++frame) {
       tables.pipeline({.hash = 0xAB});
       tables.pipeline({.name = tables.string("Blur"), .hash = frame});
       tables.pipeline({});
       sink.add(tables.takeNew());
-      sink.add(native::Batch{.frame = frame});
+      sink.add(rscap::Batch{.frame = frame});
     }
   }));
   std::vector<std::string> names;
@@ -166,11 +166,11 @@ TEST(NativeCapture, PipelinesThatShareANameOrAHashAreNumbered) {
 
 TEST(NativeCapture, LongTextIsShortenedAndAHugeColumnNamesItsLimit) {
   const std::string text(70'000, 'x');
-  const Capture capture = loadContents(nativeFile([&](native::RecordSink& sink) {
-    sink.add(native::Tables{.strings = {text}});
-    sink.add(native::Note{false, text});
-    sink.add(native::Batch{});
-    sink.add(native::Batch{.commands = {.kind = std::vector<EventKind>((1 << 24) + 1)}});
+  const Capture capture = loadContents(nativeFile([&](rscap::RecordSink& sink) {
+    sink.add(rscap::Tables{.strings = {text}});
+    sink.add(rscap::Note{false, text});
+    sink.add(rscap::Batch{});
+    sink.add(rscap::Batch{.commands = {.kind = std::vector<EventKind>((1 << 24) + 1)}});
   }));
   EXPECT_EQ(capture.names.text(1), text.substr(0, 65'536) + "…");
   EXPECT_EQ(capture.notes.at(0).text, capture.names.text(1));

@@ -4,26 +4,26 @@
 
 #include <random>
 
-#include "capture_format/native/codec.h"
+#include "capture_format/rscap/codec.h"
 
 namespace rollscope::test {
 namespace {
 
-struct FrameLog : native::RecordSink {
-  void add(native::Info /*info*/) override {}
-  void add(native::Tables /*tables*/) override {}
-  void add(native::Extension /*extension*/) override {}
-  void add(native::Note note) override { throw std::runtime_error(note.text); }
-  void add(native::Batch batch) override { frames.push_back(batch.frame); }
+struct FrameLog : rscap::RecordSink {
+  void add(rscap::Info /*info*/) override {}
+  void add(rscap::Tables /*tables*/) override {}
+  void add(rscap::Extension /*extension*/) override {}
+  void add(rscap::Note note) override { throw std::runtime_error(note.text); }
+  void add(rscap::Batch batch) override { frames.push_back(batch.frame); }
   bool proceed(double /*fraction_done*/) override { return frames.size() < wanted; }
 
   std::size_t wanted = 0;
   std::vector<std::uint32_t> frames;
 };
 
-void sendFrames(std::uint32_t count, native::RecordSink& sink) {
+void sendFrames(std::uint32_t count, rscap::RecordSink& sink) {
   for (std::uint32_t frame = 0; frame < count && sink.proceed(0); ++frame) {
-    sink.add(native::Batch{.frame = frame});
+    sink.add(rscap::Batch{.frame = frame});
   }
 }
 
@@ -35,16 +35,16 @@ TEST(ReadAhead, GivesWhatAPlainReadGivesAndStopsWhereItStops) {
     FrameLog ahead;
     plain.wanted = ahead.wanted = random() % 300;
     sendFrames(count, plain);
-    readAhead([&](native::RecordSink& sink) { sendFrames(count, sink); }, ahead);
+    readAhead([&](rscap::RecordSink& sink) { sendFrames(count, sink); }, ahead);
     EXPECT_EQ(ahead.frames, plain.frames);
   }
 }
 
 TEST(ReadAhead, AnExceptionOnEitherSideEndsBoth) {
   FrameLog log;
-  EXPECT_THROW(readAhead([](native::RecordSink&) { throw std::bad_alloc(); }, log), std::bad_alloc);
-  const auto endless = [](native::RecordSink& sink) {
-    sink.add(native::Note{});
+  EXPECT_THROW(readAhead([](rscap::RecordSink&) { throw std::bad_alloc(); }, log), std::bad_alloc);
+  const auto endless = [](rscap::RecordSink& sink) {
+    sink.add(rscap::Note{});
     sendFrames(~0U, sink);
   };
   EXPECT_THROW(readAhead(endless, log), std::runtime_error);
@@ -53,12 +53,12 @@ TEST(ReadAhead, AnExceptionOnEitherSideEndsBoth) {
 TEST(PackedColumns, ValuesOfEveryLengthReadBackEqual) {
   std::mt19937_64 random(4);
   for (unsigned most_bits = 1; most_bits <= 64; ++most_bits) {
-    native::Commands commands;
+    rscap::Commands commands;
     for (unsigned count = random() % 40; count > 0; --count) {
       commands.primitives.push_back(random() >> (63 - random() % most_bits));
       commands.start_ns.push_back(static_cast<std::int64_t>(random()) >> (63 - random() % most_bits));
     }
-    const auto again = native::decode<native::Commands>(asBytes(native::encode(commands))).value();
+    const auto again = rscap::decode<rscap::Commands>(asBytes(rscap::encode(commands))).value();
     EXPECT_EQ(again.primitives, commands.primitives);
     EXPECT_EQ(again.start_ns, commands.start_ns);
   }

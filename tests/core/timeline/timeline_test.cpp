@@ -2,9 +2,9 @@
 
 #include <random>
 
+#include "core/base/time_format.h"
 #include "core/timeline/counter.h"
 #include "core/timeline/lane.h"
-#include "core/timeline/time_format.h"
 
 namespace rollscope::timeline {
 namespace {

@@ -94,7 +94,7 @@ TEST_F(Programs, CountingSkipsOnlyTheDrawsWhereItWouldBeInvalid) {
   std::vector<int> primitives;
   primitives.reserve(5);
   for (std::size_t row = 0; row < 5; ++row) {
-    primitives.push_back(block.has(row, native::kCounted) ? static_cast<int>(block.events.primitives[row]) : -1);
+    primitives.push_back(block.has(row, rscap::kCounted) ? static_cast<int>(block.events.primitives[row]) : -1);
   }
   EXPECT_THAT(primitives, ElementsAre(1, -1, 3, 4, -1));
 }
@@ -128,7 +128,7 @@ TEST_F(Programs, WebGpuUnderDenoHasItsDispatchesAndLabels) {
     GTEST_SKIP() << "deno is not installed";
   }
   const CommandResult result =
-      record({}, {"deno", "run", "--unstable-webgpu", sourcePath("tests/end_to_end/layer/programs/doubling.ts")});
+      record({}, {"deno", "run", "--unstable-webgpu", sourcePath("tests/programs/doubling.ts")});
   ASSERT_EQ(result.status, 0) << result.err;
   const std::vector<Event> dispatches = eventsOf(loadCapture(capture_).value(), EventKind::kDispatch);
   ASSERT_EQ(dispatches.size(), 12);
@@ -143,7 +143,7 @@ TEST_F(Programs, ThePublicHeaderIsPlainCAndWorksWithAndWithoutTheRecorder) {
   const std::string program = folder_ / "checker";
   const CommandResult built =
       runCommand({"cc", "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-I", sourcePath("app/sdk"),
-                  sourcePath("tests/end_to_end/layer/programs/annotate.c"), "-lvulkan", "-o", program});
+                  sourcePath("tests/programs/annotate.c"), "-lvulkan", "-o", program});
   ASSERT_EQ(built.status, 0) << built.err;
   EXPECT_EQ(runCommand({program}).out, "recording 0, passed 1 0\n");
   EXPECT_EQ(record({}, {program}).out, "recording 1, passed 1 0\n");

@@ -33,7 +33,7 @@ class ValidatedRecording : public Recording {
   static std::vector<Event> eventsOf(const Capture& capture, std::optional<EventKind> kind = std::nullopt) {
     std::vector<Event> found;
     for (const auto& block : capture.blocks) {
-      const native::Commands& events = block->events;
+      const rscap::Commands& events = block->events;
       for (std::size_t row = 0; row < block->size(); ++row) {
         if (!kind || events.kind[row] == kind) {
           found.push_back({events.kind[row], block->frame, capture.names.labelPath(valueAt(events.label, row)),
@@ -49,7 +49,7 @@ class ValidatedRecording : public Recording {
   static void expectTimedInOrder(const std::vector<Event>& events) {
     std::int64_t last_start_ns = 0;
     for (const Event& event : events) {
-      ASSERT_EQ(event.flags & (native::kUntimed | native::kBadStamp), 0);
+      ASSERT_EQ(event.flags & (rscap::kUntimed | rscap::kBadStamp), 0);
       ASSERT_GT(event.start_ns, last_start_ns);
       ASSERT_GT(event.duration_ns, 0);
       last_start_ns = event.start_ns;

@@ -1,5 +1,5 @@
-#include "core/compute/annotations.h"
-#include "core/compute/frame_timeline.h"
+#include "core/analysis/kernels/annotations.h"
+#include "core/timeline/frame_timeline.h"
 #include "tests/end_to_end/layer/validated_recording.h"
 
 namespace rollscope::test {
@@ -69,7 +69,7 @@ TEST_F(Wave, LightTimingSharesASpanThatFullTimingSplits) {
     const std::vector<Event> dispatches = eventsOf(capture, EventKind::kDispatch);
     ASSERT_EQ(dispatches.size(), 500);
     expectTimedInOrder(dispatches);
-    EXPECT_EQ((dispatches[250].flags & native::kSharedTime) != 0, timing == "light");
+    EXPECT_EQ((dispatches[250].flags & rscap::kSharedTime) != 0, timing == "light");
     EXPECT_THAT(capture.info.distortion, HasSubstr(timing == "light" ? "share" : "overlapping"));
   }
 }

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "capture_format/support/bytes.h"
-#include "tests/capture_format/spirv/support/shaders.h"
+#include "tests/support/shaders.h"
 
 namespace rollscope::test {
 

@@ -5,7 +5,7 @@
 
 #include "tests/ui/shell/window_fixture.h"
 #include "ui/document/table_actions.h"
-#include "ui/rainbow/rainbow_pane.h"
+#include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/shell/frame_strip.h"
 
 namespace rollscope::ui {

@@ -3,7 +3,7 @@
 #include <QSpinBox>
 
 #include "tests/ui/shell/window_fixture.h"
-#include "ui/start/recent_files.h"
+#include "ui/shell/start/recent_files.h"
 
 namespace rollscope::ui {
 namespace {

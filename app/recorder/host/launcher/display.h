@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/recorder/host/launcher/processes.h"
+#include "app/recorder/host/launcher/workspace.h"
+
+namespace rollscope::recorder {
+
+// Starts an Xvfb that only programs with `environment` can reach, and names it there.
+Result<Helper> startPrivateDisplay(const Workspace& workspace, Environment& environment);
+
+}  // namespace rollscope::recorder

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/recorder/host/launcher/processes.h"
+#include "app/recorder/host/merge/merge.h"
+
+namespace rollscope::recorder {
+
+// Holds back the signals that would end the launcher, for the rest of its life, so that it can end
+// the program first and still save the capture. Gives a descriptor from which they can be read.
+Descriptor interceptSignals();
+
+struct RunOutcome {
+  int status = 0;  // the program's; 128 + N after signal N
+  Ending ending = Ending::kByItself;
+};
+
+struct RunRequest {
+  std::vector<std::string> command;
+  Environment environment;
+  std::filesystem::path stream_folder;  // is created
+  int signals = -1;                     // from interceptSignals()
+  pid_t display_server = -1;            // a child that is no part of the program
+};
+
+// Runs a program until it and the recorded processes that it started have ended.
+Result<RunOutcome> runRecorded(RunRequest request);
+
+// A line for the user, on standard error.
+void tellUser(std::string_view sentence);
+
+}  // namespace rollscope::recorder

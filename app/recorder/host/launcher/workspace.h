@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "app/recorder/host/launcher/processes.h"
+#include "app/recorder/protocol/virtual_gpus.h"
+#include "capture_format/support/result.h"
+
+namespace rollscope::recorder {
+
+// A private temporary folder for one recording, removed with all that it holds. Its path has no
+// space or colon, at which LD_PRELOAD splits, so the libraries are loaded through links in it.
+class Workspace {
+ public:
+  // Also removes the folders that killed recordings have left.
+  static Result<std::unique_ptr<Workspace>> create();
+  ~Workspace();
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Each of these makes something in the folder and gives its path.
+  Result<std::filesystem::path> writeFile(const std::filesystem::path& relative, std::string_view contents) const;
+  Result<std::filesystem::path> linkLibrary(std::string_view name) const;
+  // A folder for XDG_DATA_DIRS, in which the Vulkan loader finds the layer.
+  Result<std::filesystem::path> addLayerManifest() const;
+  // The files under /dev and /sys through which libdrm finds a GPU.
+  Result<std::filesystem::path> addDeviceTree(const VirtualGpu& gpu) const;
+
+ private:
+  explicit Workspace(std::filesystem::path path);
+
+  std::filesystem::path path_;
+  Descriptor lock_;
+};
+
+}  // namespace rollscope::recorder

@@ -1,0 +1,236 @@
+#include "app/recorder/host/merge/merge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "app/recorder/host/merge/batch_source.h"
+#include "app/recorder/host/merge/packet_joiner.h"
+#include "capture_format/pm4/context_state.h"
+#include "capture_format/rscap/table_builder.h"
+
+namespace rollscope::recorder {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ProcessFiles {
+  std::uint32_t process_id = 0;
+  fs::path tap;
+  fs::path layer;
+  fs::file_time_type last_write = fs::file_time_type::min();
+};
+
+// In the order in which they ended. A process that replaced its program has several streams of a
+// kind, which pair up from the last.
+std::vector<ProcessFiles> findProcesses(const fs::path& folder) {
+  std::vector<StreamName> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    if (const auto name = parseStreamName(entry.path().filename().string())) {
+      names.push_back(*name);
+    }
+  }
+  std::sort(names.begin(), names.end(), [](const auto& a, const auto& b) { return a.serial > b.serial; });
+  std::map<std::pair<std::uint32_t, StreamKind>, std::uint32_t> seen;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, ProcessFiles> paired;
+  for (const StreamName& name : names) {
+    ProcessFiles& files = paired[{name.process_id, seen[{name.process_id, name.kind}]++}];
+    fs::path& path = name.kind == StreamKind::kTap ? files.tap : files.layer;
+    path = folder / formatStreamName(name);
+    files.process_id = name.process_id;
+    files.last_write = std::max(files.last_write, fs::last_write_time(path, ignored));
+  }
+  std::vector<ProcessFiles> processes;
+  processes.reserve(paired.size());
+  for (auto& entry : paired) {
+    processes.push_back(std::move(entry.second));
+  }
+  std::stable_sort(processes.begin(), processes.end(),
+                   [](const auto& a, const auto& b) { return a.last_write < b.last_write; });
+  return processes;
+}
+
+void fillIn(rscap::Info& info, const rscap::Info& from) {
+  info.gpu = info.gpu.empty() ? from.gpu : info.gpu;
+  for (const auto text :
+       {&rscap::Info::device, &rscap::Info::driver, &rscap::Info::distortion, &rscap::Info::counting_device}) {
+    if (!(from.*text).empty()) {
+      info.*text = from.*text;
+    }
+  }
+  info.timing = std::max(info.timing, from.timing);
+  info.fragment_count = std::max(info.fragment_count, from.fragment_count);
+}
+
+// What all streams of a capture share.
+struct MergedCapture {
+  const MergeOptions& options;
+  rscap::RecordSink& sink;
+  rscap::Info info = options.info;
+  rscap::TableBuilder tables;
+  MergeSummary summary;
+  std::optional<std::uint32_t> last_written_frame;
+
+  void note(rscap::Note note) {
+    summary.complete &= !note.damage;
+    sink.add(std::move(note));
+  }
+};
+
+// One stream file, with its ids moved into the capture's tables. A missing file is an empty stream.
+class InputStream : private rscap::RecordSink {
+ public:
+  InputStream(const fs::path& path, MergedCapture& capture) : capture_(capture), expected_(!path.empty()) {
+    if (auto source = BatchSource::open(path, *this)) {
+      source_ = std::move(*source);
+    }
+  }
+
+  std::optional<rscap::Batch> next() {
+    if (!source_ || source_->peek() == nullptr) {
+      return std::nullopt;
+    }
+    rscap::Batch batch = source_->take();
+    ids_.translate(batch);
+    return batch;
+  }
+
+  bool wasCutOff() const { return expected_ && (!source_ || !source_->sawEndMark()); }
+  std::uint32_t lastFrame() const { return source_ ? source_->lastFrame() : 0; }
+
+ private:
+  void add(rscap::Info info) override {
+    fillIn(capture_.info, info);
+    capture_.sink.add(capture_.info);
+  }
+  void add(rscap::Tables tables) override { ids_.add(tables, capture_.tables); }
+  void add(rscap::Batch /*batch*/) override {}  // BatchSource keeps these
+  void add(rscap::Extension extension) override { capture_.sink.add(std::move(extension)); }
+  void add(rscap::Note note) override {
+    // Ending a program can tear the chunk that it was writing; the reader's notes open with the place.
+    if (capture_.options.ending == Ending::kByItself || !note.text.starts_with("byte ")) {
+      capture_.note(std::move(note));
+    }
+  }
+
+  MergedCapture& capture_;
+  bool expected_;
+  std::unique_ptr<BatchSource> source_;
+  rscap::TableImport ids_;
+};
+
+bool holdsWork(const rscap::Batch& batch) {
+  bool found = batch.commands.size() != 0 || !batch.extensions.empty();
+  if (!found) {
+    pm4::forEachPacket(batch.packets, [&](const pm4::Packet& packet) {
+      const pm4::Role role = pm4::roleOf(packet.opcode);
+      found |= role == pm4::Role::kDraw || role == pm4::Role::kDispatch;
+    });
+  }
+  return found;
+}
+
+// Writes one process's batches that lie in a range of frames, each frame with its starting state.
+class FrameWriter {
+ public:
+  FrameWriter(MergedCapture& capture, FrameRange frames)
+      : capture_(capture),
+        frames_(frames),
+        offset_(capture.last_written_frame ? *capture.last_written_frame + 1 - frames.first : 0) {}
+
+  void add(rscap::Batch batch) {
+    batch.frame = std::max(batch.frame, frame_);
+    const bool has_work = holdsWork(batch);
+    if (has_work) {
+      capture_.summary.last_frame = std::max(capture_.summary.last_frame.value_or(0), batch.frame);
+    }
+    const bool wanted = frames_.contains(batch.frame);
+    if (wanted && !batch.packets.empty() && std::exchange(checkpoint_frame_, batch.frame) != batch.frame) {
+      batch.checkpoint = SharedWords(state_.checkpoint());
+    }
+    frame_ = batch.frame;
+    state_.replay(batch.packets);
+    if (wanted) {
+      batch.frame += offset_;
+      held_.push_back(std::move(batch));
+      // What a program submits as it shuts down is no frame, so frames without work wait for one with.
+      if (has_work || held_.size() > kMaxHeldBatches || capture_.last_written_frame == held_.back().frame) {
+        release();
+      }
+    }
+  }
+
+ private:
+  static constexpr std::size_t kMaxHeldBatches = 256;
+
+  void release() {
+    capture_.sink.add(capture_.tables.takeNew());
+    for (rscap::Batch& batch : held_) {
+      capture_.summary.frames += capture_.last_written_frame != batch.frame ? 1 : 0;
+      capture_.last_written_frame = batch.frame;
+      capture_.sink.add(std::move(batch));
+    }
+    held_.clear();
+  }
+
+  MergedCapture& capture_;
+  FrameRange frames_;
+  std::uint32_t offset_;
+  std::uint32_t frame_ = 0;
+  std::optional<std::uint32_t> checkpoint_frame_;
+  pm4::ContextState state_;
+  std::vector<rscap::Batch> held_;
+};
+
+void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
+  InputStream tap(files.tap, capture);
+  InputStream layer(files.layer, capture);
+  FrameRange frames = capture.options.frames;
+  if (capture.options.ending == Ending::kInterrupted) {
+    // The streams stop at different points. Keep the frames that are whole in both.
+    const std::uint32_t cut =
+        std::min(files.tap.empty() ? ~0U : tap.lastFrame(), files.layer.empty() ? ~0U : layer.lastFrame());
+    frames.last = cut > frames.first ? std::min(frames.last, cut - 1) : frames.last;
+  }
+  FrameWriter writer(capture, frames);
+  PacketJoiner::Source source = [&] { return layer.next(); };
+  std::optional<PacketJoiner> joiner;
+  if (!files.tap.empty()) {
+    joiner.emplace([&] { return tap.next(); }, source);
+    source = [&] { return joiner->next(); };
+  }
+  for (auto batch = source(); batch && capture.sink.proceed(0); batch = source()) {
+    // When a program is killed, the layer's stream can reach further than the tap's.
+    if (!capture.options.needs_packets || !batch->packets.empty() || batch->commands.size() == 0) {
+      writer.add(std::move(*batch));
+    }
+  }
+  if (capture.options.ending == Ending::kByItself && (tap.wasCutOff() || layer.wasCutOff())) {
+    capture.note(
+        {true,
+         fmt::format("process {} was killed or crashed, or skipped its exit handlers, so its last work may be missing",
+                     files.process_id)});
+  }
+}
+
+}  // namespace
+
+MergeSummary mergeStreams(const fs::path& folder, const MergeOptions& options, rscap::RecordSink& sink) {
+  MergedCapture capture{options, sink};
+  sink.add(capture.info);
+  for (const ProcessFiles& files : findProcesses(folder)) {
+    if (options.needs_packets && files.tap.empty()) {
+      continue;
+    }
+    const std::optional<std::uint32_t> before = capture.last_written_frame;
+    mergeProcess(files, capture);
+    if (before && capture.last_written_frame != before) {
+      capture.note({false, fmt::format("the frames from {} on come from another process", *before + 1)});
+    }
+  }
+  return capture.summary;
+}
+
+}  // namespace rollscope::recorder

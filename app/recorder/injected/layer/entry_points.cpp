@@ -1,0 +1,157 @@
+#include <vulkan/vk_layer.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "app/recorder/injected/layer/device.h"
+#include "app/recorder/injected/layer/hooks.h"
+#include "app/recorder/injected/layer/session.h"
+
+// How the Vulkan loader reaches the layer, and the lives of instances and devices.
+namespace rollscope::layer {
+namespace {
+
+using InstanceMap = HandleMap<void*, Instance>;
+using DeviceMap = HandleMap<void*, Device>;
+
+// The loader passes each layer its instructions in the pNext chain, and expects it to advance them in place.
+template <typename Info>
+Info* findLoaderInfo(const void* chain, VkStructureType type, VkLayerFunction function) {
+  const Info* info = findInChain<Info>(chain, type);
+  while (info != nullptr && info->function != function) {
+    info = findInChain<Info>(info->pNext, type);
+  }
+  return const_cast<Info*>(info);
+}
+
+VkResult onCreateInstance(const VkInstanceCreateInfo* original, const VkAllocationCallbacks* allocator,
+                          VkInstance* instance) {
+  auto* link = findLoaderInfo<VkLayerInstanceCreateInfo>(original->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO,
+                                                         VK_LAYER_LINK_INFO);
+  if (link == nullptr) {
+    return VK_ERROR_INITIALIZATION_FAILED;
+  }
+  const PFN_vkGetInstanceProcAddr get_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+  link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+
+  // The extensions that the layer enables need Vulkan 1.1.
+  VkApplicationInfo application = original->pApplicationInfo != nullptr
+                                      ? *original->pApplicationInfo
+                                      : VkApplicationInfo{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO};
+  application.apiVersion = std::max(application.apiVersion, VK_API_VERSION_1_1);
+  VkInstanceCreateInfo info = *original;
+  info.pApplicationInfo = &application;
+  const VkResult result =
+      ROLLSCOPE_INSTANCE_FUNCTION(get_function, VK_NULL_HANDLE, vkCreateInstance)(&info, allocator, instance);
+  if (result == VK_SUCCESS) {
+    InstanceMap::global().insert(dispatchKey(*instance), std::make_shared<Instance>(Instance{*instance, get_function}));
+  }
+  return result;
+}
+
+void onDestroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator) {
+  if (const auto instance = InstanceMap::global().take(dispatchKey(handle))) {
+    ROLLSCOPE_INSTANCE_FUNCTION(instance->get_function, handle, vkDestroyInstance)(handle, allocator);
+  }
+}
+
+VkResult onCreateDevice(VkPhysicalDevice physical_device, const VkDeviceCreateInfo* info,
+                        const VkAllocationCallbacks* allocator, VkDevice* handle) {
+  constexpr VkStructureType kType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
+  auto* link = findLoaderInfo<VkLayerDeviceCreateInfo>(info->pNext, kType, VK_LAYER_LINK_INFO);
+  const auto* callback = findLoaderInfo<VkLayerDeviceCreateInfo>(info->pNext, kType, VK_LOADER_DATA_CALLBACK);
+  const auto instance = InstanceMap::global().find(dispatchKey(physical_device));
+  if (link == nullptr || callback == nullptr || !instance) {
+    return VK_ERROR_INITIALIZATION_FAILED;
+  }
+  const VkLayerDeviceLink below = *link->u.pLayerInfo;
+  link->u.pLayerInfo = below.pNext;
+
+  auto device = std::make_shared<Device>(Session::get(), *instance, physical_device);
+  DeviceRequest request(instance->handle, instance->get_function, physical_device, *info);
+  device->beforeCreation(request);
+  const auto create = ROLLSCOPE_INSTANCE_FUNCTION(below.pfnNextGetInstanceProcAddr, instance->handle, vkCreateDevice);
+  const VkResult result = create(physical_device, &request.info(), allocator, handle);
+  if (result == VK_SUCCESS) {
+    DeviceMap::global().insert(dispatchKey(*handle), device);
+    device->afterCreation(*handle, below.pfnNextGetDeviceProcAddr, callback->u.pfnSetDeviceLoaderData);
+    Session::drainAtExit();
+  }
+  return result;
+}
+
+void onDestroyDevice(VkDevice handle, const VkAllocationCallbacks* allocator) {
+  if (handle == VK_NULL_HANDLE) {
+    return;
+  }
+  Device& device = Device::of(handle);
+  const PFN_vkDestroyDevice destroy = device.driver.vkDestroyDevice;
+  if (device.isRecording()) {
+    device.driver.vkDeviceWaitIdle(handle);  // the program has waited only for its own work
+    device.session().drain();
+  }
+  DeviceMap::global().take(dispatchKey(handle));
+  destroy(handle, allocator);
+}
+
+PFN_vkVoidFunction findHook(std::initializer_list<std::span<const Intercept>> tables, const char* name) {
+  for (const auto table : tables) {
+    for (const Intercept& entry : table) {
+      if (std::strcmp(entry.name, name) == 0) {
+        return entry.function;
+      }
+    }
+  }
+  return nullptr;
+}
+
+PFN_vkVoidFunction onGetDeviceProcAddr(VkDevice handle, const char* name) {
+  const Intercept always[] = {ROLLSCOPE_HOOK(vkGetDeviceProcAddr, onGetDeviceProcAddr),
+                              ROLLSCOPE_HOOK(vkDestroyDevice, onDestroyDevice)};
+  if (const PFN_vkVoidFunction hook = findHook({always}, name)) {
+    return hook;
+  }
+  const Device& device = Device::of(handle);
+  const PFN_vkVoidFunction next = device.nextFunction(name);
+  if (next == nullptr || !device.isRecording()) {
+    return next;
+  }
+  const auto state_hooks = device.settings().tags ? stateHooks() : std::span<const Intercept>();
+  const PFN_vkVoidFunction hook = findHook({commandHooks(), objectHooks(), queueHooks(), state_hooks}, name);
+  return hook != nullptr ? hook : next;
+}
+
+PFN_vkVoidFunction onGetInstanceProcAddr(VkInstance handle, const char* name) {
+  const Intercept always[] = {
+      ROLLSCOPE_HOOK(vkGetInstanceProcAddr, onGetInstanceProcAddr), ROLLSCOPE_HOOK(vkCreateInstance, onCreateInstance),
+      ROLLSCOPE_HOOK(vkDestroyInstance, onDestroyInstance), ROLLSCOPE_HOOK(vkCreateDevice, onCreateDevice),
+      ROLLSCOPE_HOOK(vkGetDeviceProcAddr, onGetDeviceProcAddr)};
+  if (const PFN_vkVoidFunction hook = findHook({always}, name); hook != nullptr || handle == VK_NULL_HANDLE) {
+    return hook;
+  }
+  const auto instance = InstanceMap::global().find(dispatchKey(handle));
+  const PFN_vkVoidFunction next = instance ? instance->get_function(handle, name) : nullptr;
+  // Labels and names belong to an instance extension, so the loader looks these device functions up here.
+  if (next != nullptr && std::strstr(name, "DebugUtils") != nullptr && Session::get() != nullptr) {
+    if (const PFN_vkVoidFunction hook = findHook({commandHooks(), objectHooks(), queueHooks()}, name)) {
+      return hook;
+    }
+  }
+  return next;
+}
+
+}  // namespace
+}  // namespace rollscope::layer
+
+extern "C" __attribute__((visibility("default"))) VkResult vkNegotiateLoaderLayerInterfaceVersion(
+    VkNegotiateLayerInterface* pVersionStruct) {
+  constexpr std::uint32_t kInterfaceVersion = 2;
+  if (pVersionStruct->loaderLayerInterfaceVersion < kInterfaceVersion) {
+    return VK_ERROR_INITIALIZATION_FAILED;
+  }
+  pVersionStruct->loaderLayerInterfaceVersion = kInterfaceVersion;
+  pVersionStruct->pfnGetInstanceProcAddr = rollscope::layer::onGetInstanceProcAddr;
+  pVersionStruct->pfnGetDeviceProcAddr = rollscope::layer::onGetDeviceProcAddr;
+  pVersionStruct->pfnGetPhysicalDeviceProcAddr = nullptr;
+  return VK_SUCCESS;
+}

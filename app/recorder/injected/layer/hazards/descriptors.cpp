@@ -1,0 +1,241 @@
+#include "app/recorder/injected/layer/hazards/descriptors.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace rollscope::hazards {
+namespace {
+
+bool isDynamic(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+bool isBuffer(VkDescriptorType type) {
+  return isDynamic(type) || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) {
+  if (buffer == nullptr || offset_bytes >= buffer->size_bytes) {
+    return {};
+  }
+  return {buffer, offset_bytes, std::min(size_bytes, buffer->size_bytes - offset_bytes)};
+}
+
+BoundSet& boundAt(BoundSets& bound, std::size_t set) {
+  if (bound.size() <= set) {
+    bound.resize(set + 1);
+  }
+  return bound[set];
+}
+
+}  // namespace
+
+SetLayout::SetLayout(const VkDescriptorSetLayoutCreateInfo& info)
+    : updates_after_bind_((info.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0) {
+  for (const VkDescriptorSetLayoutBinding& binding : std::span(info.pBindings, info.bindingCount)) {
+    if (isBuffer(binding.descriptorType) || binding.descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT) {
+      bindings_.push_back({binding.binding, binding.descriptorCount, 0, isDynamic(binding.descriptorType)});
+    }
+  }
+  std::sort(bindings_.begin(), bindings_.end(), [](const Binding& a, const Binding& b) { return a.number < b.number; });
+  std::size_t descriptors = 0;
+  for (Binding& binding : bindings_) {
+    binding.first_descriptor = descriptors;
+    binding.first_dynamic_offset = dynamic_offset_count_;
+    descriptors += binding.count;
+    dynamic_offset_count_ += binding.dynamic ? binding.count : 0;
+  }
+}
+
+const SetLayout::Binding* SetLayout::find(std::uint32_t number) const {
+  const auto found = std::partition_point(bindings_.begin(), bindings_.end(),
+                                          [&](const Binding& binding) { return binding.number < number; });
+  return found != bindings_.end() && found->number == number ? &*found : nullptr;
+}
+
+void DescriptorSet::write(std::uint32_t binding, std::size_t element, BufferSlice slice) {
+  if (const SetLayout::Binding* place = layout->find(binding)) {
+    const std::size_t index = place->first_descriptor + element;
+    if (descriptors.size() <= index) {
+      descriptors.resize(index + 1);
+    }
+    descriptors[index] = std::move(slice);
+  }
+}
+
+const BufferSlice* DescriptorSet::read(std::uint32_t binding, std::size_t element) const {
+  const SetLayout::Binding* place = layout->find(binding);
+  return place != nullptr && place->first_descriptor + element < descriptors.size()
+             ? &descriptors[place->first_descriptor + element]
+             : nullptr;
+}
+
+BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use) {
+  if (use.set >= sets.size() || !sets[use.set].set) {
+    return {};
+  }
+  const BoundSet& bound = sets[use.set];
+  const SetLayout::Binding* binding = bound.set->layout->find(use.binding);
+  const BufferSlice* slice = bound.set->read(use.binding, use.element);
+  if (slice == nullptr || use.element >= binding->count) {
+    return {};
+  }
+  const std::size_t offset_index = binding->first_dynamic_offset + use.element;
+  const bool has_offset = binding->dynamic && offset_index < bound.dynamic_offsets.size();
+  return clipped(slice->buffer.get(), slice->offset_bytes + (has_offset ? bound.dynamic_offsets[offset_index] : 0),
+                 slice->size_bytes);
+}
+
+std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
+                                       const std::shared_ptr<DescriptorSet>& set,
+                                       std::span<const std::uint32_t> dynamic_offsets) {
+  BoundSet& target = boundAt(bound, number);
+  target.set = set;
+  target.pushed = false;
+  const std::size_t count = set ? std::min(set->layout->dynamicOffsetCount(), dynamic_offsets.size()) : 0;
+  target.dynamic_offsets.assign(dynamic_offsets.begin(), dynamic_offsets.begin() + count);
+  return dynamic_offsets.subspan(count);
+}
+
+// Until it is bound, and for good if it is sparse, a buffer counts as its own allocation.
+void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes) {
+  ++last_id_;
+  buffers_[buffer] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}});
+}
+
+void Descriptors::bindMemory(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset_bytes) {
+  if (const auto& tracked = lookUp(buffers_, buffer)) {
+    tracked->record.memory = memory_ids_.try_emplace(memory, ++last_id_).first->second;
+    tracked->record.memory_offset_bytes = offset_bytes;
+  }
+}
+
+void Descriptors::nameBuffer(VkBuffer buffer, const char* name) {
+  if (const auto& tracked = lookUp(buffers_, buffer)) {
+    tracked->record.name = name == nullptr ? "" : name;
+  }
+}
+
+BoundRange Descriptors::rangeOf(VkBuffer buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) const {
+  return clipped(lookUp(buffers_, buffer).get(), offset_bytes, size_bytes);
+}
+
+BufferSlice Descriptors::sliceOf(const VkDescriptorBufferInfo& info) const {
+  return {lookUp(buffers_, info.buffer), info.offset, info.range};
+}
+
+void Descriptors::addSetLayout(VkDescriptorSetLayout layout, const VkDescriptorSetLayoutCreateInfo& info) {
+  set_layouts_[layout] = std::make_shared<SetLayout>(info);
+}
+
+void Descriptors::addPipelineLayout(VkPipelineLayout layout, const VkPipelineLayoutCreateInfo& info) {
+  auto& layouts = pipeline_layouts_[layout];
+  layouts.clear();
+  for (VkDescriptorSetLayout set_layout : std::span(info.pSetLayouts, info.setLayoutCount)) {
+    layouts.push_back(lookUp(set_layouts_, set_layout));
+  }
+}
+
+void Descriptors::addTemplate(VkDescriptorUpdateTemplate handle, const VkDescriptorUpdateTemplateCreateInfo& info) {
+  Template update{.for_compute = info.templateType == VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR &&
+                                 info.pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE};
+  std::copy_if(info.pDescriptorUpdateEntries, info.pDescriptorUpdateEntries + info.descriptorUpdateEntryCount,
+               std::back_inserter(update.entries), [](const auto& entry) { return isBuffer(entry.descriptorType); });
+  templates_[handle] = std::move(update);
+}
+
+void Descriptors::addSets(const VkDescriptorSetAllocateInfo& info, const VkDescriptorSet* sets) {
+  for (std::uint32_t index = 0; index < info.descriptorSetCount; ++index) {
+    if (const auto& layout = lookUp(set_layouts_, info.pSetLayouts[index])) {
+      sets_[sets[index]] = std::make_shared<DescriptorSet>(DescriptorSet{layout});
+      pools_[info.descriptorPool].insert(sets[index]);
+    }
+  }
+}
+
+void Descriptors::forgetSets(VkDescriptorPool pool, std::span<const VkDescriptorSet> sets) {
+  for (VkDescriptorSet set : sets) {
+    sets_.erase(set);
+    pools_[pool].erase(set);
+  }
+}
+
+void Descriptors::forgetPool(VkDescriptorPool pool) {
+  for (VkDescriptorSet set : lookUp(pools_, pool)) {
+    sets_.erase(set);
+  }
+  pools_.erase(pool);
+}
+
+void Descriptors::apply(DescriptorSet& set, const VkWriteDescriptorSet& write) const {
+  for (std::size_t index = 0; isBuffer(write.descriptorType) && index < write.descriptorCount; ++index) {
+    set.write(write.dstBinding, write.dstArrayElement + index, sliceOf(write.pBufferInfo[index]));
+  }
+}
+
+void Descriptors::apply(DescriptorSet& set, const Template& update, const void* data) const {
+  for (const VkDescriptorUpdateTemplateEntry& entry : update.entries) {
+    for (std::size_t index = 0; index < entry.descriptorCount; ++index) {
+      VkDescriptorBufferInfo info;
+      std::memcpy(&info, static_cast<const char*>(data) + entry.offset + index * entry.stride, sizeof info);
+      set.write(entry.dstBinding, entry.dstArrayElement + index, sliceOf(info));
+    }
+  }
+}
+
+void Descriptors::update(std::span<const VkWriteDescriptorSet> writes, std::span<const VkCopyDescriptorSet> copies) {
+  ++update_count_;
+  for (const VkWriteDescriptorSet& write : writes) {
+    if (const auto& set = lookUp(sets_, write.dstSet)) {
+      apply(*set, write);
+    }
+  }
+  for (const VkCopyDescriptorSet& copy : copies) {
+    const auto& source = lookUp(sets_, copy.srcSet);
+    const auto& destination = lookUp(sets_, copy.dstSet);
+    for (std::size_t index = 0; source && destination && index < copy.descriptorCount; ++index) {
+      const BufferSlice* slice = source->read(copy.srcBinding, copy.srcArrayElement + index);
+      destination->write(copy.dstBinding, copy.dstArrayElement + index, slice == nullptr ? BufferSlice{} : *slice);
+    }
+  }
+}
+
+void Descriptors::update(VkDescriptorSet set, VkDescriptorUpdateTemplate handle, const void* data) {
+  ++update_count_;
+  if (const auto& tracked = lookUp(sets_, set)) {
+    apply(*tracked, lookUp(templates_, handle), data);
+  }
+}
+
+// A push keeps the descriptors of earlier pushes that it does not replace.
+DescriptorSet* Descriptors::pushedSet(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set) const {
+  const auto& layouts = lookUp(pipeline_layouts_, layout);
+  if (set >= layouts.size() || !layouts[set]) {
+    return nullptr;
+  }
+  BoundSet& target = boundAt(bound, set);
+  if (!target.pushed || target.set.use_count() > 1) {
+    target = {std::make_shared<DescriptorSet>(target.pushed ? *target.set : DescriptorSet{}), {}, true};
+  }
+  target.set->layout = layouts[set];
+  return target.set.get();
+}
+
+void Descriptors::push(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set,
+                       std::span<const VkWriteDescriptorSet> writes) const {
+  if (DescriptorSet* target = pushedSet(bound, layout, set)) {
+    for (const VkWriteDescriptorSet& write : writes) {
+      apply(*target, write);
+    }
+  }
+}
+
+void Descriptors::push(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set, VkDescriptorUpdateTemplate handle,
+                       const void* data) const {
+  const Template& update = lookUp(templates_, handle);
+  if (DescriptorSet* target = update.for_compute ? pushedSet(bound, layout, set) : nullptr) {
+    apply(*target, update, data);
+  }
+}
+
+}  // namespace rollscope::hazards

@@ -1,0 +1,119 @@
+#include "app/recorder/injected/layer/pipeline.h"
+
+#include "app/recorder/injected/layer/device.h"
+#include "app/recorder/injected/layer/session.h"
+#include "app/recorder/injected/layer/shader_stage.h"
+#include "capture_format/rscap/chunk.h"
+#include "capture_format/spirv/module.h"
+#include "capture_format/support/text.h"
+
+namespace rollscope::layer {
+namespace {
+
+// Null if the stage names its code only by an identifier.
+std::shared_ptr<ShaderCode> codeOf(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
+  const auto* inline_code = inlineCodeOf(stage);
+  return inline_code != nullptr ? std::make_shared<ShaderCode>(*inline_code) : device.shaders.find(stage.module);
+}
+
+// In a library without shader stages, pStages is ignored and may point anywhere.
+bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
+  constexpr VkFlags kShaderParts = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                   VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
+  const auto* parts = findInChain<VkGraphicsPipelineLibraryCreateInfoEXT>(
+      info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+  // A library that names no parts has none.
+  const bool has_shaders =
+      parts != nullptr ? (parts->flags & kShaderParts) != 0 : (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) == 0;
+  return info.pStages != nullptr && has_shaders;
+}
+
+// A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
+std::array<std::uint32_t, 3> workgroupSize(const spirv::Module& module, const char* entry_name) {
+  const spirv::EntryPoint* entry = module.computeEntryPoint(entry_name);
+  const auto constants = [&](const spirv::Instruction& list) {
+    return std::array{module.constant(list[3]).value_or(0), module.constant(list[4]).value_or(0),
+                      module.constant(list[5]).value_or(0)};
+  };
+  std::array<std::uint32_t, 3> size{};
+  for (const spirv::Instruction& instruction : module.instructions()) {
+    const bool of_entry = entry != nullptr && instruction[1] == entry->function;
+    const auto mode = static_cast<spv::ExecutionMode>(instruction[2]);
+    if (instruction.op() == spirv::Op::OpExecutionMode && of_entry && mode == spv::ExecutionMode::LocalSize) {
+      size = {instruction[3], instruction[4], instruction[5]};
+    } else if (instruction.op() == spirv::Op::OpExecutionModeId && of_entry &&
+               mode == spv::ExecutionMode::LocalSizeId) {
+      size = constants(instruction);
+    } else if (instruction.op() == spirv::Op::OpDecorate &&
+               static_cast<spv::Decoration>(instruction[2]) == spv::Decoration::BuiltIn &&
+               static_cast<spv::BuiltIn>(instruction[3]) == spv::BuiltIn::WorkgroupSize) {
+      return constants(module.definition(instruction[1]));
+    }
+  }
+  return size;
+}
+
+void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Session& session) {
+  constexpr std::string_view kCarrierPrefix = "rollscope_labels_";
+  if (!entry_name.starts_with(kCarrierPrefix)) {
+    pipeline.name = entry_name == "main" ? 0 : session.intern(std::string(entry_name).c_str());
+    return;
+  }
+  std::string text;
+  for (std::size_t at = kCarrierPrefix.size(); at < entry_name.size(); at += 2) {
+    text.push_back(static_cast<char>(parseInteger<std::uint8_t>(entry_name.substr(at, 2), 16).value_or('?')));
+    if (text.back() == '\0') {
+      pipeline.carried_texts.push_back(session.intern(text.c_str()));
+      text.clear();
+    }
+  }
+}
+
+}  // namespace
+
+ShaderCode::ShaderCode(const VkShaderModuleCreateInfo& info)
+    : words(info.pCode, info.pCode + info.codeSize / sizeof(std::uint32_t)),
+      hash(rscap::payloadChecksum(asBytes(Words(words)))) {}
+
+std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphicsPipelineCreateInfo& info) {
+  auto pipeline = std::make_shared<Pipeline>();
+  for (const auto& stage : std::span(info.pStages, hasStages(info) ? info.stageCount : 0)) {
+    const auto code = codeOf(device, stage);
+    pipeline->record.hash += code ? code->hash : 0;
+  }
+  if (const auto* linked =
+          findInChain<VkPipelineLibraryCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR)) {
+    for (VkPipeline handle : std::span(linked->pLibraries, linked->libraryCount)) {
+      const auto library = device.pipelines.find(handle);
+      pipeline->record.hash += library ? library->record.hash : 0;
+    }
+  }
+  return pipeline;
+}
+
+std::shared_ptr<Pipeline> makeComputePipeline() {
+  auto pipeline = std::make_shared<Pipeline>();
+  pipeline->record.compute = true;
+  return pipeline;
+}
+
+std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info) {
+  auto pipeline = makeComputePipeline();
+  rscap::Pipeline& record = pipeline->record;
+  nameAfterEntryPoint(*pipeline, info.stage.pName, device.session());
+  const auto code = codeOf(device, info.stage);
+  if (!code) {
+    return pipeline;
+  }
+  record.hash = code->hash;
+  if (auto module = spirv::Module::parse(code->words)) {
+    specialize(*module, info.stage.pSpecializationInfo);
+    const auto size = workgroupSize(*module, info.stage.pName);
+    record.group_x = size[0];
+    record.group_y = size[1];
+    record.group_z = size[2];
+  }
+  return pipeline;
+}
+
+}  // namespace rollscope::layer

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <bitset>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+#include <variant>
+
+#include "app/recorder/injected/common/process_stream.h"
+#include "app/recorder/injected/layer/batch_builder.h"
+#include "app/recorder/injected/layer/settings.h"
+
+namespace rollscope::layer {
+
+// The recording of one process. The program's threads queue what they submit, and the session's own thread
+// collects it, in that order, as the GPU finishes it. Safe to use from any thread.
+class Session {
+ public:
+  // Null outside `rollscope record`.
+  static Session* get();
+
+  const Settings& settings() const { return settings_; }
+  std::uint32_t frame() const { return frame_; }
+  bool isOver() const { return frame_ > settings_.frames.last; }
+
+  rscap::StringId intern(const char* text);
+  rscap::StringId internCalls(const std::bitset<kCallCount>& calls);
+
+  void add(std::shared_ptr<Submission> submission) { enqueue(std::move(submission)); }
+  void add(rscap::Extension extension) { enqueue(std::move(extension)); }
+  void endFrame();
+
+  // Writes all that is queued. What the GPU does not finish in a few seconds is written without results.
+  void drain();
+  // Drains before the exit handlers of the drivers that are loaded by now.
+  static void drainAtExit();
+
+ private:
+  struct FrameEnd {};
+  using Item = std::variant<std::shared_ptr<Submission>, rscap::Extension, FrameEnd>;
+
+  explicit Session(recorder::ProcessStream& stream);
+  void enqueue(Item item);
+  void collectUntilExit();
+  void collect(std::optional<std::int64_t> deadline_ns);
+  bool collect(std::shared_ptr<Submission>& submission, std::optional<std::int64_t> deadline_ns);
+  void writeBatch();
+
+  recorder::ProcessStream& stream_;
+  const Settings settings_;
+  std::atomic<bool> exiting_ = false;
+
+  std::mutex tables_mutex_;
+  rscap::TableBuilder tables_;
+  std::unordered_map<std::bitset<kCallCount>, rscap::StringId> call_lists_;
+
+  std::mutex queue_mutex_;
+  std::condition_variable backlog_;
+  std::deque<Item> queue_;
+  std::atomic<std::uint32_t> frame_ = 0;
+
+  std::mutex collect_mutex_;
+  std::deque<Item> collecting_;  // taken from `queue_`
+  BatchBuilder builder_{tables_};
+  std::uint32_t collected_frame_ = 0;
+  std::int64_t batch_began_ns_ = 0;
+  bool described_ = false;
+};
+
+}  // namespace rollscope::layer

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/recorder/protocol/protocol.h"
+#include "capture_format/rscap/records.h"
+
+namespace rollscope::layer {
+
+// What to record. A device keeps its own copy, less what it cannot do.
+struct Settings {
+  rscap::Timing timing = rscap::Timing::kNone;
+  bool tags = false;
+  bool count_work = false;
+  bool check_races = false;
+  recorder::FrameRange frames;
+
+  bool timed() const { return timing != rscap::Timing::kNone; }
+};
+
+}  // namespace rollscope::layer

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <amdgpu_drm.h>
+
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+
+#include "app/recorder/injected/virtual_radeon/device/file_identity.h"
+
+namespace rollscope::recorder {
+
+// The kernel's sync objects, behind Vulkan's fences and semaphores. Work is done as soon as it is
+// submitted, but a wait still blocks, since another thread may submit later. Each function gives 0
+// or an errno value.
+class SyncObjects {
+ public:
+  int create(drm_syncobj_create& call);
+  int destroy(std::uint32_t handle);
+  int exportObject(drm_syncobj_handle& call);
+  int importObject(drm_syncobj_handle& call);
+  int convertFence(drm_amdgpu_fence_to_handle& call);
+
+  int wait(drm_syncobj_wait& call);
+  int wait(drm_syncobj_timeline_wait& call);
+  int query(const drm_syncobj_timeline_array& call);
+  int reset(const drm_syncobj_array& call);
+  int signal(const drm_syncobj_array& call);
+  int signal(const drm_syncobj_timeline_array& call);
+  int signal(std::uint32_t handle, std::uint64_t point);
+
+ private:
+  struct State {
+    bool signalled = false;
+    std::uint64_t point = 0;
+  };
+
+  std::uint32_t add(std::shared_ptr<State> state);
+  State* find(std::uint32_t handle);
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint32_t last_handle_ = 0;
+  std::unordered_map<std::uint32_t, std::shared_ptr<State>> states_;
+  std::map<FileIdentity, std::shared_ptr<State>> exported_;
+};
+
+}  // namespace rollscope::recorder

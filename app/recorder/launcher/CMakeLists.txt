@@ -1,1 +1,0 @@
-rollscope_library(rs_launcher LINKS rs_merge rs_virtual_gpus)

@@ -1,1 +1,0 @@
-rollscope_library(rs_merge LINKS rs_native rs_pm4 rs_platform rs_recorder_common)

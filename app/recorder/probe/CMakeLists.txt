@@ -1,5 +1,0 @@
-find_package(Vulkan REQUIRED)
-add_executable(rollscope-probe main.cpp)
-target_link_libraries(rollscope-probe PRIVATE Vulkan::Vulkan)
-set_target_properties(rollscope-probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-install(TARGETS rollscope-probe RUNTIME DESTINATION ${ROLLSCOPE_LIBDIR})

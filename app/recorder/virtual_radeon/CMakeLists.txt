@@ -1,2 +1,0 @@
-rollscope_library(rs_virtual_device FOLDERS device LINKS rs_amdgpu rs_virtual_gpus Threads::Threads)
-rollscope_injected_library(rollscope_virtual_radeon SOURCES interpose.cpp LINKS rs_virtual_device rs_recorder_common)

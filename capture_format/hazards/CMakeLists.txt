@@ -1,1 +1,0 @@
-rollscope_library(rs_hazards LINKS rs_native_writer)

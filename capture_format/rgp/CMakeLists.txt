@@ -1,1 +1,0 @@
-rollscope_library(rs_rgp LINKS rs_sqtt PkgConfig::zstd)

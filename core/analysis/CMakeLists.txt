@@ -1,1 +1,0 @@
-rollscope_library(rs_analysis LINKS rs_compute rs_model rs_races rs_trace)

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include "core/analysis/kernels/annotations.h"
+#include "core/analysis/timing/passes.h"
+
+namespace rollscope::compute {
+namespace {
+
+constexpr std::size_t kMaxChecksListed = 50;
+constexpr std::size_t kMaxChecksNamed = 3;
+
+// All the runs of the checks of one name.
+struct CheckTally {
+  std::uint64_t runs = 0;
+  std::uint64_t failures = 0;
+  std::uint32_t first_failed_frame = 0;
+  ResultCheck worst;
+};
+
+// A failure is worse than a pass, and an error that is not a number is worse than any that is.
+bool isWorse(const ResultCheck& a, const ResultCheck& b) {
+  if (a.passed() != b.passed()) {
+    return b.passed();
+  }
+  return !std::isnan(b.error) && !(a.error <= b.error);
+}
+
+class CheckPass : public Pass {
+ public:
+  void add(const Capture& capture, const Block& block) override {
+    if (capture.info.virtual_device) {
+      return;  // no shader ran, so a result means nothing
+    }
+    if (block.frame != frame_) {
+      frame_ = block.frame;
+      frame_event_.reset();
+    }
+    for (std::size_t row = 0; !frame_event_ && row < block.size(); ++row) {
+      if (block.events.kind[row] != EventKind::kBarrier) {
+        frame_event_ = block.first_event + row;
+      }
+    }
+    for (const ResultCheck& check : checksOf(block)) {
+      addCheck(check);
+    }
+  }
+
+  void finish(const Capture& /*capture*/, Report& report) const override {
+    if (tallies_.empty()) {
+      return;
+    }
+    report.checked.emplace_back("wrong-result");
+    report.sections.push_back({"checks", "The program's own checks", listChecks()});
+    if (std::string message = describeFailures(); !message.empty()) {
+      report.findings.push_back(
+          {.id = "wrong-result",
+           .severity = Severity::kError,
+           .basis = Basis::kMeasured,
+           .title = "The program's result is wrong",
+           .message = std::move(message),
+           .remedy = "Fix this before comparing times: a faster run that is wrong is no gain. If the work was "
+                     "reordered or folded into one shader, record it with --check-races. Dispatches can be ordered "
+                     "by barriers, but the workgroups of one dispatch cannot.",
+           .events = events_});
+    }
+  }
+
+ private:
+  void addCheck(const ResultCheck& check) {
+    CheckTally& tally = tallies_[check.name];
+    if (tally.runs++ == 0 || isWorse(check, tally.worst)) {
+      tally.worst = check;
+    }
+    if (check.passed()) {
+      return;
+    }
+    if (tally.failures++ == 0) {
+      tally.first_failed_frame = frame_;
+    }
+    if (frame_event_ && events_.size() < kMaxFindingEvents && (events_.empty() || events_.back() != *frame_event_)) {
+      events_.push_back(*frame_event_);
+    }
+  }
+
+  // The failed ones first.
+  Fact::List listChecks() const {
+    Fact::List list;
+    for (const bool failed : {true, false}) {
+      for (const auto& [name, tally] : tallies_) {
+        if ((tally.failures > 0) == failed && list.size() < kMaxChecksListed) {
+          list.push_back({.value = Fact::Group{{"name", "Check", name},
+                                               {"runs", "Runs", static_cast<std::int64_t>(tally.runs)},
+                                               {"failures", "Failures", static_cast<std::int64_t>(tally.failures)},
+                                               {"", "Worst", checkFigures(tally.worst)},
+                                               {"error", "", tally.worst.error},
+                                               {"limit", "", tally.worst.limit}}});
+        }
+      }
+    }
+    return list;
+  }
+
+  std::string describeFailures() const {
+    std::string text;
+    std::size_t failed = 0;
+    for (const auto& [name, tally] : tallies_) {
+      if (tally.failures > 0 && ++failed <= kMaxChecksNamed) {
+        const std::string when = tally.runs == 1
+                                     ? fmt::format("in frame {}", tally.first_failed_frame)
+                                     : fmt::format("{} of {} times, first in frame {}", formatCount(tally.failures),
+                                                   formatCount(tally.runs), tally.first_failed_frame);
+        text += fmt::format("{}Its check '{}' failed {} ({}).", text.empty() ? "" : " ", name, when,
+                            checkFigures(tally.worst));
+      }
+    }
+    return failed > kMaxChecksNamed ? text + " " + countOf(failed - kMaxChecksNamed, "more check") + " failed." : text;
+  }
+
+  std::map<std::string, CheckTally> tallies_;
+  std::uint32_t frame_ = 0;
+  std::optional<EventIndex> frame_event_;  // the frame's first draw or dispatch
+  std::vector<EventIndex> events_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> makeCheckPass() { return std::make_unique<CheckPass>(); }
+
+}  // namespace rollscope::compute

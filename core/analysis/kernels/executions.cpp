@@ -1,0 +1,71 @@
+#include "core/analysis/kernels/executions.h"
+
+#include <fmt/format.h>
+
+#include "capture_format/rscap/hazards_codec.h"
+#include "core/base/safe_text.h"
+
+namespace rollscope::races {
+
+DispatchView LocatedExecution::dispatch(std::size_t index) const {
+  const Place& place = places[index];
+  return {place.event, place.pipeline, execution.commands, execution.commands.dispatches[place.entry],
+          execution.checks.empty() ? nullptr : &execution.checks[index]};
+}
+
+bool isProgramDispatch(const Block& block, std::size_t row) {
+  return block.events.kind[row] == EventKind::kDispatch && (!block.rolls || valueAt(block.events.pipeline, row) != 0);
+}
+
+Result<LocatedExecution> locateExecution(const Block& block, const rscap::Extension& extension) {
+  auto execution = hazards::decodeExecution(extension);
+  if (!execution) {
+    return fail(execution.error());
+  }
+  LocatedExecution located{std::move(*execution)};
+  const hazards::Commands& commands = located.execution.commands;
+  std::size_t row = block.rowOfCommand(extension.first_command);
+  for (std::size_t step = 0; step < commands.steps.size(); ++step) {
+    if (commands.steps[step] != hazards::Step::kDispatch) {
+      continue;
+    }
+    while (row < block.size() && !isProgramDispatch(block, row)) {
+      ++row;
+    }
+    if (row >= block.size()) {
+      return fail("it lists more dispatches than the capture has");
+    }
+    located.places.push_back(
+        {block.first_event + row, valueAt(block.events.pipeline, row), commands.step_entries[step]});
+    ++row;
+  }
+  return located;
+}
+
+MemoryRange memoryOf(const hazards::Commands& commands, const hazards::BufferRange& range) {
+  if (range.size_bytes == 0) {
+    return {};
+  }
+  const hazards::Buffer& buffer = commands.buffers[range.buffer];
+  const std::uint64_t begin = buffer.memory_offset_bytes + range.offset_bytes;
+  return {buffer.memory, begin, begin + range.size_bytes};
+}
+
+std::string bufferName(const hazards::Commands& commands, const hazards::BufferRange& range) {
+  return range.size_bytes == 0 ? std::string() : validUtf8(commands.buffers[range.buffer].name);
+}
+
+std::string describeBinding(const DispatchView& view, std::size_t binding) {
+  const spirv::BufferUse& use = view.use(binding);
+  std::string text = fmt::format("set {}, binding {}", use.set, use.binding);
+  if (use.element != 0) {
+    text += fmt::format("[{}]", use.element);
+  }
+  std::string names = validUtf8(use.name);
+  if (const std::string buffer = bufferName(view.commands, view.dispatch.ranges[binding]); !buffer.empty()) {
+    names += fmt::format("{}buffer '{}'", names.empty() ? "" : " in ", buffer);
+  }
+  return names.empty() ? text : fmt::format("{} ({})", text, names);
+}
+
+}  // namespace rollscope::races

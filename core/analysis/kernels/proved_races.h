@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "core/analysis/kernels/buffer_races.h"
+#include "core/model/report.h"
+
+namespace rollscope::races {
+
+// Makes a `workgroup-race` finding for each pipeline, with the details of its worst dispatch.
+class ProvedRaces {
+ public:
+  void add(const DispatchView& view, const std::vector<BufferRaces>& races);
+  std::vector<Finding> findings(const Names& names) const;
+
+ private:
+  struct PipelineRaces {
+    std::uint64_t dispatches = 0;
+    std::vector<EventIndex> events;
+    std::uint64_t fewest_words_between = 0;
+    // Of the worst dispatch.
+    EventIndex event = 0;
+    std::uint64_t words_between = 0;
+    std::uint64_t words_within = 0;
+    std::vector<BufferRaces> buffers;
+  };
+
+  static Finding findingFor(const std::string& pipeline, const PipelineRaces& races);
+
+  std::map<PipelineId, PipelineRaces> pipelines_;
+};
+
+}  // namespace rollscope::races

@@ -1,0 +1,119 @@
+#include "core/analysis/kernels/race_pass.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "core/analysis/kernels/blind_spots.h"
+#include "core/analysis/kernels/missing_barriers.h"
+#include "core/analysis/kernels/proved_races.h"
+#include "core/analysis/kernels/race_hints.h"
+
+namespace rollscope::races {
+namespace {
+
+class RacePass final : public Pass {
+ public:
+  void add(const Capture& /*capture*/, const Block& block) override {
+    for (const rscap::Extension& extension : block.extensions) {
+      if (extension.type != hazards::kExecutionType) {
+        continue;
+      }
+      has_records_ = true;
+      if (auto located = locateExecution(block, extension)) {
+        addExecution(std::make_shared<const LocatedExecution>(std::move(*located)));
+      } else if (damage_.empty()) {
+        damage_ = fmt::format("a record of frame {} is unreadable: {}", block.frame, located.error().message);
+      }
+    }
+    for (std::size_t row = 0; row < block.size(); ++row) {
+      dispatches_ += isProgramDispatch(block, row) ? 1 : 0;
+    }
+  }
+
+  void finish(const Capture& capture, Report& report) const override {
+    const bool saw_no_dispatch = dispatches_ == 0 && capture.info.timing != rscap::Timing::kNone;
+    if (!has_records_ && !saw_no_dispatch) {
+      return;
+    }
+    MissingBarriers barriers = barriers_;
+    barriers.flush();
+    if (auto finding = barriers.finding(capture.names)) {
+      report.findings.push_back(std::move(*finding));
+    }
+    for (const auto& findings : {proved_.findings(capture.names), hints_.findings(capture.names)}) {
+      report.findings.insert(report.findings.end(), findings.begin(), findings.end());
+    }
+    if (traced_ == dispatches_ && damage_.empty()) {
+      report.checked.insert(report.checked.end(), {"missing-barrier", "possible-race"});
+    }
+    if (shadowed_ == dispatches_ && damage_.empty()) {
+      report.checked.emplace_back("workgroup-race");
+    }
+    if (has_records_) {
+      report.sections.push_back(section(capture.names, barriers.hasOverflowed()));
+    }
+  }
+
+ private:
+  void addExecution(std::shared_ptr<const LocatedExecution> located) {
+    for (std::size_t index = 0; index < located->places.size(); ++index) {
+      const DispatchView view = located->dispatch(index);
+      const std::vector<BufferRaces> races = racesOf(view);
+      proved_.add(view, races);
+      hints_.add(view, races);
+      std::vector<BlindSpot> spots = blindSpotsOf(view);
+      traced_ += std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_barrier_check)) ? 1 : 0;
+      shadowed_ +=
+          view.check != nullptr && std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_proof))
+              ? 1
+              : 0;
+      for (BlindSpot& spot : spots) {
+        ++blind_spots_[{view.pipeline, std::move(spot)}];
+      }
+    }
+    barriers_.add(std::move(located));
+  }
+
+  Fact section(const Names& names, bool overflowed) const {
+    Fact::List unchecked;
+    const auto list = [&](const std::string& pipeline, const BlindSpot& spot, std::uint64_t dispatches) {
+      unchecked.push_back({"", "",
+                           Fact::Group{{"pipeline", "Pipeline", pipeline},
+                                       {"what", "What", spot.what},
+                                       {"reason", "Why", spot.reason},
+                                       {"dispatches", "Dispatches", static_cast<std::int64_t>(dispatches)}}});
+    };
+    for (const auto& [key, dispatches] : blind_spots_) {
+      list(names.pipelineName(key.first), key.second, dispatches);
+    }
+    if (!damage_.empty()) {
+      list("any", {"some dispatches", damage_}, dispatches_ - std::min(traced_, dispatches_));
+    }
+    if (overflowed) {
+      list("any", {"barriers after old accesses", "thousands of buffer ranges were in use at once"}, dispatches_);
+    }
+    Fact::Group facts{
+        {"traced_dispatches", "Dispatches checked for missing barriers", static_cast<std::int64_t>(traced_)},
+        {"shadowed_dispatches", "Dispatches checked with --check-races", static_cast<std::int64_t>(shadowed_)}};
+    facts.push_back({"unchecked", unchecked.empty() ? "" : "Unchecked", std::move(unchecked)});
+    return {"races", "Races", std::move(facts)};
+  }
+
+  MissingBarriers barriers_;
+  ProvedRaces proved_;
+  RaceHints hints_;
+  std::map<std::pair<PipelineId, BlindSpot>, std::uint64_t> blind_spots_;
+  bool has_records_ = false;
+  std::string damage_;
+  std::uint64_t dispatches_ = 0;
+  std::uint64_t traced_ = 0;
+  std::uint64_t shadowed_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> makeRacePass() { return std::make_unique<RacePass>(); }
+
+}  // namespace rollscope::races

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/analysis/rolls/scheduler.h"
+#include "core/base/scale.h"
+
+namespace rollscope {
+
+// One run of the model, or the hardware's own, over a whole capture.
+struct CaptureSchedule {
+  // One for each block of the capture; null where a block has no context state.
+  std::vector<std::shared_ptr<const Schedule>> blocks;
+  std::optional<ContextSpan> last_context;
+
+  // Any one schedule, for its clock and basis. Null if there is none.
+  const Schedule* first() const;
+  const Schedule* of(const EventRef& event) const {
+    return event.block != nullptr ? blocks[event.block_index].get() : nullptr;
+  }
+};
+
+CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run,
+                                Scenario scenario = Scenario::kRecorded);
+
+// The index of the frame that holds `event`.
+std::size_t frameIndexOf(const Report& report, EventIndex event);
+
+}  // namespace rollscope

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <tuple>
+
+#include "core/analysis/passes.h"
+#include "core/analysis/rolls/scheduler.h"
+#include "core/analysis/rolls/verdict_words.h"
+
+namespace rollscope {
+namespace {
+
+class StarvationPass : public Pass {
+ public:
+  explicit StarvationPass(const ModelSettings& settings) : settings_(settings), light_(settings) {}
+
+  void add(const Capture& capture, const Block& block) override {
+    if (frames_.empty() || frames_.back().frame != block.frame) {
+      if (lastIsWorst()) {
+        worst_ = frames_.size() - 1;
+        worst_stalls_ = std::move(stalls_);
+      }
+      frames_.push_back({.frame = block.frame});
+      stalls_ = {};
+    }
+    const auto schedule = block.rolls ? light_.next(capture, block) : nullptr;
+    if (!schedule) {
+      return;
+    }
+    if (!block.observed && !heavy_) {
+      heavy_.emplace(*capture.gpu, settings_, Run::kHeavy);
+    }
+    frames_.back().light += schedule->totals;
+    frames_.back().heavy += block.observed ? schedule->totals : heavy_->totals(block, recordedSteps(block));
+    clock_ = schedule->clock;
+    if (!contexts_) {
+      const auto banks = usableBanks(capture.gpu != nullptr ? capture.gpu->family : Family::kGfx11).size();
+      contexts_ = {schedule->basis, heavy_ ? heavy_->usableBanks() : static_cast<std::uint32_t>(banks)};
+    }
+    for (std::size_t row = 0; row < block.size(); ++row) {
+      contexts_->draws[schedule->bank[row] % kContextBanks] += static_cast<std::uint64_t>(block.isDraw(row));
+      counted_draws_ += static_cast<std::uint64_t>(block.has(row, rscap::kCounted));
+      given_draws_ += static_cast<std::uint64_t>(block.isDraw(row) && block.has(row, kCyclesGiven));
+    }
+    for (auto stall = schedule->stalls.begin(); stall != schedule->stalls.end() && stalls_.size() < kMaxFindingEvents;
+         ++stall) {
+      if (stall->idle > 0) {
+        stalls_.push_back(stall->event);
+      }
+    }
+  }
+
+  void finish(const Capture& capture, Report& report) const override {
+    if (!contexts_) {
+      report.no_verdict_reason =
+          "This capture holds no context state, so rolls and stalls are unknown. `rollscope record --virtual navi21` "
+          "records them.";
+      return;
+    }
+    const std::size_t worst = lastIsWorst() ? frames_.size() - 1 : worst_;
+    Starvation starvation{
+        .verdict = verdictOf(frames_[worst]), .worst_frame = worst, .clock = clock_, .counted_draws = counted_draws_};
+    for (std::size_t index = 0; index < frames_.size(); ++index) {
+      FrameSummary& summary = report.frames[index];
+      starvation.light += summary.light = frames_[index].light;
+      starvation.heavy += summary.heavy = frames_[index].heavy;
+      summary.verdict = verdictOf(frames_[index]);
+      starvation.frames_with_verdict += static_cast<std::uint64_t>(summary.verdict == starvation.verdict);
+    }
+    report.contexts = contexts_;
+    report.starvation = starvation;
+    report.checked.insert(report.checked.end(), {"context-starvation", "starvation-risk"});
+    const bool work_given = given_draws_ == report.counts.draws;
+    if (auto finding = wordVerdict(capture, settings_, work_given, report)) {
+      finding->events = lastIsWorst() ? stalls_ : worst_stalls_;
+      if (finding->events.empty()) {
+        finding->events = {report.frames[worst].first_event};
+      }
+      report.findings.push_back(std::move(*finding));
+    }
+  }
+
+ private:
+  struct FrameRuns {
+    std::uint32_t frame = 0;
+    RunTotals light;
+    RunTotals heavy;
+  };
+
+  Verdict verdictOf(const FrameRuns& runs) const { return settings_.verdict(runs.light, runs.heavy); }
+
+  bool lastIsWorst() const {
+    const auto rank = [&](const FrameRuns& runs) {
+      return std::tuple(verdictOf(runs), std::max(runs.light.lost_cycles, runs.heavy.lost_cycles));
+    };
+    return !frames_.empty() && (frames_.size() == 1 || rank(frames_.back()) > rank(frames_[worst_]));
+  }
+
+  ModelSettings settings_;
+  Scheduler light_;
+  std::optional<StallModel> heavy_;
+  std::optional<Contexts> contexts_;
+  Clock clock_;
+  std::vector<FrameRuns> frames_;
+  std::size_t worst_ = 0;           // among all frames but the last
+  std::vector<EventIndex> stalls_;  // the last frame's that left the GPU idle
+  std::vector<EventIndex> worst_stalls_;
+  std::uint64_t counted_draws_ = 0;
+  std::uint64_t given_draws_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> makeStarvationPass(const ModelSettings& settings) {
+  return std::make_unique<StarvationPass>(settings);
+}
+
+}  // namespace rollscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "core/analysis/rolls/stall_model.h"
+
+namespace rollscope {
+
+// Writes the headline and explanation of `report.starvation`, and returns the finding that it calls
+// for, if any. `work_given` says that a listing gave every draw's cycles.
+std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& settings, bool work_given,
+                                   Report& report);
+
+// "12.5 µs", or "0 ns to 12.5 µs" where the two runs differ.
+std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t heavy_cycles);
+
+}  // namespace rollscope

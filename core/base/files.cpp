@@ -1,0 +1,196 @@
+#include "core/base/files.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "core/base/growing_buffer.h"
+
+namespace rollscope::platform {
+namespace {
+
+// A mapped file that another program shortens kills its reader, so only those too large to copy are mapped.
+constexpr std::size_t kMapFromBytes = std::size_t{32} << 20;
+constexpr std::size_t kMaxPipeBytes = std::size_t{2} << 30;
+
+Result<SharedBytes> mapWhole(int descriptor, std::size_t size) {
+  void* const address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (address == MAP_FAILED) {
+    return fail(fmt::format("cannot map its {} bytes: {}", size, std::strerror(errno)));
+  }
+  const std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
+  return SharedBytes(mapping, {static_cast<const std::uint8_t*>(address), size});
+}
+
+Result<SharedBytes> readWhole(int descriptor, std::size_t expected_size) {
+  GrowingBuffer buffer;
+  for (std::size_t size = 0; size <= kMaxPipeBytes;) {
+    if (size == buffer.capacity() && !buffer.grow(std::clamp(size * 2, expected_size + 4096, kMaxPipeBytes + 1))) {
+      return fail(fmt::format("there is not enough memory to read it past {} MiB", size >> 20));
+    }
+    const ssize_t count = read(descriptor, buffer.data() + size, buffer.capacity() - size);
+    if (count == 0) {
+      return buffer.share(size);
+    }
+    if (count < 0 && errno != EINTR) {
+      return fail(fmt::format("byte {}: cannot read: {}", size, std::strerror(errno)));
+    }
+    size += std::max<ssize_t>(count, 0);
+  }
+  return fail("a pipe may carry at most 2 GiB; save it to a file first");
+}
+
+Result<SharedBytes> readOpened(int descriptor) {
+  struct stat status {};
+  fstat(descriptor, &status);
+  if (S_ISDIR(status.st_mode)) {
+    return fail("it is a folder, not a capture file");
+  }
+  if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) {
+    return fail("it is a device, not a capture file");
+  }
+  fcntl(descriptor, F_SETFL, 0);
+  const auto size = static_cast<std::size_t>(status.st_size);
+  return size >= kMapFromBytes ? mapWhole(descriptor, size) : readWhole(descriptor, size);
+}
+
+// A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass to other programs.
+void surviveFileSizeLimit() {
+  struct sigaction action {};
+  if (sigaction(SIGXFSZ, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+    action.sa_handler = [](int) {};
+    sigaction(SIGXFSZ, &action, nullptr);
+  }
+}
+
+// Where a write to `path` lands, whether or not there is a file yet.
+std::filesystem::path followLinks(std::filesystem::path path) {
+  constexpr int kMaxLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; links < kMaxLinks && std::filesystem::is_symlink(path, ignored); ++links) {
+    path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+std::string descriptorPath(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+// Where the file system allows, the file has no name until it is whole, so a killed program leaves nothing.
+std::FILE* openTemporary(const std::filesystem::path& name) {
+  const int descriptor = open((name.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor >= 0 && access(descriptorPath(descriptor).c_str(), F_OK) == 0) {
+    return fdopen(descriptor, "wb");
+  }
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+  return std::fopen(name.c_str(), "wbxe");
+}
+
+bool nameTemporary(std::FILE* file, const std::filesystem::path& name) {
+  const std::string open_file = descriptorPath(fileno(file));
+  std::error_code ignored;
+  return std::filesystem::equivalent(open_file, name, ignored) ||
+         linkat(AT_FDCWD, open_file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+}  // namespace
+
+Result<SharedBytes> readFile(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, opening a named pipe that nobody writes to would hang.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (descriptor < 0) {
+    return fail(fmt::format("cannot open: {}", std::strerror(errno)));
+  }
+  auto bytes = readOpened(descriptor);
+  close(descriptor);
+  return bytes;
+}
+
+Result<OutputFile> OutputFile::create(const std::filesystem::path& path,
+                                      std::span<const std::filesystem::path> inputs) {
+  namespace fs = std::filesystem;
+  if (path.empty()) {
+    return fail("the output's name is empty");
+  }
+  surviveFileSizeLimit();
+  const bool standard = path == "-" || path == "/dev/stdout";
+  OutputFile output;
+  output.name_ = standard ? "standard output" : path.string();
+  std::error_code ignored;
+  for (const fs::path& input : inputs) {
+    if (fs::equivalent(standard ? "/dev/stdout" : path, input, ignored)) {
+      return fail(fmt::format("{}: this is an input; choose another name for the output", output.name_));
+    }
+  }
+  const fs::file_status existing = fs::status(path, ignored);
+  if (standard) {
+    output.file_ = stdout;
+  } else if (existing.type() != fs::file_type::not_found && !fs::is_regular_file(existing)) {
+    output.file_ = std::fopen(path.c_str(), "wbe");
+  } else if (!fs::exists(existing) || access(path.c_str(), W_OK) == 0) {
+    output.target_ = followLinks(path);
+    const auto unique = std::hash<std::string>()(output.name_);
+    output.temporary_ = output.target_.parent_path() / fmt::format(".rollscope-{}-{:x}.part", getpid(), unique);
+    output.file_ = openTemporary(output.temporary_);
+    if (output.file_ != nullptr && fs::exists(existing)) {
+      fchmod(fileno(output.file_), static_cast<mode_t>(existing.permissions()));
+    }
+  }
+  if (output.file_ == nullptr) {
+    return fail(output.failWithErrno().error());
+  }
+  return output;
+}
+
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : name_(std::move(other.name_)),
+      target_(std::move(other.target_)),
+      temporary_(std::exchange(other.temporary_, {})),
+      file_(std::exchange(other.file_, nullptr)),
+      status_(std::move(other.status_)) {}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr && file_ != stdout) {
+    std::fclose(file_);
+  }
+  if (!temporary_.empty()) {
+    unlink(temporary_.c_str());
+  }
+}
+
+Status OutputFile::write(Bytes bytes) {
+  if (status_ && !bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) {
+    return failWithErrno();
+  }
+  return status_;
+}
+
+Status OutputFile::commit() {
+  if (status_ && std::fflush(file_) != 0) {
+    return failWithErrno();
+  }
+  if (status_ && !temporary_.empty()) {
+    if (fsync(fileno(file_)) != 0 || !nameTemporary(file_, temporary_) ||
+        std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+      return failWithErrno();
+    }
+    temporary_.clear();
+  }
+  return status_;
+}
+
+Status OutputFile::failWithErrno() {
+  status_ = fail(fmt::format("{}: cannot write: {}", name_, std::strerror(errno)));
+  return status_;
+}
+
+}  // namespace rollscope::platform

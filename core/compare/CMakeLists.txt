@@ -1,1 +1,0 @@
-rollscope_library(rs_compare LINKS rs_model)

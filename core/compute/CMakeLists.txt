@@ -1,1 +1,0 @@
-rollscope_library(rs_compute LINKS rs_model rs_timeline)

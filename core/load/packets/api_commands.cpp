@@ -1,0 +1,156 @@
+#include "core/load/packets/api_commands.h"
+
+#include <algorithm>
+
+namespace rollscope {
+namespace {
+
+constexpr std::uint16_t kRecordedFlags = 0xFF;
+
+// Beyond these, sums of times could overflow; no clock gives them.
+constexpr std::int64_t kLatestNs = std::int64_t{1} << 61;
+constexpr std::int64_t kLongestNs = std::int64_t{1} << 42;
+
+void checkTimes(rscap::Commands& commands) {
+  commands.flags.resize(commands.size());
+  for (std::uint16_t& flags : commands.flags) {
+    flags &= kRecordedFlags;
+  }
+  for (std::size_t row = 0; row < commands.start_ns.size(); ++row) {
+    if (static_cast<std::uint64_t>(commands.start_ns[row]) > kLatestNs ||
+        static_cast<std::uint64_t>(commands.duration_ns[row]) > kLongestNs) [[unlikely]] {
+      commands.flags[row] |= rscap::kBadStamp;
+      commands.start_ns[row] = commands.duration_ns[row] = 0;
+    }
+  }
+}
+
+void checkInterval(std::int64_t& start_ns, std::int64_t& end_ns) {
+  if (start_ns < 0 || end_ns < start_ns || end_ns > kLatestNs || end_ns - start_ns > kLongestNs) {
+    start_ns = end_ns = 0;
+  }
+}
+
+// Moves the side tables over, with `row_of` turning command numbers into rows.
+template <typename RowOf>
+void takeSideTables(rscap::Batch& batch, Block& block, RowOf row_of) {
+  for (rscap::Range range : batch.ranges) {
+    range.first_command = row_of(range.first_command);
+    range.end_command = std::max<std::uint32_t>(row_of(range.end_command), range.first_command);
+    checkInterval(range.start_ns, range.end_ns);
+    block.ranges.push_back(range);
+  }
+  block.submits = std::move(batch.submits);
+  std::uint32_t row = 0;
+  for (rscap::Submit& submit : block.submits) {
+    submit.first_command = row = std::clamp<std::uint32_t>(submit.first_command, row, block.size());
+    checkInterval(submit.cpu_start_ns, submit.cpu_end_ns);
+    checkInterval(submit.gpu_start_ns, submit.gpu_end_ns);
+  }
+  block.extensions = std::move(batch.extensions);
+}
+
+std::uint32_t rowAtWord(const Block& block, std::uint32_t word) {
+  const auto& offsets = block.events.first_word;
+  return std::lower_bound(offsets.begin(), offsets.end(), word) - offsets.begin();
+}
+
+// A multi-draw is several packets under one command, which share its counts and its time by their size.
+void attachCommand(const rscap::Commands& commands, std::size_t command, std::size_t first, std::size_t end,
+                   Block& block) {
+  rscap::Commands& events = block.events;
+  const auto weight = [&](std::size_t row) {
+    return events.kind[row] == commands.kind[command] ? 1 + static_cast<double>(events.primitives[row]) : 0;
+  };
+  double total = 0;
+  for (std::size_t row = first; row < end; ++row) {
+    total += weight(row);
+  }
+  double before = 0;
+  for (std::size_t row = first; row < end; ++row) {
+    events.label[row] = valueAt(commands.label, command);
+    const double share = weight(row);
+    if (share == 0) {
+      continue;
+    }
+    const auto portion = [&](std::uint64_t whole, double of) {
+      return static_cast<std::uint64_t>(static_cast<double>(std::min<std::uint64_t>(whole, kLatestNs)) * (of / total));
+    };
+    const StringId name = valueAt(commands.name, command);
+    events.name[row] = name != 0 ? name : events.name[row];
+    events.pipeline[row] = valueAt(commands.pipeline, command);
+    events.calls[row] = before == 0 ? valueAt(commands.calls, command) : 0;
+    events.flags[row] = (events.flags[row] & ~rscap::kUntimed) | (commands.flags[command] & ~rscap::kSizeUnknown);
+    if (block.has(row, rscap::kCounted)) {
+      events.fragments.resize(block.size());
+      events.primitives[row] = portion(valueAt(commands.primitives, command), share);
+      events.fragments[row] = portion(valueAt(commands.fragments, command), share);
+    }
+    if (!commands.start_ns.empty()) {
+      events.start_ns[row] = commands.start_ns[command] + portion(commands.duration_ns[command], before);
+      events.duration_ns[row] = portion(commands.duration_ns[command], share);
+    }
+    before += share;
+  }
+}
+
+void startPassAt(std::size_t row, Block& block) {
+  if (row < block.size()) {
+    block.events.flags[row] |= kStartsPass;
+  }
+}
+
+}  // namespace
+
+void takeCommands(rscap::Batch batch, Block& block) {
+  checkTimes(batch.commands);
+  block.events = std::move(batch.commands);
+  takeSideTables(batch, block, [&](std::uint32_t command) { return std::min<std::size_t>(command, block.size()); });
+}
+
+void attachCommands(rscap::Batch batch, Block& block) {
+  rscap::Commands& commands = batch.commands;
+  rscap::Commands& events = block.events;
+  checkTimes(commands);
+  if (commands.size() > 0) {
+    for (auto* column : {&events.label, &events.pipeline, &events.calls}) {
+      column->resize(block.size());
+    }
+  }
+  if (!commands.start_ns.empty()) {
+    events.start_ns.resize(block.size());
+    events.duration_ns.resize(block.size());
+    std::for_each(events.flags.begin(), events.flags.end(), [](std::uint16_t& flags) { flags |= rscap::kUntimed; });
+  }
+
+  std::uint32_t done = 0;
+  for (std::size_t command = 0; command < commands.size(); ++command) {
+    const std::uint32_t first = std::max(done, rowAtWord(block, valueAt(commands.first_word, command)));
+    const std::uint32_t end = std::max(first, rowAtWord(block, valueAt(commands.end_word, command)));
+    if (command > 0 && valueAt(commands.label, command) == valueAt(commands.label, command - 1)) {
+      std::fill(events.label.begin() + done, events.label.begin() + first, valueAt(commands.label, command));
+    }
+    attachCommand(commands, command, first, end, block);
+    if (commands.kind[command] == EventKind::kBarrier) {
+      startPassAt(first, block);
+    }
+    block.command_rows.push_back(first);
+    done = end;
+  }
+
+  for (rscap::Submit& submit : batch.submits) {
+    submit.first_command = rowAtWord(block, submit.first_word);
+  }
+  if (commands.size() > 0) {
+    block.ranges.clear();  // the layer's command buffers take the place of the driver's markers
+  }
+  takeSideTables(batch, block,
+                 [&](std::uint32_t command) { return command < commands.size() ? block.command_rows[command] : done; });
+  for (const rscap::Range& range : block.ranges) {
+    if (range.kind == rscap::RangeKind::kRenderPass) {
+      startPassAt(range.first_command, block);
+    }
+  }
+}
+
+}  // namespace rollscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "capture_format/rgp/profile.h"
+#include "core/load/trace/trace_file.h"
+#include "core/model/thread_trace.h"
+
+namespace rollscope::trace {
+
+// Engines that were traced together: one .rgp file, or the .att files of one run. It becomes one frame.
+struct TracedRun {
+  rgp::Profile profile;         // empty for .att files
+  std::vector<Engine> engines;  // never empty
+};
+
+// Decodes all streams in parallel. What cannot be read becomes a note, or the error if nothing can.
+Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes);
+
+}  // namespace rollscope::trace

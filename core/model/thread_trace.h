@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "capture_format/sqtt/engine_trace.h"
+#include "core/base/scale.h"
+#include "core/model/clock_map.h"
+#include "core/model/finding.h"
+
+namespace rollscope {
+namespace trace {
+
+enum class Alignment : std::uint8_t {
+  kNone,      // its cycles are taken as they are
+  kSamples,   // by its readings of the reference clock
+  kCommands,  // by the draws and dispatches that it and another engine both saw
+};
+
+struct Engine {
+  std::uint32_t frame = 0;
+  std::uint32_t shader_engine = 0;
+  std::uint32_t wave_slots = 0;
+  sqtt::EngineTrace stream;  // each wave's `event` is an EventIndex; tokens are dropped once read
+  ClockMap clock;
+  Alignment alignment = Alignment::kNone;
+  timeline::TimeRange frame_extent;
+
+  // A wave that began before the trace is taken to start with its frame.
+  std::int64_t timeOf(std::uint64_t cycles) const { return std::max(clock.timeOf(cycles), frame_extent.begin); }
+  timeline::TimeRange rangeOf(const sqtt::Wave& wave) const {
+    return {timeOf(wave.start_cycles), timeOf(wave.end_cycles)};
+  }
+};
+
+// An event as its waves show it.
+struct EventWork {
+  std::int64_t issue = 0;    // when the command processor reached it
+  timeline::TimeRange work;  // first wave's start to last wave's end; for a barrier, the wait
+  std::uint64_t waves = 0;
+  std::uint8_t queue = 0;
+  std::uint8_t bank = 0;  // 0 for all but draws
+};
+
+// One way in which the context IDs in a trace must agree with the rest of it.
+struct ContextCheck {
+  std::uint64_t tried = 0;
+  std::uint64_t failed = 0;
+  EventIndex first_failure = 0;
+
+  void add(bool holds, EventIndex event) {
+    ++tried;
+    if (!holds && failed++ == 0) {
+      first_failure = event;
+    }
+  }
+};
+
+// How the fields of graphics tokens are read is unconfirmed on real data, so every load tests it.
+struct ContextChecks {
+  ContextCheck write_ids;   // the writes before a draw carry its context ID
+  ContextCheck bank_reuse;  // a bank is rewritten only after its waves have ended
+
+  std::uint64_t failures() const { return write_ids.failed + bank_reuse.failed; }
+};
+
+}  // namespace trace
+
+// What a hardware trace holds beyond its blocks. Times are in cycles of `clock`, as in their schedules.
+struct ThreadTrace {
+  Clock clock;
+  bool clock_measured = false;  // else cycles are measured, but their length is assumed
+  std::int64_t end = 0;
+  std::vector<trace::Engine> engines;
+  std::vector<trace::EventWork> events;  // by EventIndex
+  trace::ContextChecks checks;
+  std::uint32_t banks_used = 0;
+  std::uint64_t graphics_waves = 0;     // those that belong to a draw
+  std::uint64_t approximate_waves = 0;  // of those, given to the latest draw for want of boundaries
+  Fact::Group system;                   // groups of what the file says about the GPU, the host and itself
+
+  std::uint64_t waveCount() const;
+  std::array<std::uint64_t, sqtt::kCategoryCount> instructionTotals() const;
+};
+
+}  // namespace rollscope

@@ -1,0 +1,91 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/analyzer.h"
+#include "core/base/safe_text.h"
+#include "core/model/worst_frame.h"
+#include "core/output/page.h"
+#include "core/output/svg_timeline.h"
+
+namespace rollscope {
+namespace {
+
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; --page: #f4f5f7; --card: #fff; --ink: #1c2026; --dim: #5b6470; --line: #dfe2e7 }
+@media (prefers-color-scheme: dark) { :root { --page: #15181d; --card: #1f232a; --ink: #e6e9ee; --dim: #9aa3b0; --line: #343a44 } }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 1100px; margin: 2em auto; padding: 0 1em; background: var(--page); color: var(--ink) }
+h1 { font-size: 1.4em; margin: 0; overflow-wrap: anywhere } h2 { font-size: 1.05em; margin: 0 0 .4em } p { margin: .4em 0; overflow-wrap: anywhere }
+small, th, header p { color: var(--dim); font-weight: normal }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: .9em 1.1em; margin: .8em 0; overflow-x: auto }
+.good { border-left: 5px solid #1a9a6c } .warning { border-left: 5px solid #e09b00 } .bad { border-left: 5px solid #d23b44 }
+table { border-collapse: collapse; min-width: 40% } td { border-top: 1px solid var(--line) }
+td, th { padding: .2em 0 .2em 2em; text-align: right; font-variant-numeric: tabular-nums }
+td:first-child, th:first-child { padding-left: 0 } td:first-child, th:first-child, .words :is(td, th), .text :is(td, th):last-child { text-align: left }
+svg text { font-size: 12px; fill: var(--dim) } .lane { fill: var(--page) } .stall { fill: url(#hatch) }
+.c0 { fill: #8a93a0 } .c1 { fill: #d55e00 } .c2 { fill: #e69f00 } .c3 { fill: #d9c91e }
+.c4 { fill: #009e73 } .c5 { fill: #56b4e9 } .c6 { fill: #0072b2 } .c7 { fill: #cc79a7 }
+</style>
+)";
+
+std::string rowHtml(const std::vector<std::string>& cells, std::string_view tag) {
+  std::string html = "<tr>";
+  for (const std::string& cell : cells) {
+    html += fmt::format("<{0}>{1}</{0}>", tag, escapeHtml(cell));
+  }
+  return html + "</tr>\n";
+}
+
+std::string sectionHtml(const Section& section) {
+  constexpr std::string_view kToneClasses[] = {"plain", "good", "warning", "bad"};
+  std::string html = fmt::format("<section class=\"{}\"><h2>{} <small>{}</small></h2>\n",
+                                 kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
+                                 escapeHtml(section.aside));
+  if (!section.rows.empty()) {
+    html += fmt::format("<table class=\"{}\">",
+                        section.all_text ? "words" : (section.last_column_is_text ? "text" : "numbers"));
+    html += section.columns.empty() ? "" : rowHtml(section.columns, "th");
+    for (const auto& row : section.rows) {
+      html += rowHtml(row, "td");
+    }
+    html += "</table>";
+  }
+  for (const std::string& paragraph : section.paragraphs) {
+    html += fmt::format("<p>{}</p>", escapeHtml(paragraph));
+  }
+  return html + "</section>\n";
+}
+
+}  // namespace
+
+void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
+  // The file is for other people, who have no use for the author's folders.
+  Capture renamed = capture;
+  renamed.file.erase(renamed.file.find_last_not_of('/') + 1);
+  renamed.file.erase(0, renamed.file.find_last_of('/') + 1);
+  const Report report = analyze(renamed, options.settings);
+  const Page page = reportPage(renamed, report);
+  const std::string title = escapeHtml(page.title);
+  write(kHead);
+  write(fmt::format("<title>{0} - Rollscope</title></head><body>\n<header><h1>{0}</h1><p>{1}</p></header>\n", title,
+                    escapeHtml(page.subtitle)));
+  const auto first_table = std::find_if(page.sections.begin(), page.sections.end(),
+                                        [](const Section& section) { return !section.rows.empty(); });
+  for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {
+    if (section == first_table) {
+      write(svgTimeline(capture, options, worstFrameNumber(report)));
+    }
+    write(sectionHtml(*section));
+  }
+  Section notes{.heading = "Notes"};
+  for (const rscap::Note& note : capture.notes) {
+    notes.paragraphs.push_back(note.text);
+  }
+  write(notes.paragraphs.empty() ? "" : sectionHtml(notes));
+  write("</body></html>\n");
+}
+
+}  // namespace rollscope

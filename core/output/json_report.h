@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "core/analysis/compare/diff.h"
+#include "core/model/report.h"
+
+// One line of JSON each, with the keys of docs/command-line.md.
+namespace rollscope {
+
+std::string reportJson(const Capture& capture, const Report& report);
+std::string diffJson(const Diff& diff);
+
+}  // namespace rollscope

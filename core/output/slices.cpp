@@ -1,0 +1,176 @@
+#include "core/output/slices.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/analysis/rolls/scheduler.h"
+#include "core/model/event_times.h"
+
+namespace rollscope {
+namespace {
+
+using Track = Slice::Track;
+using Visit = std::function<void(const Slice&)>;
+
+// Joins the events under a label, or in a frame, into one slice.
+class SpanJoiner {
+ public:
+  SpanJoiner(const Names& names, const Visit& visit) : names_(names), visit_(visit) {}
+
+  void add(const Slice& event) {
+    if (frame_ && frame_number_ != event.block->frame) {
+      close();
+    }
+    if (!frame_) {
+      frame_number_ = event.block->frame;
+      frame_ = Slice{Track::kFrames, 0, event.start_ns, event.end_ns, {}, event.basis};
+    }
+    enter(valueAt(event.block->events.label, event.row), event);
+    for (auto& [label, slice] : labels_) {
+      widen(slice, event);
+    }
+    widen(*frame_, event);
+  }
+
+  void close() {
+    leaveTo(0);
+    if (frame_) {
+      const std::string name = fmt::format("Frame {}", frame_number_);
+      frame_->name = name;
+      visit_(*frame_);
+      frame_.reset();
+    }
+  }
+
+ private:
+  static constexpr std::size_t kMaxDepth = 16;
+
+  static void widen(Slice& slice, const Slice& event) {
+    slice.start_ns = std::min(slice.start_ns, event.start_ns);
+    slice.end_ns = std::max(slice.end_ns, event.end_ns);
+  }
+
+  void enter(LabelId label, const Slice& event) {
+    if (label == (labels_.empty() ? 0 : labels_.back().first)) {
+      return;
+    }
+    std::vector<LabelId> path;
+    for (; label != 0 && path.size() < kMaxDepth; label = names_.label(label).parent) {
+      path.insert(path.begin(), label);
+    }
+    std::size_t shared = 0;
+    while (shared < std::min(path.size(), labels_.size()) && labels_[shared].first == path[shared]) {
+      ++shared;
+    }
+    leaveTo(shared);
+    for (std::uint32_t depth = shared; depth < path.size(); ++depth) {
+      labels_.emplace_back(path[depth], Slice{Track::kLabels, depth, event.start_ns, event.end_ns,
+                                              names_.text(names_.label(path[depth]).name), event.basis});
+    }
+  }
+
+  void leaveTo(std::size_t depth) {
+    for (; labels_.size() > depth; labels_.pop_back()) {
+      visit_(labels_.back().second);
+    }
+  }
+
+  const Names& names_;
+  const Visit& visit_;
+  std::optional<Slice> frame_;
+  std::uint32_t frame_number_ = 0;
+  std::vector<std::pair<LabelId, Slice>> labels_;
+};
+
+std::pair<Track, std::uint32_t> trackOfEvent(const Block& block, std::size_t row, const EventTimes& times) {
+  if (block.events.kind[row] == EventKind::kBarrier) {
+    return {Track::kBarriers, 0};
+  }
+  if (times.context) {
+    return block.isDraw(row) ? std::pair(Track::kContext, std::uint32_t{*times.context})
+                             : std::pair(Track::kDispatches, 0U);
+  }
+  const auto next = std::partition_point(block.submits.begin(), block.submits.end(),
+                                         [&](const rscap::Submit& submit) { return submit.first_command <= row; });
+  return {Track::kQueue, next == block.submits.begin() ? 0 : std::prev(next)->queue};
+}
+
+Slice heldBank(const ContextSpan& span, const Schedule& schedule) {
+  return {Track::kBankHeld, span.bank, schedule.clock.toNs(span.open), schedule.clock.toNs(span.retire), {},
+          schedule.basis};
+}
+
+}  // namespace
+
+std::string trackName(const Capture& capture, Slice::Track track, std::uint32_t number) {
+  const std::string_view queue = capture.names.text(capture.names.queue(number).name);
+  switch (track) {
+    case Track::kFrames:
+      return "Frames";
+    case Track::kLabels:
+      return number == 0 ? "Labels" : fmt::format("Labels, level {}", number + 1);
+    case Track::kStalls:
+      return "Stalls";
+    case Track::kContext:
+      return fmt::format("Context {}", number);
+    case Track::kDispatches:
+      return "Dispatches";
+    case Track::kBarriers:
+      return "Barriers";
+    case Track::kQueue:
+      return queue.empty() ? "Queue" : std::string(queue);
+    case Track::kSubmits:
+      return "CPU submits";
+    default:
+      return "Busy contexts";
+  }
+}
+
+void forEachSlice(const Capture& capture, const ExportOptions& options, const Visit& visit) {
+  Scheduler scheduler(options.settings, options.run);
+  SpanJoiner joiner(capture.names, visit);
+  const std::int64_t origin_ns = measuredOriginNs(capture);
+  std::shared_ptr<const Schedule> last_schedule;
+  for (const auto& block : capture.blocks) {
+    const auto schedule = scheduler.next(capture, *block);
+    for (std::size_t row = 0; row < block->size(); ++row) {
+      if (const EventTimes times = eventTimes(*block, schedule.get(), row, origin_ns); times.basis) {
+        const auto [track, number] = trackOfEvent(*block, row, times);
+        const Slice slice{track,
+                          number,
+                          *times.start_ns,
+                          *times.end_ns,
+                          capture.names.text(valueAt(block->events.name, row)),
+                          *times.basis,
+                          block.get(),
+                          row};
+        joiner.add(slice);
+        visit(slice);
+      }
+    }
+    // Modelled stalls have no place on a measured axis, nor measured submits on a modelled one.
+    if (schedule && (block->observed || block->events.start_ns.empty())) {
+      for (const Stall& stall : schedule->stalls) {
+        visit({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
+               Basis::kModelled, block.get(), stall.event - block->first_event});
+      }
+      for (const ContextSpan& span : schedule->contexts) {
+        visit(heldBank(span, *schedule));
+      }
+      last_schedule = schedule;
+    }
+    for (const rscap::Submit& submit : block->submits) {
+      if (!block->events.start_ns.empty() && submit.cpu_start_ns != 0 && !submit.continued) {
+        visit({Track::kSubmits, 0, submit.cpu_start_ns - origin_ns, submit.cpu_end_ns - origin_ns, "Submit",
+               Basis::kMeasured});
+      }
+    }
+  }
+  if (const auto open = scheduler.openContext(); open && last_schedule) {
+    visit(heldBank(*open, *last_schedule));
+  }
+  joiner.close();
+}
+
+}  // namespace rollscope

@@ -1,0 +1,65 @@
+#include "core/output/text_page.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/safe_text.h"
+
+namespace rollscope {
+namespace {
+
+std::size_t widthOf(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+std::string styled(std::string_view text, std::string_view style, bool colour) {
+  return colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, oneLine(text)) : oneLine(text);
+}
+
+std::string tableText(const Section& section, bool colour) {
+  std::vector<std::vector<std::string>> rows = section.rows;
+  if (!section.columns.empty()) {
+    rows.insert(rows.begin(), section.columns);
+  }
+  std::vector<std::size_t> widths;
+  for (auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = oneLine(row[column]);
+      widths[column] = std::max(widths[column], widthOf(row[column]));
+    }
+  }
+  std::string out;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string padding(widths[column] - widthOf(row[column]), ' ');
+      const bool is_text =
+          column == 0 || section.all_text || (section.last_column_is_text && column + 1 == widths.size());
+      line += widths[column] == 0 ? "" : "  " + (is_text ? row[column] + padding : padding + row[column]);
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    out += styled(line, "2", colour && out.empty() && !section.columns.empty()) + '\n';
+  }
+  return out;
+}
+
+}  // namespace
+
+// Paragraphs are not wrapped, so that grep finds a whole sentence.
+std::string pageText(const Page& page, bool colour) {
+  constexpr std::string_view kToneStyles[] = {"1", "1;32", "1;33", "1;31"};
+  std::string out = fmt::format("{}\n{}\n", styled(page.title, "1", colour), styled(page.subtitle, "2", colour));
+  for (const Section& section : page.sections) {
+    out += '\n' + styled(section.heading, kToneStyles[static_cast<std::size_t>(section.tone)], colour);
+    out += section.aside.empty() ? "\n" : fmt::format("  {}\n", styled("[" + section.aside + "]", "2", colour));
+    out += tableText(section, colour);
+    for (const std::string& paragraph : section.paragraphs) {
+      out += fmt::format("  {}\n", oneLine(paragraph));
+    }
+  }
+  return out;
+}
+
+}  // namespace rollscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "core/output/page.h"
+
+namespace rollscope {
+
+// Lays a page out for a terminal.
+std::string pageText(const Page& page, bool colour);
+
+}  // namespace rollscope

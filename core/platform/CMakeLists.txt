@@ -1,1 +1,0 @@
-rollscope_library(rs_platform LINKS fmt::fmt Threads::Threads)

@@ -1,1 +1,0 @@
-rollscope_library(rs_races LINKS rs_model rs_hazards)

@@ -1,1 +1,0 @@
-rollscope_library(rs_rebuild LINKS rs_model rs_markers)

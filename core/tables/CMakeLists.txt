@@ -1,1 +1,0 @@
-rollscope_library(rs_tables LINKS rs_browse)

@@ -1,1 +1,0 @@
-rollscope_library(rs_timeline LINKS fmt::fmt)

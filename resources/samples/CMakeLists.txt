@@ -1,6 +1,0 @@
-file(GLOB samples CONFIGURE_DEPENDS *.json *.rscap *.zst example-*.txt)
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${ROLLSCOPE_DATADIR}/samples)
-foreach(sample IN LISTS samples)
-  configure_file(${sample} ${PROJECT_BINARY_DIR}/${ROLLSCOPE_DATADIR}/samples/ COPYONLY)
-endforeach()
-install(FILES ${samples} DESTINATION ${ROLLSCOPE_DATADIR}/samples)

@@ -1,1 +1,0 @@
-rollscope_test(layer_timing_tests LINKS rs_layer_timing)

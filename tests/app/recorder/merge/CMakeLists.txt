@@ -1,1 +1,0 @@
-rollscope_test(merge_test LINKS rs_merge)

@@ -1,1 +1,0 @@
-rollscope_test(virtual_radeon_test LINKS rs_virtual_device)

@@ -1,1 +1,0 @@
-rollscope_test(markers_test LINKS rs_markers)

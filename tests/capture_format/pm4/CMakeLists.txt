@@ -1,1 +1,0 @@
-rollscope_test(pm4_tests LINKS rs_pm4)

@@ -1,1 +1,0 @@
-rollscope_test(rgp_test LINKS rs_trace_test_support)

@@ -1,3 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-rollscope_library(rs_trace_test_support FOLDERS support LINKS rs_markers rs_rgp rs_test_support nlohmann_json::nlohmann_json)
-rollscope_test(sqtt_test THREADED LINKS rs_trace_test_support)

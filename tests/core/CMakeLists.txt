@@ -1,1 +1,0 @@
-rollscope_subfolders()

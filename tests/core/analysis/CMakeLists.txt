@@ -1,1 +1,0 @@
-rollscope_test(analysis_tests LINKS rs_core_test_support rs_compare)

@@ -1,2 +1,0 @@
-rollscope_test(compute_tests LINKS rs_compute rs_core_test_support)
-set_target_properties(compute_tests PROPERTIES UNITY_BUILD ON)

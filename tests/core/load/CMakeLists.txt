@@ -1,1 +1,0 @@
-rollscope_test(load_tests THREADED LINKS rs_core_test_support rs_report)

@@ -1,1 +1,0 @@
-rollscope_test(races_test LINKS rs_races)

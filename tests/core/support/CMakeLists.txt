@@ -1,1 +1,0 @@
-rollscope_library(rs_core_test_support LINKS rs_test_support rs_load rs_analysis)

@@ -1,1 +1,0 @@
-rollscope_test(tables_tests LINKS rs_core_test_support rs_tables)

@@ -1,1 +1,0 @@
-rollscope_test(timeline_tests LINKS rs_timeline)

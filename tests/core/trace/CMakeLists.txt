@@ -1,1 +1,0 @@
-rollscope_test(trace_test THREADED LINKS rs_analysis rs_load rs_report rs_trace_test_support)

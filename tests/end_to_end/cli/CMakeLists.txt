@@ -1,1 +1,0 @@
-rollscope_test(cli_tests NEEDS rollscope)

@@ -1,1 +1,0 @@
-rollscope_test(ui_compute_tests OWN_MAIN LINKS rs_ui_compute rs_ui_test_support rs_core_test_support)

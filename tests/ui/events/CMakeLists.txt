@@ -1,1 +1,0 @@
-rollscope_test(ui_events_tests OWN_MAIN LINKS rs_ui_events rs_ui_compare rs_ui_test_support)

@@ -1,1 +1,0 @@
-rollscope_test(ui_record_tests OWN_MAIN LINKS rs_ui_record rs_ui_test_support)

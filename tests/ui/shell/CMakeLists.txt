@@ -1,2 +1,0 @@
-rollscope_test(ui_shell_tests OWN_MAIN LINKS rs_ui_shell rs_ui_rainbow rs_ui_test_support NEEDS rollscope-gui)
-set_target_properties(ui_shell_tests PROPERTIES UNITY_BUILD ON)

@@ -1,0 +1,93 @@
+#include "ui/shell/record/record_dialog.h"
+
+#include <gmock/gmock.h>
+#include <qtestsupport_core.h>
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSettings>
+
+#include "tests/support/files.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kPatienceMs = 60'000;
+
+// Stands in for rollscope: it runs until it is asked to end, and then saves its arguments as the capture.
+constexpr const char* kLauncher = R"sh(#!/bin/sh
+if [ "$1" = gpus ]; then
+  printf 'navi21     gfx10.3  Radeon RX 6800  supported\ngfx1201    gfx12    Radeon RX 9070  not supported\n'
+  exit
+fi
+case "$*" in *missing*) echo "rollscope: error: cannot start <b>missing</b>" >&2; exit 2;; esac
+trap 'printf "%s|" "$@" > "out é.rscap"; exit 143' TERM
+echo running
+while :; do sleep 0.05; done
+)sh";
+
+class RecordDialogTest : public testing::Test {
+ protected:
+  RecordDialogTest() {
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder_.path().c_str());
+    const auto launcher = folder_.write("launcher", kLauncher);
+    std::filesystem::permissions(launcher, std::filesystem::perms::owner_all);
+    dialog_ = std::make_unique<RecordDialog>(nullptr, launcher.c_str());
+    QObject::connect(dialog_.get(), &RecordDialog::recorded,
+                     [this](const QString& path) { recorded_ = path.toStdString(); });
+    type("folder", folder_.path().c_str());
+    type("output", "out é.rscap");
+    dialog_->show();
+  }
+
+  template <typename Widget>
+  Widget& child(const QString& name = {}) {
+    return *dialog_->findChild<Widget*>(name);
+  }
+  void type(const QString& field, const QString& text) { child<QLineEdit>(field).setText(text); }
+
+  test::TempFolder folder_;
+  std::unique_ptr<RecordDialog> dialog_;
+  std::string recorded_;
+};
+
+TEST_F(RecordDialogTest, ShowsOutputLiveAndOpensTheCaptureAfterStop) {
+  auto& button = child<QPushButton>("record");
+  EXPECT_FALSE(button.isEnabled());
+  type("program", "my game");
+  type("arguments", "--level \"the docks\"");
+  type("frames", "3-4");
+  child<QCheckBox>("measure_work").setChecked(true);
+  button.click();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return child<QPlainTextEdit>().toPlainText().contains("running"); }, kPatienceMs));
+  button.click();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !recorded_.empty(); }, kPatienceMs));
+  EXPECT_EQ(test::readFile(recorded_),
+            "record|--virtual|navi21|--measure-work|--frames|3-4|-o|" + recorded_ + "|--|my game|--level|the docks|");
+  EXPECT_FALSE(dialog_->isVisible());
+}
+
+TEST_F(RecordDialogTest, AFailureStaysOpenWithItsCauseAndOpensNoOlderCapture) {
+  folder_.write("out é.rscap", "old");
+  type("program", "missing");
+  child<QPushButton>("record").click();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return child<QLabel>("status").text().startsWith("Cannot"); }, kPatienceMs));
+  EXPECT_EQ(child<QLabel>("status").text().toStdString(), "Cannot start <b>missing</b>.");
+  EXPECT_EQ(recorded_, "");
+  EXPECT_TRUE(dialog_->isVisible());
+}
+
+TEST_F(RecordDialogTest, OffersOnlyTheGpusThatMesaSupports) {
+  auto& gpus = child<QComboBox>("gpu");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return gpus.count() == 3; }, kPatienceMs));
+  EXPECT_EQ(gpus.currentData().toString().toStdString(), "navi21");
+  EXPECT_TRUE(gpus.model()->index(1, 0).flags().testFlag(Qt::ItemIsEnabled));
+  EXPECT_FALSE(gpus.model()->index(2, 0).flags().testFlag(Qt::ItemIsEnabled));
+}
+
+}  // namespace
+}  // namespace rollscope::ui

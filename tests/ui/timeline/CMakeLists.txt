@@ -1,1 +1,0 @@
-rollscope_test(ui_timeline_tests OWN_MAIN LINKS rs_ui_timeline rs_ui_test_support)

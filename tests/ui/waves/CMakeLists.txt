@@ -1,1 +1,0 @@
-rollscope_test(ui_waves_tests OWN_MAIN LINKS rs_ui_waves rs_ui_test_support rs_trace_test_support)

@@ -1,1 +1,0 @@
-rollscope_test(ui_workgroups_test OWN_MAIN LINKS rs_ui_compute rs_ui_test_support)

@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_compare LINKS rs_ui_document rs_ui_rainbow rs_report)

@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_compute LINKS rs_compute rs_races rs_ui_document)

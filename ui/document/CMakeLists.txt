@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_document LINKS rs_ui_timeline rs_browse rs_load)

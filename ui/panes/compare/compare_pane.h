@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/output/page.h"
+#include "ui/document/pane.h"
+
+class QLabel;
+class QTreeWidget;
+
+namespace rollscope::ui {
+
+class SegmentedControl;
+class SidePicker;
+class TimelinePair;
+
+// Two captures, two frames or two GPUs: what changed, and both timelines on one axis.
+class ComparePane : public Pane {
+  Q_OBJECT
+
+ public:
+  explicit ComparePane(Document& document);
+
+ protected:
+  void rebuild() override;
+  void showEvent(QShowEvent* event) override;
+
+ private:
+  void catchUpWithOthers();
+  void compareSides();
+  void showDiff(const Diff& diff);
+  void fillTable();
+
+  SidePicker* before_;
+  SidePicker* after_;
+  QLabel* outcome_;
+  QLabel* detail_;
+  SegmentedControl* topic_;
+  QTreeWidget* table_;
+  TimelinePair* pair_;
+  std::array<Section, 4> tables_;
+  Job job_;
+};
+
+}  // namespace rollscope::ui

@@ -1,0 +1,110 @@
+#include "ui/panes/compare/compare_side.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QSpinBox>
+
+#include "core/analysis/analyzer.h"
+#include "core/model/worst_frame.h"
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+
+TimelinePair::Side ComparedCapture::prepare(const QString& role) const {
+  Snapshot chosen = snapshot;
+  if (frame || gpu != nullptr) {
+    auto capture = std::make_shared<Capture>(*snapshot.capture);
+    std::erase_if(capture->blocks, [&](const auto& block) { return block->frame != frame.value_or(block->frame); });
+    capture->gpu = gpu != nullptr ? gpu : capture->gpu;
+    chosen.capture = capture;
+    chosen.report = std::make_shared<const Report>(analyze(*capture, snapshot.settings));
+  }
+  const std::uint32_t shown = worstFrameNumber(*chosen.report);
+  QString caption = role + ": " + title;
+  if (snapshot.report->frames.size() > 1) {
+    caption += QString(frame ? ", frame %1" : ", worst frame (%1)").arg(shown);
+  }
+  if (gpu != nullptr) {
+    caption += ", modelled on " + toQString(gpu->name);
+  }
+  return {caption, chosen,
+          std::make_shared<const FrameView>(buildFrameView(*chosen.capture, shown, chosen.settings, chosen.run))};
+}
+
+SidePicker::SidePicker(const QString& role, Document& own)
+    : own_(own), capture_(new QComboBox), frame_(new QSpinBox), gpu_(new QComboBox) {
+  capture_->setAccessibleName(role + ": capture");
+  capture_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  capture_->setMinimumContentsLength(12);
+  frame_->setAccessibleName(role + ": frame");
+  frame_->setSpecialValueText("All frames");
+  frame_->setPrefix("Frame ");
+  frame_->setKeyboardTracking(false);
+  frame_->setRange(-1, -1);
+  gpu_->setAccessibleName(role + ": GPU");
+  gpu_->setToolTip(
+      plainTooltip("Runs the same packets through the model of another GPU. To compare what its driver would submit, "
+                   "record on it."));
+  gpu_->addItem("Its own GPU");
+  for (const Gpu& gpu : knownGpus()) {
+    gpu_->addItem(toQString(gpu.name));
+  }
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins({});
+  row->addWidget(makeLabel(role, TextStyle::kStrong));
+  row->addWidget(capture_, 1);
+  row->addWidget(frame_);
+  row->addWidget(gpu_);
+  connect(capture_, &QComboBox::activated, this, [this](int index) {
+    picked_ = documents_.at(index);
+    showChoices();
+    emit changed();
+  });
+  connect(frame_, &QSpinBox::valueChanged, this, &SidePicker::changed);
+  connect(gpu_, &QComboBox::activated, this, &SidePicker::changed);
+}
+
+void SidePicker::refresh(bool prefer_other) {
+  documents_ = {&own_};
+  for (Document* other : own_.others()) {
+    if (other->hasSnapshot()) {
+      documents_.emplace_back(other);
+    }
+  }
+  capture_->clear();
+  int current = prefer_other ? static_cast<int>(documents_.size()) - 1 : 0;
+  for (const auto& document : documents_) {
+    current = document == picked_ ? capture_->count() : current;
+    capture_->addItem(document->source().title());
+  }
+  capture_->setCurrentIndex(current);
+  showChoices();
+}
+
+Document& SidePicker::chosen() const {
+  Document* const document = documents_.at(capture_->currentIndex());
+  return document != nullptr && document->hasSnapshot() ? *document : own_;
+}
+
+void SidePicker::showChoices() {
+  const QSignalBlocker quiet(frame_);
+  const Report& report = chosen().report();
+  const bool several = report.frames.size() > 1;
+  const bool all_frames = frame_->value() == frame_->minimum();
+  // The value before the first frame stands for all of them.
+  const auto number = [](const FrameSummary& frame) {
+    return static_cast<int>(std::min<std::uint32_t>(frame.frame, INT_MAX));
+  };
+  frame_->setRange(several ? number(report.frames.front()) - 1 : -1, several ? number(report.frames.back()) : -1);
+  frame_->setValue(all_frames ? frame_->minimum() : frame_->value());
+  frame_->setVisible(several);
+  gpu_->setVisible(report.drop_redundant.has_value());
+}
+
+ComparedCapture SidePicker::choice() const {
+  return {chosen().snapshot(), chosen().source().title(),
+          frame_->value() > frame_->minimum() ? std::optional<std::uint32_t>(frame_->value()) : std::nullopt,
+          !gpu_->isHidden() && gpu_->currentIndex() > 0 ? &knownGpus()[gpu_->currentIndex() - 1] : nullptr};
+}
+
+}  // namespace rollscope::ui

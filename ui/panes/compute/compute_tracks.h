@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/timeline/frame_timeline.h"
+#include "ui/document/document.h"
+#include "ui/widgets/timeline/interval_track.h"
+
+namespace rollscope::ui {
+
+// The tracks of one measured frame: the CPU's submit calls, then each queue.
+class ComputeTracks {
+ public:
+  ComputeTracks(Snapshot snapshot, std::shared_ptr<const compute::FrameTimeline> frame);
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const compute::FrameTimeline& frame() const { return *frame_; }
+  const Tracks& all() const { return tracks_; }
+
+  std::optional<EventIndex> eventOf(const TrackItem& item) const;
+  const compute::Fold* foldOf(const TrackItem& item) const;
+  std::optional<TrackItem> itemOf(EventIndex event) const;
+
+ private:
+  std::shared_ptr<IntervalTrack> addTrack(const QString& title, const timeline::LaneStack& lanes, const QString& noun,
+                                          ColorSource color);
+  void addSubmits(const QString& title, const timeline::LaneStack& lanes);
+  void addQueue(const compute::QueueLanes& queue);
+  void addIdleGaps(const compute::QueueLanes& queue);
+  void addLabels(const compute::QueueLanes& queue);
+  void addFolds(const compute::QueueLanes& queue);
+  void addActivities(const compute::QueueLanes& queue);
+  void addEvents(const compute::QueueLanes& queue);
+
+  Snapshot snapshot_;
+  std::shared_ptr<const compute::FrameTimeline> frame_;
+  Tracks tracks_;
+  std::vector<const IntervalTrack*> event_tracks_;
+  std::vector<const Track*> fold_tracks_;
+};
+
+}  // namespace rollscope::ui

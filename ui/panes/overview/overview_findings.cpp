@@ -1,0 +1,163 @@
+#include <QBoxLayout>
+#include <QPushButton>
+
+#include "ui/document/event_text.h"
+#include "ui/panes/overview/overview_cards.h"
+#include "ui/theme/icons.h"
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr std::size_t kMaxFindingsShown = 40;
+
+// The finding that the banner stands for: the verdict's own, or else the gravest if there is no verdict.
+const Finding* bannerFinding(const Report& report) {
+  if (report.starvation) {
+    return report.find(report.starvation->verdict == Verdict::kStarved ? "context-starvation" : "starvation-risk");
+  }
+  return report.findings.empty() || report.findings.front().severity == Severity::kInfo ? nullptr
+                                                                                        : &report.findings.front();
+}
+
+QPushButton* makeFindingButton(Document& document, const Finding& finding, ButtonStyle style) {
+  const std::size_t index = &finding - document.report().findings.data();
+  QPushButton* button = makeButton("Show in the timeline", style, [&document, index, event = finding.events.front()] {
+    document.select({.event = event, .finding = index});
+    document.showPane();
+  });
+  button->setAccessibleName("Show " + toQString(finding.id));
+  return button;
+}
+
+QLabel* makeIdBadge(const Finding& finding) {
+  QLabel* badge = makeBadge(toQString(finding.id), toneOf(finding.severity));
+  badge->setToolTip("The name of this finding in reports, and for --fail-on");
+  return badge;
+}
+
+void addRemedy(QVBoxLayout& column, const Finding& finding) {
+  if (!finding.remedy.empty()) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(8);
+    row->addWidget(makeLabel("Remedy", TextStyle::kStrong), 0, Qt::AlignTop);
+    row->addWidget(makeParagraph(reportText(finding.remedy)), 1);
+    column.addLayout(row);
+  }
+}
+
+QLayout* makeFindingRow(Document& document, const Finding& finding) {
+  auto* head = new QHBoxLayout;
+  head->setSpacing(6);
+  head->addWidget(new ElidedLabel(toQString(finding.title), TextStyle::kStrong));
+  head->addSpacing(4);
+  head->addWidget(makeIdBadge(finding));
+  head->addWidget(makeBasisBadge(finding.basis));
+  head->addStretch();
+  if (!finding.events.empty()) {
+    head->addWidget(makeFindingButton(document, finding, ButtonStyle::kLink));
+  }
+  auto* text = new QVBoxLayout;
+  text->setSpacing(3);
+  text->addWidget(makeParagraph(toQString(finding.message)));
+  addRemedy(*text, finding);
+  auto* grid = new QGridLayout;
+  grid->setHorizontalSpacing(10);
+  grid->setVerticalSpacing(2);
+  grid->addWidget(new ToneIcon(toneOf(finding.severity), 18), 0, 0);
+  grid->addLayout(head, 0, 1);
+  grid->addLayout(text, 1, 1);
+  return grid;
+}
+
+struct BannerText {
+  Tone tone;
+  QString headline;
+  QString explanation;
+};
+
+BannerText bannerText(const Report& report, const Finding* finding) {
+  if (report.starvation) {
+    return {toneOf(report.starvation->verdict), toQString(report.starvation->headline),
+            reportText(report.starvation->explanation)};
+  }
+  if (finding != nullptr) {
+    return {toneOf(finding->severity), toQString(finding->title), toQString(finding->message)};
+  }
+  if (report.contexts) {
+    return {Tone::kWarning, "No verdict on context rolls", reportText(report.no_verdict_reason)};
+  }
+  return {Tone::kInfo, "No verdict on context rolls, and no other warning", reportText(report.no_verdict_reason)};
+}
+
+}  // namespace
+
+QWidget* makeVerdictBanner(Document& document) {
+  const Report& report = document.report();
+  const Finding* finding = bannerFinding(report);
+  const BannerText words = bannerText(report, finding);
+
+  auto* text = new QVBoxLayout;
+  text->setSpacing(5);
+  text->addWidget(makeParagraph(words.headline, TextStyle::kHeading));
+  text->addWidget(makeParagraph(words.explanation));
+  auto* badges = new QHBoxLayout;
+  badges->setSpacing(6);
+  badges->addStretch();
+  auto* side = new QVBoxLayout;
+  side->setSpacing(8);
+  side->addLayout(badges);
+  side->addStretch();
+  if (finding != nullptr) {
+    addRemedy(*text, *finding);
+    badges->addWidget(makeIdBadge(*finding));
+  }
+  if (finding != nullptr || report.starvation) {
+    badges->addWidget(makeBasisBadge(finding != nullptr ? finding->basis : Basis::kModelled));
+  }
+  if (finding != nullptr && !finding->events.empty()) {
+    side->addWidget(makeFindingButton(document, *finding, ButtonStyle::kPrimary), 0, Qt::AlignRight);
+  } else if (document.capture().eventCount() > 0 || document.capture().trace) {
+    side->addWidget(makeButton("Open the timeline", ButtonStyle::kPlain, [&document] { document.showPane(); }), 0,
+                    Qt::AlignRight);
+  }
+
+  auto* banner = new QFrame;
+  banner->setProperty("role", "banner");
+  banner->setProperty("tone", static_cast<int>(words.tone));
+  banner->setAccessibleName("Verdict");
+  auto* row = new QHBoxLayout(banner);
+  row->setContentsMargins(16, 13, 16, 13);
+  row->setSpacing(14);
+  row->addWidget(new ToneIcon(words.tone, 30), 0, Qt::AlignTop);
+  row->addLayout(text, 1);
+  row->addLayout(side);
+  return banner;
+}
+
+QWidget* makeFindingsCard(Document& document) {
+  const Report& report = document.report();
+  const Finding* in_banner = bannerFinding(report);
+  if (report.findings.size() == (in_banner != nullptr ? 1 : 0)) {
+    return nullptr;
+  }
+  auto* card = new Card;
+  card->setAccessibleName("Findings");
+  card->body()->setSpacing(9);
+  std::size_t count = 0;
+  for (const Finding& finding : report.findings) {
+    if (&finding != in_banner && ++count <= kMaxFindingsShown) {
+      if (count > 1) {
+        card->body()->addWidget(makeDivider());
+      }
+      card->body()->addLayout(makeFindingRow(document, finding));
+    }
+  }
+  if (count > kMaxFindingsShown) {
+    card->body()->addWidget(makeParagraph(
+        countText(count - kMaxFindingsShown) + " more are listed by rollscope report.", TextStyle::kMuted));
+  }
+  return card;
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,106 @@
+#include "ui/panes/overview/overview_pane.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QScrollBar>
+
+#include "ui/document/event_text.h"
+#include "ui/document/terms.h"
+#include "ui/panes/overview/overview_cards.h"
+#include "ui/panes/overview/overview_charts.h"
+#include "ui/widgets/chart_view.h"
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kCardGap = 12;
+constexpr int kChartHeight = 185;
+constexpr int kWidestPage = 1500;
+
+Card* chartCard(ChartView* chart, const QString& help, Basis basis) {
+  auto* card = new Card(chart->accessibleName(), help);
+  card->header()->addWidget(makeBasisBadge(basis));
+  chart->setFixedHeight(kChartHeight);
+  card->body()->addWidget(chart);
+  return card;
+}
+
+// Side by side, leaving out those that are null. The first of three gets more room, for its long labels.
+void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
+  std::erase(cards, nullptr);
+  if (cards.empty()) {
+    return;
+  }
+  auto* row = new QHBoxLayout;
+  for (QWidget* card : cards) {
+    card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(card, card == cards.front() && cards.size() == 3 ? 4 : 3);
+  }
+  rows.addLayout(row);
+}
+
+}  // namespace
+
+OverviewPane::OverviewPane(Document& document) : Pane(document), scroll_(makeScrollArea(new QWidget)) {
+  column()->addWidget(scroll_);
+  setFocusProxy(scroll_);
+}
+
+void OverviewPane::rebuild() {
+  job_.cancel();
+  in_flight_ = nullptr;
+  charted_frame_.reset();
+
+  auto* sheet = new QWidget;
+  sheet->setMaximumWidth(kWidestPage);
+  auto* rows = new QVBoxLayout(sheet);
+  rows->setContentsMargins(16, 14, 16, 14);
+  rows->setSpacing(kCardGap);
+  rows->addWidget(makeVerdictBanner(document()));
+  rows->addWidget(makeFigures(document()));
+  addRow(*rows, {makeFindingsCard(document())});
+  addRow(*rows, makeCharts());
+  addRow(*rows, {makeWhatIfCard(document()), makeGroupsCard(document())});
+  addRow(*rows, {makeCaptureCard(document())});
+  rows->addStretch(1);
+
+  auto* page = new QWidget;
+  auto* centred = new QHBoxLayout(page);
+  centred->setContentsMargins(0, 0, 0, 0);
+  centred->addWidget(sheet);
+  const int scrolled = scroll_->verticalScrollBar()->value();
+  scroll_->takeWidget()->deleteLater();
+  scroll_->setWidget(page);
+  scroll_->verticalScrollBar()->setValue(scrolled);
+}
+
+std::vector<QWidget*> OverviewPane::makeCharts() {
+  const Report& report = document().report();
+  if (!report.contexts || report.counts.draws.value_or(0) == 0) {
+    return {};
+  }
+  Card* causes = nullptr;
+  if (ChartView* chart = makeCausesChart(report)) {
+    causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
+                       countBasis(document().capture()));
+    causes->header()->insertWidget(
+        1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
+  }
+  in_flight_ = new ChartView("Contexts in flight");
+  return {causes, chartCard(in_flight_, terms::kContext, report.contexts->basis),
+          chartCard(makeBankChart(*report.contexts), "How the draws were spread over the hardware's contexts.",
+                    report.contexts->basis)};
+}
+
+void OverviewPane::showSelection(bool /*reveal*/) {
+  const std::size_t frame = document().currentFrame();
+  if (in_flight_ == nullptr || document().report().frames.empty() || std::exchange(charted_frame_, frame) == frame) {
+    return;
+  }
+  job_.start([snapshot = document().snapshot(), frame] { return contextsInFlight(snapshot, frame); },
+             [this](const InFlight& busy) { fillInFlightChart(*in_flight_, busy); });
+}
+
+}  // namespace rollscope::ui

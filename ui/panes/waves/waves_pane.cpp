@@ -1,0 +1,175 @@
+#include "ui/panes/waves/waves_pane.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QKeyEvent>
+
+#include "ui/panes/rainbow/legend.h"
+#include "ui/panes/waves/wave_text.h"
+#include "ui/widgets/timeline/zoom_buttons.h"
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+std::vector<Legend::Entry> waveLegend(const WaveTracks& tracks) {
+  std::vector<Legend::Entry> entries;
+  for (const OccupancyTrack::Series& series : tracks.series()) {
+    entries.push_back({series.name, series.color});
+  }
+  return entries;
+}
+
+}  // namespace
+
+WavesPane::WavesPane(Document& document) : Pane(document), view_(new TimelineView) {
+  column()->addWidget(makeControls());
+  column()->addWidget(view_, 1);
+  setFocusProxy(view_);
+  view_->setAccessibleName("Wave timeline");
+  connect(view_, &TimelineView::itemSelected, this, &WavesPane::selectItem);
+  connect(view_, &TimelineView::selectionCleared, this,
+          [this] { select({.frame = this->document().selection().frame}); });
+}
+
+QWidget* WavesPane::makeControls() {
+  color_by_ = new QComboBox;
+  color_by_->setAccessibleName("Colour by");
+  color_by_->addItems({"Colour by stage", "Colour by event", "Colour by engine", "Colour by context"});
+  connect(color_by_, &QComboBox::currentIndexChanged, this, [this](int index) {
+    wanted_.grouping = static_cast<trace::Grouping>(index);
+    wanted_.occupancy = nullptr;
+    build();
+  });
+  unit_ = new QComboBox;
+  unit_->setAccessibleName("Unit whose waves are shown");
+  unit_->setToolTip("The unit whose single waves are shown");
+  unit_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  connect(unit_, &QComboBox::activated, this, &WavesPane::showUnit);
+  legend_ = new Legend;
+  auto* bar = new PaneBar;
+  bar->row()->addWidget(color_by_);
+  bar->row()->addSpacing(4);
+  bar->row()->addWidget(legend_, 1);
+  bar->row()->addWidget(unit_);
+  bar->row()->addWidget(makeZoomButtons(*view_));
+  return bar;
+}
+
+void WavesPane::rebuild() {
+  const Snapshot& snapshot = document().snapshot();
+  const auto& trace = snapshot.capture->trace;
+  if (wanted_.snapshot.capture != snapshot.capture) {
+    job_.cancel();
+    wanted_ = {.snapshot = snapshot, .grouping = wanted_.grouping};
+    view_->setTracks({});
+    view_->setMinimapTracks({});
+    tracks_.reset();
+    build();
+  }
+  if (!trace) {
+    showEmpty("No waves to show",
+              "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
+              "(MESA_VK_TRACE=rgp), or .att files from ROCm.");
+  } else if (trace->waveCount() == 0) {
+    showEmpty("No waves in this trace",
+              "No shader ran on the traced engines. A small dispatch runs on one engine only: open all of a run's .att "
+              "files together.");
+  } else if (!tracks_) {
+    showEmpty("Laying out " + countText(trace->waveCount(), "wave") + "…", {});
+  }
+}
+
+void WavesPane::build() {
+  const auto& capture = wanted_.snapshot.capture;
+  if (capture && capture->trace && capture->trace->waveCount() > 0) {
+    job_.start([layout = wanted_] { return layout.completed(); },
+               [this](WaveLayout layout) { present(std::move(layout)); });
+  }
+}
+
+void WavesPane::present(WaveLayout layout) {
+  const bool first = tracks_ == nullptr;
+  wanted_ = layout;
+  tracks_ = std::make_unique<WaveTracks>(std::move(layout));
+  const trace::WaveIndex& index = *wanted_.overall->index;
+  showContent();
+  view_->setTracks(tracks_->all());
+  view_->setMinimapTracks({tracks_->minimap()});
+  legend_->setEntries(waveLegend(*tracks_));
+  if (first) {
+    unit_->clear();
+    for (std::size_t unit = 0; unit < index.units().size(); ++unit) {
+      unit_->addItem(groupName(index, trace::Grouping::kUnit, unit));
+    }
+    const ThreadTrace& trace = index.trace();
+    view_->setCornerText(trace.clock_measured ? "measured" : "measured, clock assumed");
+    view_->axis().setExtent({0, std::max<Time>(trace.end, 1)}, timeline::TickRate::cycles(trace.clock.hz));
+  }
+  unit_->setCurrentIndex(wanted_.unit.value_or(0));
+  showSelection(first);
+  if (std::exchange(must_reveal_unit_, false)) {
+    const TimeRange visible = view_->axis().visible();
+    view_->reveal({tracks_->firstSimd(), 0, visible});
+    view_->axis().setVisible(visible);
+  }
+}
+
+void WavesPane::showUnit(std::size_t unit) {
+  wanted_.unit = unit;
+  wanted_.lanes = nullptr;
+  must_reveal_unit_ = true;
+  build();
+}
+
+void WavesPane::selectItem(const TrackItem& item) {
+  if (const auto event = tracks_->eventOf(item)) {
+    select({.event = event});
+  } else if (const auto wave = tracks_->waveOf(item)) {
+    select({.frame = document().selection().frame,
+            .details = [capture = wanted_.snapshot.capture, which = *wave, rate = view_->axis().format().rate,
+                        &owner = document()] {
+              return waveSummary(*capture, which, {rate, owner.timeUnit()});
+            }});
+  } else {
+    showUnit(item.id);
+  }
+}
+
+void WavesPane::showSelection(bool reveal) {
+  if (!tracks_) {
+    return;
+  }
+  const std::optional<EventIndex> event = document().selection().event;
+  if (const auto item = event ? tracks_->itemOf(*event) : std::nullopt) {
+    view_->setHighlights({*item});
+    if (reveal) {
+      view_->reveal(*item);
+    }
+  } else if (reveal) {
+    view_->setHighlights({});
+    showCurrentFrame();
+  }
+}
+
+// Runs that were traced apart have nothing to do with each other, so they are shown one at a time.
+void WavesPane::showCurrentFrame() {
+  const std::vector<FrameSummary>& frames = document().report().frames;
+  TimeRange range = view_->axis().extent();
+  for (const trace::Engine& engine : wanted_.snapshot.capture->trace->engines) {
+    if (frames.size() > 1 && engine.frame == frames[document().currentFrame()].frame) {
+      range = engine.frame_extent;
+    }
+  }
+  view_->axis().setVisible(range.empty() ? view_->axis().extent() : range);
+}
+
+void WavesPane::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_C && event->modifiers() == Qt::NoModifier) {
+    color_by_->setCurrentIndex((color_by_->currentIndex() + 1) % color_by_->count());
+  } else {
+    Pane::keyPressEvent(event);
+  }
+}
+
+}  // namespace rollscope::ui

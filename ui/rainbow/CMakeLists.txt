@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_rainbow LINKS rs_ui_document)

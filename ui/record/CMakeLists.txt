@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_record LINKS rs_ui_theme rs_platform)

@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_rolls LINKS rs_ui_document)

@@ -1,0 +1,171 @@
+#include "ui/shell/record/record_form.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDateTime>
+#include <QDir>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QRegularExpressionValidator>
+#include <QSettings>
+#include <QStandardItemModel>
+
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+QString settingKey(const QString& name) { return "record/" + name; }
+
+// No shell sees these paths, yet people type them as if one did.
+QString typedPath(const QLineEdit* field) {
+  const QString text = field->text().trimmed();
+  return text.startsWith("~/") ? QDir::homePath() + text.mid(1) : text;
+}
+
+QCheckBox* makeOption(const QString& text, const QString& key, const QString& tooltip) {
+  auto* box = new QCheckBox(text);
+  box->setObjectName(key);
+  box->setToolTip(tooltip);
+  box->setChecked(QSettings().value(settingKey(key)).toBool());
+  return box;
+}
+
+}  // namespace
+
+RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
+  rows_->setContentsMargins(0, 0, 0, 0);
+  rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  rows_->setLabelAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  program_ = addField(tr("&Program"), "program", tr("A Vulkan or OpenGL program, or its launch script"),
+                      [this] { return QFileDialog::getOpenFileName(this, tr("Program to record")); });
+  arguments_ = addField(tr("&Arguments"), "arguments", tr("Put double quotes around one that has spaces"));
+  folder_ = addField(tr("Run &in"), "folder", QDir::toNativeSeparators(QDir::currentPath()),
+                     [this] { return QFileDialog::getExistingDirectory(this, tr("Folder to run in")); });
+
+  gpu_->setObjectName("gpu");
+  gpu_->setMaxVisibleItems(20);
+  gpu_->addItem(tr("This machine's GPU"), "");
+  // Stands in until the list arrives.
+  if (const QString last = QSettings().value(settingKey("gpu"), "navi21").toString(); !last.isEmpty()) {
+    gpu_->addItem(tr("Virtual %1").arg(last), last);
+    gpu_->setCurrentIndex(1);
+  }
+  rows_->addRow(tr("&GPU"), gpu_);
+  gpu_hint_ = makeLabel({}, TextStyle::kMuted);
+  rows_->addRow("", gpu_hint_);
+
+  measure_work_ = makeOption(
+      tr("&Measure each draw's work, in a second run"), "measure_work",
+      tr("Counts primitives and fragments on this machine's Vulkan device, which narrows the modelled cost of rolls"));
+  full_timing_ = makeOption(tr("&Time every event"), "full_timing",
+                            tr("More detail, but the timestamps can keep work from overlapping"));
+  check_races_ = makeOption(tr("Check shaders for ra&ces"), "check_races",
+                            tr("Proves races between workgroups; shaders run many times slower"));
+  auto* options = new QHBoxLayout;
+  for (QCheckBox* box : {measure_work_, full_timing_, check_races_}) {
+    options->addWidget(box);
+  }
+  options->addStretch();
+  rows_->addRow("", options);
+
+  frames_ = addField(tr("&Frames"), "frames", tr("All, or a range such as 100-109"));
+  frames_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((\d{1,9}(-\d{0,9})?)?)"), frames_));
+  output_ = addField(tr("Sa&ve as"), "output", tr("A new file in your home folder"), [this] {
+    return QFileDialog::getSaveFileName(this, tr("Save the capture as"), outputPath(), tr("Captures (*.rscap)"));
+  });
+
+  connect(gpu_, &QComboBox::currentIndexChanged, this, &RecordForm::showOptionsOfGpu);
+  showOptionsOfGpu();
+  setFocusProxy(program_);
+}
+
+QLineEdit* RecordForm::addField(const QString& label, const QString& key, const QString& placeholder,
+                                const std::function<QString()>& browse) {
+  auto* field = new QLineEdit(QSettings().value(settingKey(key)).toString());
+  field->setObjectName(key);
+  field->setPlaceholderText(placeholder);
+  connect(field, &QLineEdit::textChanged, this, &RecordForm::changed);
+  auto* row = new QHBoxLayout;
+  row->addWidget(field);
+  if (browse) {
+    QPushButton* button = makeButton(tr("Browse…"), ButtonStyle::kPlain, [field, browse] {
+      if (const QString path = browse(); !path.isEmpty()) {
+        field->setText(QDir::toNativeSeparators(path));
+      }
+    });
+    button->setAutoDefault(false);
+    row->addWidget(button);
+  }
+  auto* name = new QLabel(label);
+  name->setBuddy(field);
+  rows_->addRow(name, row);
+  return field;
+}
+
+void RecordForm::listGpus(const QString& table) {
+  static const QRegularExpression row(R"(^(\S+) +(gfx\S+) +(.+?) {2,}(.+)$)", QRegularExpression::MultilineOption);
+  const QString chosen = chosenGpu();
+  for (auto rows = row.globalMatch(table); rows.hasNext();) {
+    const QRegularExpressionMatch gpu = rows.next();
+    const bool supported = gpu.captured(4) != "not supported";
+    gpu_->removeItem(gpu_->findData(gpu.captured(1)));
+    gpu_->addItem(tr("Virtual %1: %2, %3").arg(gpu.captured(1), gpu.captured(3), gpu.captured(2)) +
+                      (supported ? QString() : tr(" (needs a newer Mesa)")),
+                  gpu.captured(1));
+    qobject_cast<QStandardItemModel*>(gpu_->model())->item(gpu_->count() - 1)->setEnabled(supported);
+  }
+  gpu_->setCurrentIndex(gpu_->findData(chosen));
+}
+
+QString RecordForm::chosenGpu() const { return gpu_->currentData().toString(); }
+
+void RecordForm::showOptionsOfGpu() {
+  const bool is_virtual = !chosenGpu().isEmpty();
+  gpu_hint_->setText(is_virtual ? tr("Gives exact context rolls. No shader runs, so the program's window stays blank.")
+                                : tr("Gives measured times. Context rolls are known only on a Radeon."));
+  measure_work_->setVisible(is_virtual);
+  full_timing_->setVisible(!is_virtual);
+  check_races_->setVisible(!is_virtual);
+}
+
+bool RecordForm::isFilledIn() const { return !typedPath(program_).isEmpty(); }
+
+QString RecordForm::folder() const { return QDir(typedPath(folder_)).absolutePath(); }
+
+QString RecordForm::outputPath() const {
+  if (const QString typed = typedPath(output_); !typed.isEmpty()) {
+    return QDir(folder()).absoluteFilePath(typed);
+  }
+  return QDir::home().filePath(QFileInfo(typedPath(program_)).completeBaseName() +
+                               QDateTime::currentDateTime().toString("-yyyyMMdd-HHmmss") + ".rscap");
+}
+
+QStringList RecordForm::commandArguments(const QString& output_path) const {
+  QStringList arguments{"record"};
+  const auto add_if = [&](bool wanted, const QStringList& option) { arguments += wanted ? option : QStringList(); };
+  const bool is_virtual = !chosenGpu().isEmpty();
+  add_if(is_virtual, {"--virtual", chosenGpu()});
+  add_if(is_virtual && measure_work_->isChecked(), {"--measure-work"});
+  add_if(!is_virtual && full_timing_->isChecked(), {"--timing", "full"});
+  add_if(!is_virtual && check_races_->isChecked(), {"--check-races"});
+  add_if(!frames_->text().isEmpty(), {"--frames", frames_->text()});
+  return arguments << "-o" << output_path << "--" << typedPath(program_) << QProcess::splitCommand(arguments_->text());
+}
+
+// The output is left out, so that the next recording cannot replace this one unnoticed.
+void RecordForm::remember() const {
+  QSettings settings;
+  for (const QLineEdit* field : {program_, arguments_, folder_, frames_}) {
+    settings.setValue(settingKey(field->objectName()), field->text());
+  }
+  for (const QCheckBox* box : {measure_work_, full_timing_, check_races_}) {
+    settings.setValue(settingKey(box->objectName()), box->isChecked());
+  }
+  settings.setValue(settingKey("gpu"), chosenGpu());
+}
+
+}  // namespace rollscope::ui

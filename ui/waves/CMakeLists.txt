@@ -1,1 +1,0 @@
-rollscope_ui_library(rs_ui_waves LINKS rs_trace rs_ui_document rs_ui_rainbow)
