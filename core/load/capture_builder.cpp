@@ -125,7 +125,7 @@ void CaptureBuilder::publish(Block block) {
   }
 }
 
-void CaptureBuilder::add(rscap::Extension extension) { capture_.extensions.push_back(std::move(extension)); }
+void CaptureBuilder::add(rscap::Extension extension) { extensions_.push_back(std::move(extension)); }
 
 void CaptureBuilder::add(rscap::Note note) {
   constexpr std::size_t kMaxNotes = 50;
@@ -146,7 +146,7 @@ void CaptureBuilder::addWhole(std::span<const trace::TraceFile> files) {
 // A trace's events are known only once all its engines have been read.
 Status CaptureBuilder::decodeTraces() {
   const auto files =
-      trace_files_.empty() ? trace::takeTraceFiles(capture_.extensions, capture_.notes) : std::move(trace_files_);
+      trace_files_.empty() ? trace::takeTraceFiles(extensions_, capture_.notes) : std::move(trace_files_);
   if (files.empty()) {
     return {};
   }

@@ -43,6 +43,7 @@ class CaptureBuilder : public trace::TraceFileSink {
   rscap::TableImport import_;
   std::map<std::pair<StringId, std::uint64_t>, Namesakes> namesakes_;  // by name, or else by hash
   std::unique_ptr<PacketDecoder> decoder_;
+  std::vector<rscap::Extension> extensions_;
   std::vector<trace::TraceFile> trace_files_;
   std::optional<std::uint32_t> frame_;
   EventIndex event_count_ = 0;

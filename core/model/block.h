@@ -1,3 +1,4 @@
+// The unit in which a capture is loaded and analysed: columns of events, and the side tables that go with them.
 #pragma once
 
 #include <cstdint>
@@ -5,11 +6,17 @@
 #include <optional>
 #include <vector>
 
+#include "capture_format/rscap/annotations.h"
 #include "capture_format/rscap/records.h"
+#include "capture_format/support/result.h"
 #include "core/hardware/api_state.h"
 #include "core/model/schedule.h"
 
 namespace rollscope {
+
+namespace hazards {
+struct Execution;
+}
 
 using rscap::LabelId;
 using rscap::PipelineId;
@@ -55,6 +62,12 @@ struct RollColumns {
   const ChangeSet& setOf(std::size_t row) const { return sets[change_set[row]]; }
 };
 
+// What the layer saw of one run of a command buffer, or why its record cannot be read.
+struct ExecutionRecord {
+  std::uint32_t first_row = 0;
+  Result<std::shared_ptr<const hazards::Execution>> execution;
+};
+
 // The draws, dispatches and barriers of all or part of one frame. Immutable once loaded.
 struct Block {
   std::uint32_t frame = 0;
@@ -67,8 +80,11 @@ struct Block {
 
   std::vector<rscap::Submit> submits;  // their `first_command` is a row
   std::vector<rscap::Range> ranges;    // and so are theirs
-  std::vector<rscap::Extension> extensions;
-  std::vector<std::uint32_t> command_rows;  // with packets: the first row at or after each API command
+  std::vector<ExecutionRecord> executions;
+
+  // What the program attached to the frame. Their text is valid UTF-8.
+  std::vector<annotations::Plot> plots;
+  std::vector<annotations::ResultCheck> result_checks;
 
   std::optional<RollColumns> rolls;          // absent if context state is unknown
   std::shared_ptr<const Schedule> observed;  // from a hardware trace; takes the stall model's place
@@ -76,9 +92,6 @@ struct Block {
   std::size_t size() const { return events.size(); }
   bool has(std::size_t row, std::uint16_t flag) const { return (events.flags[row] & flag) != 0; }
   bool isDraw(std::size_t row) const { return events.kind[row] == EventKind::kDraw; }
-  std::size_t rowOfCommand(std::size_t command) const {
-    return command < command_rows.size() ? command_rows[command] : command;
-  }
   bool isTimed(std::size_t row) const {
     return !events.start_ns.empty() && !has(row, rscap::kUntimed | rscap::kBadStamp);
   }

@@ -52,6 +52,22 @@ std::string Names::pipelineName(PipelineId id) const {
   return entry.hash != 0 ? fmt::format("pipeline {:016x}", entry.hash) : fmt::format("pipeline {}", id);
 }
 
+std::vector<std::uint32_t> Capture::frameNumbers() const {
+  std::vector<std::uint32_t> numbers;
+  for (const auto& block : blocks) {
+    if (numbers.empty() || numbers.back() != block->frame) {
+      numbers.push_back(block->frame);
+    }
+  }
+  return numbers;
+}
+
+Blocks Capture::frame(std::uint32_t number) const {
+  const auto first =
+      std::partition_point(blocks.begin(), blocks.end(), [&](const auto& block) { return block->frame < number; });
+  return {first, std::partition_point(first, blocks.end(), [&](const auto& block) { return block->frame == number; })};
+}
+
 bool Capture::complete() const {
   return std::none_of(notes.begin(), notes.end(), [](const rscap::Note& note) { return note.damage; });
 }

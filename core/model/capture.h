@@ -1,3 +1,4 @@
+// A capture as every reader fills it: names, notes, and the blocks of its frames.
 #pragma once
 
 #include <memory>
@@ -10,7 +11,9 @@
 
 namespace rollscope {
 
-struct ThreadTrace;  // core/trace
+struct ThreadTrace;
+
+using Blocks = std::vector<std::shared_ptr<const Block>>;
 
 // What the ids in blocks stand for. Id 0, or any id that is not defined, gives an empty entry.
 class Names {
@@ -52,11 +55,15 @@ struct Capture {
   const Gpu* gpu = nullptr;  // null unless the capture is of a Radeon that the model knows
   Names names;
   std::vector<rscap::Note> notes;
-  std::vector<rscap::Extension> extensions;
   std::shared_ptr<const ThreadTrace> trace;
 
-  // In order. Empty if the loader was told not to keep them.
-  std::vector<std::shared_ptr<const Block>> blocks;
+  // In order. Empty if the loader was told not to keep them. To read them, ask for a frame.
+  Blocks blocks;
+
+  // Frames keep the numbers that they were recorded with, so these need not start at 0 and may have gaps.
+  std::vector<std::uint32_t> frameNumbers() const;
+  std::size_t frameCount() const { return frameNumbers().size(); }
+  Blocks frame(std::uint32_t number) const;  // empty if there is no such frame
 
   bool complete() const;
   EventIndex eventCount() const;

@@ -1,12 +1,14 @@
 #include "capture_format/rscap/hazards.h"
 #include "core/analysis/kernels/race_pass.h"
+#include "core/load/packets/api_commands.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope;
+  rscap::Batch batch;
+  batch.commands.kind.assign(64, EventKind::kDispatch);
+  batch.extensions.assign(2, {hazards::kExecutionType, SharedBytes(std::vector<std::uint8_t>(data, data + size))});
   Block block;
-  block.events.kind.assign(64, EventKind::kDispatch);
-  block.events.flags.resize(64);
-  block.extensions.assign(2, {hazards::kExecutionType, SharedBytes(std::vector<std::uint8_t>(data, data + size))});
+  takeCommands(std::move(batch), block);
   const Capture capture;
   Report report;
   const auto pass = races::makeRacePass();

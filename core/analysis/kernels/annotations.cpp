@@ -5,26 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "capture_format/rscap/codec.h"
-#include "core/base/safe_text.h"
-
 namespace rollscope::compute {
 namespace {
 
 // More than a window can show.
 constexpr std::size_t kMaxCharts = 16;
 constexpr std::size_t kMaxCurves = 32;
-
-template <typename Annotation, typename Visit>
-void forEachAnnotation(const Block& block, Visit visit) {
-  for (const rscap::Extension& extension : block.extensions) {
-    if (extension.type == Annotation::kType) {
-      if (Result<Annotation> annotation = rscap::decode<Annotation>(extension.payload)) {
-        visit(std::move(*annotation));
-      }
-    }
-  }
-}
 
 // The entry that matches, or else a new one; null if that would make more than `most`.
 template <typename T, typename Matches>
@@ -36,13 +22,10 @@ T* findOrAdd(std::vector<T>& entries, std::size_t most, Matches matches) {
   return entries.size() < most ? &entries.emplace_back() : nullptr;
 }
 
-void addPlot(std::vector<Chart>& charts, Plot plot) {
+void addPlot(std::vector<Chart>& charts, const Plot& plot) {
   const double last_x = plot.x_first + plot.x_step * static_cast<double>(plot.values.size());
   if (plot.values.empty() || !std::isfinite(last_x)) {
     return;
-  }
-  for (std::string* text : {&plot.chart, &plot.series, &plot.x_title}) {
-    *text = validUtf8(std::move(*text));
   }
   Chart* chart = findOrAdd(charts, kMaxCharts, [&](const Chart& other) { return other.name == plot.chart; });
   if (chart == nullptr) {
@@ -52,29 +35,19 @@ void addPlot(std::vector<Chart>& charts, Plot plot) {
   if (Plot* curve = findOrAdd(chart->curves, kMaxCurves, [&](const Plot& other) {
         return other.series == plot.series && other.is_reference == plot.is_reference;
       })) {
-    *curve = std::move(plot);
+    *curve = plot;
   }
 }
 
 }  // namespace
 
-std::vector<ResultCheck> checksOf(const Block& block) {
-  std::vector<ResultCheck> checks;
-  forEachAnnotation<ResultCheck>(block, [&](ResultCheck check) {
-    check.name = validUtf8(std::move(check.name));
-    checks.push_back(std::move(check));
-  });
-  return checks;
-}
-
 FrameAnnotations annotationsOf(const Capture& capture, std::uint32_t frame) {
   FrameAnnotations found;
-  for (const auto& block : capture.blocks) {
-    if (block->frame == frame) {
-      forEachAnnotation<Plot>(*block, [&](Plot plot) { addPlot(found.charts, std::move(plot)); });
-      const std::vector<ResultCheck> checks = checksOf(*block);
-      found.checks.insert(found.checks.end(), checks.begin(), checks.end());
+  for (const auto& block : capture.frame(frame)) {
+    for (const Plot& plot : block->plots) {
+      addPlot(found.charts, plot);
     }
+    found.checks.insert(found.checks.end(), block->result_checks.begin(), block->result_checks.end());
   }
   return found;
 }

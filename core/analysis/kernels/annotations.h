@@ -22,7 +22,6 @@ struct FrameAnnotations {
   std::vector<ResultCheck> checks;
 };
 
-std::vector<ResultCheck> checksOf(const Block& block);
 FrameAnnotations annotationsOf(const Capture& capture, std::uint32_t frame);
 
 // "error 1.9e-03, limit 1.0e-05".

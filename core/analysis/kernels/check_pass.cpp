@@ -43,7 +43,7 @@ class CheckPass : public Pass {
         frame_event_ = block.first_event + row;
       }
     }
-    for (const ResultCheck& check : checksOf(block)) {
+    for (const ResultCheck& check : block.result_checks) {
       addCheck(check);
     }
   }

@@ -9,7 +9,7 @@ namespace rollscope::races {
 namespace {
 
 void appendChecked(const LocatedExecution& located, std::vector<CheckedDispatch>& dispatches) {
-  for (std::size_t index = 0; index < located.execution.checks.size(); ++index) {
+  for (std::size_t index = 0; index < located.execution->checks.size(); ++index) {
     const DispatchView view = located.dispatch(index);
     dispatches.push_back({view.event, view.pipeline, *view.check, racesOf(view), blindSpotsOf(view)});
     dispatches.back().check.regions.clear();
@@ -46,12 +46,9 @@ std::string CheckedDispatch::verdict() const {
 
 std::vector<CheckedDispatch> checkedDispatchesOf(const Capture& capture, std::uint32_t frame) {
   std::vector<CheckedDispatch> dispatches;
-  for (const auto& block : capture.blocks) {
-    for (const rscap::Extension& extension : block->extensions) {
-      if (block->frame != frame || extension.type != hazards::kExecutionType) {
-        continue;
-      }
-      if (const auto located = locateExecution(*block, extension)) {
+  for (const auto& block : capture.frame(frame)) {
+    for (const ExecutionRecord& record : block->executions) {
+      if (const auto located = locateExecution(*block, record)) {
         appendChecked(*located, dispatches);
       }
     }

@@ -2,29 +2,27 @@
 
 #include <fmt/format.h>
 
-#include "capture_format/rscap/hazards_codec.h"
 #include "core/base/safe_text.h"
 
 namespace rollscope::races {
 
 DispatchView LocatedExecution::dispatch(std::size_t index) const {
   const Place& place = places[index];
-  return {place.event, place.pipeline, execution.commands, execution.commands.dispatches[place.entry],
-          execution.checks.empty() ? nullptr : &execution.checks[index]};
+  return {place.event, place.pipeline, execution->commands, execution->commands.dispatches[place.entry],
+          execution->checks.empty() ? nullptr : &execution->checks[index]};
 }
 
 bool isProgramDispatch(const Block& block, std::size_t row) {
   return block.events.kind[row] == EventKind::kDispatch && (!block.rolls || valueAt(block.events.pipeline, row) != 0);
 }
 
-Result<LocatedExecution> locateExecution(const Block& block, const rscap::Extension& extension) {
-  auto execution = hazards::decodeExecution(extension);
-  if (!execution) {
-    return fail(execution.error());
+Result<LocatedExecution> locateExecution(const Block& block, const ExecutionRecord& record) {
+  if (!record.execution) {
+    return fail(record.execution.error());
   }
-  LocatedExecution located{std::move(*execution)};
-  const hazards::Commands& commands = located.execution.commands;
-  std::size_t row = block.rowOfCommand(extension.first_command);
+  LocatedExecution located{*record.execution};
+  const hazards::Commands& commands = located.execution->commands;
+  std::size_t row = record.first_row;
   for (std::size_t step = 0; step < commands.steps.size(); ++step) {
     if (commands.steps[step] != hazards::Step::kDispatch) {
       continue;

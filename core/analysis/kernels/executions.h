@@ -27,14 +27,14 @@ struct LocatedExecution {
     std::uint32_t entry = 0;
   };
 
-  hazards::Execution execution;
+  std::shared_ptr<const hazards::Execution> execution;
   std::vector<Place> places;  // one for each dispatch step
 
   DispatchView dispatch(std::size_t index) const;
 };
 
-// `extension` is one of the block's, of type hazards::kExecutionType.
-Result<LocatedExecution> locateExecution(const Block& block, const rscap::Extension& extension);
+// `record` is one of the block's.
+Result<LocatedExecution> locateExecution(const Block& block, const ExecutionRecord& record);
 
 // False for a dispatch that the driver made for its own ends, which only packets show.
 bool isProgramDispatch(const Block& block, std::size_t row);

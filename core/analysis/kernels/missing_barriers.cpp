@@ -64,8 +64,8 @@ std::string remedyFor(const Access& earlier, const Access& later) {
 }  // namespace
 
 void MissingBarriers::add(std::shared_ptr<const LocatedExecution> located) {
-  Device& device = devices_[located->execution.device];
-  const std::uint64_t sequence = located->execution.sequence;
+  Device& device = devices_[located->execution->device];
+  const std::uint64_t sequence = located->execution->sequence;
   device.arrived.emplace(sequence, std::move(located));
   while (!device.arrived.empty() &&
          (device.arrived.begin()->first <= device.next_sequence || device.arrived.size() > kMostHeldBack)) {
@@ -84,7 +84,7 @@ void MissingBarriers::flush() {
 
 void MissingBarriers::submitNext(Device& device) {
   const auto located = std::move(device.arrived.extract(device.arrived.begin()).mapped());
-  const hazards::Execution& execution = located->execution;
+  const hazards::Execution& execution = *located->execution;
   if (execution.sequence > device.next_sequence) {
     // The executions in between are lost, and with them any barrier or wait.
     submit(device, 0, hazards::Sync{hazards::SyncKind::kDeviceIdle});
@@ -147,8 +147,8 @@ void MissingBarriers::run(Device& device, const Work& work) {
     return;
   }
   const LocatedExecution& located = *std::get<1>(work);
-  const hazards::Commands& commands = located.execution.commands;
-  const std::uint64_t queue = located.execution.queue;
+  const hazards::Commands& commands = located.execution->commands;
+  const std::uint64_t queue = located.execution->queue;
   std::size_t dispatches = 0;
   for (std::size_t step = 0; step < commands.steps.size(); ++step) {
     const std::uint32_t entry = commands.step_entries[step];

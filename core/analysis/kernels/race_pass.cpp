@@ -16,12 +16,9 @@ namespace {
 class RacePass final : public Pass {
  public:
   void add(const Capture& /*capture*/, const Block& block) override {
-    for (const rscap::Extension& extension : block.extensions) {
-      if (extension.type != hazards::kExecutionType) {
-        continue;
-      }
+    for (const ExecutionRecord& record : block.executions) {
       has_records_ = true;
-      if (auto located = locateExecution(block, extension)) {
+      if (auto located = locateExecution(block, record)) {
         addExecution(std::make_shared<const LocatedExecution>(std::move(*located)));
       } else if (damage_.empty()) {
         damage_ = fmt::format("a record of frame {} is unreadable: {}", block.frame, located.error().message);

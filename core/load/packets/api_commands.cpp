@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "capture_format/rscap/codec.h"
+#include "capture_format/rscap/hazards_codec.h"
+#include "core/base/safe_text.h"
+
 namespace rollscope {
 namespace {
 
@@ -31,6 +35,27 @@ void checkInterval(std::int64_t& start_ns, std::int64_t& end_ns) {
   }
 }
 
+// The one place where extensions are decoded. One of a type that this version does not know is left out.
+void takeExtension(const rscap::Extension& extension, std::uint32_t row, Block& block) {
+  if (extension.type == hazards::kExecutionType) {
+    block.executions.push_back({row, hazards::decodeExecution(extension).map([](hazards::Execution&& execution) {
+                                  return std::make_shared<const hazards::Execution>(std::move(execution));
+                                })});
+  } else if (extension.type == annotations::Plot::kType) {
+    if (auto plot = rscap::decode<annotations::Plot>(extension.payload)) {
+      for (std::string* text : {&plot->chart, &plot->series, &plot->x_title}) {
+        *text = validUtf8(std::move(*text));
+      }
+      block.plots.push_back(std::move(*plot));
+    }
+  } else if (extension.type == annotations::ResultCheck::kType) {
+    if (auto check = rscap::decode<annotations::ResultCheck>(extension.payload)) {
+      check->name = validUtf8(std::move(check->name));
+      block.result_checks.push_back(std::move(*check));
+    }
+  }
+}
+
 // Moves the side tables over, with `row_of` turning command numbers into rows.
 template <typename RowOf>
 void takeSideTables(rscap::Batch& batch, Block& block, RowOf row_of) {
@@ -47,7 +72,9 @@ void takeSideTables(rscap::Batch& batch, Block& block, RowOf row_of) {
     checkInterval(submit.cpu_start_ns, submit.cpu_end_ns);
     checkInterval(submit.gpu_start_ns, submit.gpu_end_ns);
   }
-  block.extensions = std::move(batch.extensions);
+  for (const rscap::Extension& extension : batch.extensions) {
+    takeExtension(extension, row_of(extension.first_command), block);
+  }
 }
 
 std::uint32_t rowAtWord(const Block& block, std::uint32_t word) {
@@ -123,6 +150,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     std::for_each(events.flags.begin(), events.flags.end(), [](std::uint16_t& flags) { flags |= rscap::kUntimed; });
   }
 
+  std::vector<std::uint32_t> command_rows;  // the first row at or after each command
   std::uint32_t done = 0;
   for (std::size_t command = 0; command < commands.size(); ++command) {
     const std::uint32_t first = std::max(done, rowAtWord(block, valueAt(commands.first_word, command)));
@@ -134,7 +162,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     if (commands.kind[command] == EventKind::kBarrier) {
       startPassAt(first, block);
     }
-    block.command_rows.push_back(first);
+    command_rows.push_back(first);
     done = end;
   }
 
@@ -145,7 +173,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     block.ranges.clear();  // the layer's command buffers take the place of the driver's markers
   }
   takeSideTables(batch, block,
-                 [&](std::uint32_t command) { return command < commands.size() ? block.command_rows[command] : done; });
+                 [&](std::uint32_t command) { return command < commands.size() ? command_rows[command] : done; });
   for (const rscap::Range& range : block.ranges) {
     if (range.kind == rscap::RangeKind::kRenderPass) {
       startPassAt(range.first_command, block);

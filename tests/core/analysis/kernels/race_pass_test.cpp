@@ -4,8 +4,6 @@
 
 #include <random>
 
-#include "capture_format/rscap/hazards_codec.h"
-
 // Lavapipe has one queue, so the order between queues is tested here, on records made by hand.
 namespace rollscope::races {
 namespace {
@@ -73,7 +71,7 @@ Report reportOn(std::vector<hazards::Execution> executions, std::vector<std::siz
   for (std::size_t event = 0; event < arrival.size(); ++event) {
     pass->add(capture, {.first_event = event,
                         .events = {.kind = {EventKind::kDispatch}, .flags = {0}},
-                        .extensions = {hazards::encodeExecution(executions[arrival[event]])}});
+                        .executions = {{0, std::make_shared<const hazards::Execution>(executions[arrival[event]])}}});
   }
   Report report;
   pass->finish(capture, report);
