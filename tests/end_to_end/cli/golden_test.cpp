@@ -13,10 +13,10 @@
 namespace rollscope::test {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Golden = nlohmann::ordered_json;
 
 // A CSV file is too long to keep, so each column is kept as its name and a hash of its cells.
-Json digestOfCsv(std::string_view csv) {
+Golden digestOfCsv(std::string_view csv) {
   std::vector<std::string> names(1);
   std::vector<std::string> columns;
   std::size_t column = 0;
@@ -33,7 +33,7 @@ Json digestOfCsv(std::string_view csv) {
       ++lines;
     }
   }
-  Json digest = {{"lines", lines}};
+  Golden digest = {{"lines", lines}};
   for (std::size_t at = 0; at < columns.size(); ++at) {
     digest[fmt::format("{} {}", at, names[at].substr(0, names[at].size() - 1))] =
         fmt::format("{:08x}", XXH32(columns[at].data(), columns[at].size(), 0));
@@ -41,34 +41,35 @@ Json digestOfCsv(std::string_view csv) {
   return digest;
 }
 
-Json outputsFor(const std::filesystem::path& file) {
+Golden outputsFor(const std::filesystem::path& file) {
   const auto run = [&](std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"env", "-C", file.parent_path(), buildPath("bin/rollscope")});
     arguments.push_back(file.filename());
     return runCommand(arguments);
   };
-  Json outputs = {{"report", Json::parse(run({"report", "--json"}).out, nullptr, false)}};
+  Golden outputs = {{"report", Golden::parse(run({"report", "--json"}).out, nullptr, false)}};
   if (outputs["report"].is_discarded()) {
     return {{"report", "refused"}};
   }
   for (const char* table : {"events", "rolls", "waves"}) {
     const auto exported = run({"export", "--to", "csv", "--table", table, "-o", "-"});
-    outputs[table] = exported.status == 0 ? digestOfCsv(exported.out) : Json("refused");
+    outputs[table] = exported.status == 0 ? digestOfCsv(exported.out) : Golden("refused");
   }
   return outputs;
 }
 
 // A line for each output of each file, so that a change is easy to read.
 void expectGolden(const std::string& name, const std::vector<std::filesystem::path>& files) {
-  Json actual;
+  Golden actual;
   std::string text;
   for (const std::filesystem::path& file : files) {
-    if (file.extension() != ".json") {
-      const Json outputs = outputsFor(file);
+    if (file.extension() != ".json" && file.extension() != ".ctxroll") {
+      const Golden outputs = outputsFor(file);
       for (const auto& [kind, output] : outputs.items()) {
-        const std::string key = fmt::format("{}/{} {}", file.parent_path().filename().string(), file.filename().string(), kind);
+        const std::string key =
+            fmt::format("{}/{} {}", file.parent_path().filename().string(), file.filename().string(), kind);
         actual[key] = output;
-        text += fmt::format("{}{}: {}", text.empty() ? "{\n" : ",\n", Json(key).dump(), output.dump());
+        text += fmt::format("{}{}: {}", text.empty() ? "{\n" : ",\n", Golden(key).dump(), output.dump());
       }
     }
   }
@@ -76,10 +77,10 @@ void expectGolden(const std::string& name, const std::vector<std::filesystem::pa
   if (std::getenv("ROLLSCOPE_UPDATE_GOLDEN") != nullptr) {
     writeFile(golden, text + "\n}\n");
   }
-  const Json expected = Json::parse(readFile(golden));
+  const Golden expected = Golden::parse(readFile(golden));
   ASSERT_FALSE(expected.empty());
-  for (const Json& change : nlohmann::json::diff(expected, actual)) {
-    const Json::json_pointer place(change["path"].get<std::string>());
+  for (const auto& change : nlohmann::json::diff(expected, actual)) {
+    const Golden::json_pointer place(change["path"].get<std::string>());
     EXPECT_TRUE(change["op"] == "add" && !expected.at(place.parent_pointer()).is_array()) << change;
   }
 }
@@ -95,7 +96,7 @@ std::vector<std::filesystem::path> capturesIn(const std::filesystem::path& folde
   return files;
 }
 
-TEST(Golden, Samples) { expectGolden("samples", capturesIn(sourcePath("resources/samples"))); }
+TEST(GoldenSamples, AreAsReleased) { expectGolden("samples", capturesIn(sourcePath("resources/samples"))); }
 
 class GoldenCorpus : public testing::TestWithParam<const char*> {};
 
@@ -104,7 +105,7 @@ TEST_P(GoldenCorpus, Folder) {
   expectGolden(GetParam(), capturesIn(corpusPath(GetParam())));
 }
 
-INSTANTIATE_TEST_SUITE_P(Golden, GoldenCorpus, testing::Values("pm4", "pm4-dumps", "sqtt", "rgp", "released"));
+INSTANTIATE_TEST_SUITE_P(Released, GoldenCorpus, testing::Values("pm4", "pm4-dumps", "sqtt", "rgp", "released"));
 
 }  // namespace
 }  // namespace rollscope::test
