@@ -7,9 +7,9 @@
 #include "app/gui/options.h"
 #include "core/base/process.h"
 #include "core/base/safe_text.h"
+#include "ui/document/save_file.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/picture.h"
 
 namespace rollscope::gui {
 namespace {

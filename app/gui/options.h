@@ -1,3 +1,4 @@
+// The command line of rollscope-gui.
 #pragma once
 
 #include <QSize>

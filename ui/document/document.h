@@ -1,3 +1,4 @@
+// One open capture: its loading, its snapshots and the selection that all panes share.
 #pragma once
 
 #include <QObject>

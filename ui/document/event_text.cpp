@@ -42,7 +42,7 @@ QString measuredDurationText(const Block& block, std::size_t row, timeline::Time
 }
 
 void addIdentity(RichText& text, const Capture& capture, const Block& block, std::size_t row) {
-  if (capture.blocks.back()->frame > 0) {
+  if (capture.locate(capture.eventCount() - 1).block->frame > 0) {
     text.row("Frame", QString::number(block.frame));
   }
   if (const LabelId label = valueAt(block.events.label, row)) {
@@ -154,12 +154,6 @@ QString deviceText(const Capture& capture) {
 }
 
 QString reportText(std::string_view sentence) { return toQString(sentence).remove('`'); }
-
-QString whyNoContexts(const Report& report) {
-  return reportText(report.no_verdict_reason) +
-         "\n\nThis pane needs a command stream or a graphics trace. To get one on any machine, choose File, Record a "
-         "program, with a virtual Radeon as the GPU.";
-}
 
 QString eventLink(EventIndex event) { return "event:" + QString::number(event); }
 

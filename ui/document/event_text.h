@@ -1,8 +1,8 @@
+// The words for events and findings that tooltips, tables and the details panel share.
 #pragma once
 
 #include "ui/document/document.h"
 
-// The words for events and findings that tooltips, tables and the details panel share.
 namespace rollscope::ui {
 
 // "vkCmdDrawIndexed #120".
@@ -22,11 +22,6 @@ QString deviceText(const Capture& capture);
 
 // A sentence of the report, without the backticks that set a command apart in a terminal.
 QString reportText(std::string_view sentence);
-
-inline constexpr const char* kNoEvents = "This capture holds no draws, dispatches or barriers.";
-
-// For a pane that needs context state: why there is none, and which recording would give it.
-QString whyNoContexts(const Report& report);
 
 // The address of an event, for RichText::row; the details panel follows it.
 QString eventLink(EventIndex event);

@@ -1,3 +1,6 @@
+// Work off the UI thread, of which only the latest answer counts. Starting again, cancel() or
+// destroying the Job drops the earlier answer, so `done` may use the Job's owner freely. `work` may
+// outlive the owner: capture by value.
 #pragma once
 
 #include <atomic>
@@ -7,9 +10,6 @@
 
 namespace rollscope::ui {
 
-// Work off the UI thread, of which only the latest answer counts. Starting again, cancel() or
-// destroying the Job drops the earlier answer, so `done` may use the Job's owner freely. `work` may
-// outlive the owner: capture by value.
 class Job {
  public:
   // Handed to work that reports as it goes.

@@ -22,8 +22,8 @@ Pane::Pane(Document& document) : document_(document), pages_(new QStackedLayout(
   });
 }
 
-void Pane::showEmpty(const QString& title, const QString& explanation) {
-  empty_->setText(title, explanation);
+void Pane::showWaiting(const QString& title) {
+  empty_->setText(title, {});
   pages_->setCurrentWidget(empty_);
 }
 

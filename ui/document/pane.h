@@ -1,3 +1,5 @@
+// One view of a Document. To add one: derive from this, and list it in ui/shell/pane_types.cpp.
+// A pane is made when it is first shown, and hears of changes only while it is in sight.
 #pragma once
 
 #include <QWidget>
@@ -11,8 +13,6 @@ namespace rollscope::ui {
 
 class EmptyState;
 
-// One view of a Document. To add one: derive from this, and list it in ui/shell/pane_types.cpp.
-// A pane is made when it is first shown, and hears of changes only while it is in sight.
 class Pane : public QWidget {
   Q_OBJECT
 
@@ -30,8 +30,8 @@ class Pane : public QWidget {
   Document& document() const { return document_; }
   // Put the pane's widgets here.
   QVBoxLayout* column() const { return column_; }
-  // Covers them with the reason why there is nothing to show, until the next rebuild() or showContent().
-  void showEmpty(const QString& title, const QString& explanation);
+  // Covers them until the next rebuild() or showContent().
+  void showWaiting(const QString& title);
   void showContent();
   void select(Selection selection) { document_.select(std::move(selection), this); }
 

@@ -1,5 +1,6 @@
 #include "ui/document/save_file.h"
 
+#include <QBuffer>
 #include <QFileDialog>
 #include <QMessageBox>
 
@@ -33,6 +34,14 @@ Status saveFile(const QString& path, const QByteArray& contents, const QStringLi
           return file.commit();
         });
       });
+}
+
+Status writePicture(QWidget& widget, const QString& path, const QStringList& inputs) {
+  QBuffer png;
+  if (!widget.grab().save(&png, "PNG")) {
+    return fail("the picture could not be made; try a smaller size");
+  }
+  return saveFile(path, png.data(), inputs);
 }
 
 void warnUnlessSaved(QWidget* parent, const Status& saved) {

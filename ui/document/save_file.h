@@ -1,3 +1,4 @@
+// Saves what the window shows, whole or not at all, and never over an open capture.
 #pragma once
 
 #include <QStringList>
@@ -18,6 +19,9 @@ QStringList openPaths(const Document& document);
 
 // Whole or not at all, and never over one of `inputs`.
 Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs);
+
+// Likewise, a PNG of `widget`.
+Status writePicture(QWidget& widget, const QString& path, const QStringList& inputs);
 
 void warnUnlessSaved(QWidget* parent, const Status& saved);
 

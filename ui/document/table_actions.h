@@ -1,3 +1,4 @@
+// Gives a table or tree of modest size a context menu with "Copy" (also Ctrl+C) and "Save as CSV…".
 #pragma once
 
 #include <QString>
@@ -8,7 +9,6 @@ namespace rollscope::ui {
 
 class Document;
 
-// Gives a table or tree of modest size a context menu with "Copy" (also Ctrl+C) and "Save as CSV…".
 void addTableActions(QAbstractItemView& view, const Document& document);
 
 // The header and all rows, or only the selected ones, as they are shown.

@@ -1,6 +1,6 @@
+// Each term of the trade is explained once, here, for tooltips and the glossary.
 #pragma once
 
-// Each term of the trade is explained once, here, for tooltips and the glossary.
 namespace rollscope::ui::terms {
 
 inline constexpr const char* kContext =

@@ -1,22 +1,22 @@
 #include "ui/shell/capture_page.h"
 
 #include <QBoxLayout>
-#include <QEvent>
 #include <QKeyEvent>
 #include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
+#include <algorithm>
+#include <utility>
 
 #include "ui/shell/details_panel.h"
 #include "ui/shell/frame_strip.h"
+#include "ui/shell/pane_list.h"
 #include "ui/shell/pane_types.h"
 #include "ui/shell/search_box.h"
 #include "ui/shell/status_line.h"
 #include "ui/theme/icons.h"
-#include "ui/widgets/timeline/timeline_view.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -34,12 +34,12 @@ CapturePage::CapturePage(Source source) : document_(std::move(source)), panes_(p
     document_.state() == Document::State::kLoading ? document_.stopLoading() : document_.reload();
   });
   waiting_->actions()->addWidget(retry_);
-  navigation_ = makeNavigation();
+
   stages_ = new QStackedWidget;
   stages_->addWidget(waiting_);
   stages_->addWidget(makeBody());
   QVBoxLayout* column = makeFlushColumn(this);
-  column->addWidget(navigation_);
+
   column->addWidget(stages_, 1);
   column->addWidget(new StatusLine(document_));
 
@@ -49,12 +49,12 @@ CapturePage::CapturePage(Source source) : document_(std::move(source)), panes_(p
   connect(&document_, &Document::selectionChanged, &visit_timer_, qOverload<>(&QTimer::start));
   connect(&document_, &Document::paneRequested, this, &CapturePage::showRequestedPane);
   connect(&document_, &Document::stateChanged, this, &CapturePage::showState);
+  // Connected before any pane is made, so a pane steps aside before it could hear of a snapshot that cannot fill it.
   connect(&document_, &Document::changed, this, [this] {
     history_.forgetDetails();
     showState();
   });
-  connect(tabs_, &QTabBar::currentChanged, this, &CapturePage::bringUpPane);
-  bringUpPane();
+  connect(list_, &PaneList::chosen, this, &CapturePage::showPane);
   recordVisit();
   showState();
 }
@@ -64,22 +64,19 @@ CapturePage::~CapturePage() { qDeleteAll(findChildren<QWidget*>(Qt::FindDirectCh
 
 QWidget* CapturePage::makeNavigation() {
   auto* bar = new PaneBar;
-  bar->row()->setContentsMargins(6, 0, 8, 0);
+  bar->row()->setContentsMargins(6, 3, 8, 3);
   bar->row()->setSpacing(2);
   back_ = makeIconButton(Glyph::kBack, "Back", [this] { step(false); });
   forward_ = makeIconButton(Glyph::kForward, "Forward", [this] { step(true); });
-  tabs_ = new QTabBar;
-  tabs_->setAccessibleName("Panes");
-  tabs_->setDrawBase(false);
-  tabs_->setExpanding(false);
-  for (const PaneType& type : paneTypes()) {
-    tabs_->setTabToolTip(tabs_->addTab(type.title), type.help);
-  }
+  title_ = makeLabel({}, TextStyle::kStrong);
+  title_->setContentsMargins(6, 0, 8, 0);
+  help_ = new ElidedLabel({}, TextStyle::kMuted);
   search_ = new SearchBox(document_);
   details_button_ = makeIconButton(Glyph::kSidePanel, "Show or hide the details", [this] { emit detailsToggled(); });
   bar->row()->addWidget(back_);
   bar->row()->addWidget(forward_);
-  bar->row()->addWidget(tabs_, 1);
+  bar->row()->addWidget(title_);
+  bar->row()->addWidget(help_, 1);
   bar->row()->addWidget(search_);
   bar->row()->addSpacing(4);
   bar->row()->addWidget(details_button_);
@@ -92,54 +89,57 @@ QWidget* CapturePage::makeBody() {
   // A wide pane that is out of sight must not hold the window open.
   pane_stack_->setMinimumSize(360, 200);
   details_ = new DetailsPanel(document_);
-  splitter_ = new QSplitter;
-  splitter_->setHandleWidth(1);
-  splitter_->setChildrenCollapsible(false);
-  splitter_->addWidget(pane_stack_);
-  splitter_->addWidget(details_);
+  splitter_ = makeSplitter(Qt::Horizontal, {pane_stack_, details_});
   splitter_->setStretchFactor(0, 1);
   connect(splitter_, &QSplitter::splitterMoved, this,
           [this] { QSettings().setValue(kDetailsWidthKey, details_->width()); });
-  auto* body = new QWidget;
-  QVBoxLayout* column = makeFlushColumn(body);
-  column->addWidget(frame_bar_);
-  column->addWidget(splitter_, 1);
-  return body;
+  view_ = makeStack(frame_bar_, splitter_);
+  list_ = new PaneList;
+  return makeTightRow({list_, makeStack(makeNavigation(), view_)});
 }
 
-QWidget& CapturePage::view() const { return *stages_->currentWidget(); }
-
-int CapturePage::currentPane() const { return tabs_->currentIndex(); }
+QWidget& CapturePage::view() const { return document_.hasSnapshot() ? *view_ : *waiting_; }
 
 void CapturePage::showPane(int index) {
-  tabs_->setCurrentIndex(index);
-  focusPane();
-}
-
-void CapturePage::focusPane() {
-  Pane* pane = panes_[currentPane()];
-  QWidget* timeline = pane->findChild<TimelineView*>();
-  (pane->focusProxy() != nullptr ? pane : timeline != nullptr ? timeline : pane)->setFocus();
-}
-
-void CapturePage::bringUpPane() {
-  Pane*& pane = panes_[currentPane()];
-  if (pane == nullptr) {
-    pane = paneTypes()[currentPane()].create(document_);
-    pane->setAccessibleName(paneTypes()[currentPane()].title);
-    pane_stack_->addWidget(pane);
-  }
-  arrange();
-  pane_stack_->setCurrentWidget(pane);
-  if (!tabs_->hasFocus()) {
+  current_ = index;
+  bringUpPane();
+  if (!list_->hasFocus()) {
     focusPane();
   }
   visit_timer_.start();
 }
 
+void CapturePage::focusPane() {
+  if (QWidget* pane = pane_stack_->currentWidget()) {
+    pane->setFocus();
+  }
+}
+
+void CapturePage::bringUpPane() {
+  if (!document_.hasSnapshot()) {
+    return;
+  }
+  const PaneType& type = paneTypes()[current_];
+  const bool filled = type.lackIn(document_.snapshot()) == nullptr;
+  QWidget* const stale = std::exchange(absent_, filled ? nullptr : makeAbsentPanesPage(document_.snapshot(), current_));
+  if (!filled) {
+    pane_stack_->addWidget(absent_);
+  } else if (panes_[current_] == nullptr) {
+    panes_[current_] = type.create(document_);
+    panes_[current_]->setAccessibleName(type.title);
+    pane_stack_->addWidget(panes_[current_]);
+  }
+  title_->setText(filled ? type.title : "Not captured");
+  help_->setText(filled ? type.help : "The panes that this capture cannot fill, and the recordings that would");
+  list_->showPanes(document_.snapshot(), current_);
+  arrange();
+  pane_stack_->setCurrentWidget(filled ? panes_[current_] : absent_);
+  delete stale;
+}
+
 void CapturePage::showRequestedPane(const QString& id) {
   const std::vector<PaneType>& types = paneTypes();
-  const auto fits = [&](const PaneType& type) { return type.has_content(document_.snapshot()); };
+  const auto fits = [&](const PaneType& type) { return type.lackIn(document_.snapshot()) == nullptr; };
   if (!id.isEmpty()) {
     showPane(std::max(paneIndex(id), 0));
   } else if (!types[currentPane()].shows_events || !fits(types[currentPane()])) {
@@ -151,8 +151,7 @@ void CapturePage::showRequestedPane(const QString& id) {
 
 void CapturePage::showState() {
   const bool first_sight = document_.hasSnapshot() && stages_->currentWidget() == waiting_;
-  navigation_->setVisible(document_.hasSnapshot());
-  arrange();
+  bringUpPane();
   stages_->setCurrentIndex(document_.hasSnapshot() ? 1 : 0);
   if (first_sight && isVisible()) {
     focusPane();
@@ -164,12 +163,6 @@ void CapturePage::showState() {
     waiting_->setText("Loading was cancelled", document_.source().title());
   } else {
     waiting_->setText("Opening…", document_.source().title());
-  }
-}
-
-void CapturePage::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::PaletteChange) {
-    arrange();
   }
 }
 
@@ -185,23 +178,16 @@ void CapturePage::keyPressEvent(QKeyEvent* event) {
 }
 
 void CapturePage::arrange() {
-  if (!document_.hasSnapshot()) {
-    return;
-  }
-  for (int index = 0; index < tabs_->count(); ++index) {
-    const bool filled = paneTypes()[index].has_content(document_.snapshot());
-    tabs_->setTabTextColor(index, filled ? theme().text : mix(theme().muted, theme().surface, 0.3));
-  }
-  const PaneType& type = paneTypes()[currentPane()];
-  const bool filled = type.has_content(document_.snapshot());
-  frame_bar_->setVisible(filled && type.frame_strip && document_.report().frames.size() > 1);
-  details_->setVisible(filled && type.details_panel && details_wanted_);
+  const PaneType& type = paneTypes()[current_];
+  const Pane* pane = absent_ == nullptr ? panes_[current_] : nullptr;
+  frame_bar_->setVisible(pane != nullptr && type.frame_strip && document_.report().frames.size() > 1);
   // In a narrow window the details give way before the pane's controls do.
-  const int room = width() - splitter_->handleWidth();
-  const int spare = std::max(room - panes_[currentPane()]->minimumSizeHint().width(), details_->minimumWidth());
+  const int room = width() - list_->width() - splitter_->handleWidth();
+  const int spare = pane != nullptr && type.details_panel ? room - pane->minimumSizeHint().width() : 0;
   const int details_width = std::min(QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt(), spare);
+  details_button_->setEnabled(spare >= details_->minimumWidth());
+  details_->setVisible(details_button_->isEnabled() && details_wanted_);
   splitter_->setSizes({room - details_width, details_width});
-  details_button_->setEnabled(filled && type.details_panel);
 }
 
 void CapturePage::setDetailsWanted(bool wanted) {

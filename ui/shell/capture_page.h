@@ -1,3 +1,4 @@
+// Everything that the window shows of one capture: its panes, and what they share.
 #pragma once
 
 #include <QTimer>
@@ -6,19 +7,20 @@
 #include "ui/document/document.h"
 #include "ui/shell/history.h"
 
+class QLabel;
 class QPushButton;
 class QSplitter;
 class QStackedWidget;
-class QTabBar;
+
 class QToolButton;
 
 namespace rollscope::ui {
 
 class EmptyState;
 class Pane;
+class PaneList;
 class SearchBox;
 
-// Everything that the window shows of one capture: its panes, and what they share.
 class CapturePage : public QWidget {
   Q_OBJECT
 
@@ -31,7 +33,8 @@ class CapturePage : public QWidget {
   // The pane in front, with the frame strip and the details beside it.
   QWidget& view() const;
 
-  int currentPane() const;
+  // A place in paneTypes(). While the capture cannot fill that pane, a page says which recording would.
+  int currentPane() const { return current_; }
   void showPane(int index);
   bool canStep(bool forward) const { return history_.canStep(forward); }
   void step(bool forward);
@@ -41,7 +44,6 @@ class CapturePage : public QWidget {
   void detailsToggled();
 
  protected:
-  void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 
@@ -58,18 +60,23 @@ class CapturePage : public QWidget {
   Document document_;
   History history_;
   QTimer visit_timer_;
+  int current_ = 0;
   bool details_wanted_ = true;
   std::vector<Pane*> panes_;
 
   QStackedWidget* stages_ = nullptr;
   EmptyState* waiting_ = nullptr;
   QPushButton* retry_ = nullptr;
-  QWidget* navigation_ = nullptr;
+
   QToolButton* back_ = nullptr;
   QToolButton* forward_ = nullptr;
-  QTabBar* tabs_ = nullptr;
+  QLabel* title_ = nullptr;
+  QLabel* help_ = nullptr;
+  PaneList* list_ = nullptr;
+  QWidget* absent_ = nullptr;
   SearchBox* search_ = nullptr;
   QToolButton* details_button_ = nullptr;
+  QWidget* view_ = nullptr;
   QWidget* frame_bar_ = nullptr;
   QSplitter* splitter_ = nullptr;
   QStackedWidget* pane_stack_ = nullptr;

@@ -1,3 +1,4 @@
+// All that is known of the selection: its finding, its times, and the calls and registers behind its roll.
 #pragma once
 
 #include <QTextBrowser>
@@ -6,7 +7,6 @@
 
 namespace rollscope::ui {
 
-// All that is known of the selection: its finding, its times, and the calls and registers behind its roll.
 class DetailsPanel : public QTextBrowser {
  public:
   explicit DetailsPanel(Document& document);

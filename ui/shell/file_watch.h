@@ -1,3 +1,5 @@
+// Calls back once files have changed and then been left alone for a moment. It follows a file that
+// is replaced, as an atomic write does, or removed and made again.
 #pragma once
 
 #include <QFileSystemWatcher>
@@ -6,8 +8,6 @@
 
 namespace rollscope::ui {
 
-// Calls back once files have changed and then been left alone for a moment. It follows a file that
-// is replaced, as an atomic write does, or removed and made again.
 class FileWatch : public QObject {
  public:
   FileWatch(QStringList paths, std::function<void()> on_change, QObject* parent);

@@ -1,3 +1,5 @@
+// A bar for each frame, as tall as the frame is long, with the time lost to stalls in colour. Where
+// frames outnumber pixels, a bar stands for the worst of its frames.
 #pragma once
 
 #include <QWidget>
@@ -6,8 +8,6 @@
 
 namespace rollscope::ui {
 
-// A bar for each frame, as tall as the frame is long, with the time lost to stalls in colour. Where
-// frames outnumber pixels, a bar stands for the worst of its frames.
 class FrameStrip : public QWidget {
  public:
   explicit FrameStrip(Document& document);

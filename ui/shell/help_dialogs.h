@@ -1,3 +1,4 @@
+// The sheets of the Help menu.
 #pragma once
 
 class QMenuBar;

@@ -1,3 +1,4 @@
+// Where the user has been in one capture, for back and forward.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,6 @@
 
 namespace rollscope::ui {
 
-// Where the user has been in one capture, for back and forward.
 class History {
  public:
   struct Place {

@@ -14,7 +14,6 @@
 #include "ui/document/save_file.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
-#include "ui/shell/picture.h"
 #include "ui/shell/record/record_dialog.h"
 #include "ui/shell/start/recent_files.h"
 #include "ui/shell/start/start_page.h"
@@ -62,7 +61,7 @@ QWidget* MainWindow::makeTopBar() {
   auto* bar = new PaneBar;
   bar->row()->setContentsMargins(4, 0, 8, 0);
   menus_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-  tabs_->setProperty("role", "captures");
+
   tabs_->setAccessibleName("Open captures");
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);

@@ -1,3 +1,4 @@
+// The window: its menus, the start page and a tab for each open capture.
 #pragma once
 
 #include <QMainWindow>
@@ -17,7 +18,7 @@ class CapturePage;
 // As last chosen in the View menu.
 ThemeChoice savedThemeChoice();
 
-// The start page and a tab for each open capture. The menus are in main_window_menus.cpp.
+// The menus are in main_window_menus.cpp.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 

@@ -4,6 +4,7 @@
 #include <QMenuBar>
 #include <QSettings>
 #include <QTabBar>
+#include <string_view>
 
 #include "ui/shell/capture_page.h"
 #include "ui/shell/help_dialogs.h"
@@ -107,6 +108,9 @@ void MainWindow::fillRecentMenu(QMenu& menu) {
 void MainWindow::addViewMenu() {
   QMenu& menu = *menus_->addMenu("&View");
   for (int index = 0; index < static_cast<int>(paneTypes().size()); ++index) {
+    if (index > 0 && std::string_view(paneTypes()[index].group) != paneTypes()[index - 1].group) {
+      menu.addSeparator();
+    }
     addPageAction(menu, paneTypes()[index].title, index < 10 ? QString("Ctrl+%1").arg((index + 1) % 10) : QString(),
                   [index](CapturePage& page) { page.showPane(index); });
   }

@@ -1,14 +1,16 @@
 #include "ui/shell/pane_types.h"
 
+#include <algorithm>
+
 #include "ui/panes/compare/compare_pane.h"
 #include "ui/panes/compare/what_if_pane.h"
 #include "ui/panes/compute/compute_pane.h"
 #include "ui/panes/events/events_pane.h"
 #include "ui/panes/events/state_pane.h"
 #include "ui/panes/overview/overview_pane.h"
+#include "ui/panes/overview/system_pane.h"
 #include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/panes/rolls/rolls_pane.h"
-#include "ui/panes/waves/system_pane.h"
 #include "ui/panes/waves/waves_pane.h"
 
 namespace rollscope::ui {
@@ -19,71 +21,110 @@ Pane* create(Document& document) {
   return new Derived(document);
 }
 
-bool hasPredictions(const Snapshot& snapshot) { return snapshot.report->sort_by_state.has_value(); }
-bool hasEvents(const Snapshot& snapshot) { return snapshot.capture->eventCount() > 0; }
-bool hasContexts(const Snapshot& snapshot) { return hasEvents(snapshot) && snapshot.schedule->first() != nullptr; }
-bool hasRolls(const Snapshot& snapshot) { return snapshot.report->counts.rolls > 0U; }
-bool hasDrawState(const Snapshot& snapshot) { return hasContexts(snapshot) && snapshot.report->counts.draws > 0U; }
+constexpr Need kEvents{[](const Snapshot& snapshot) { return snapshot.capture->eventCount() > 0; },
+                       "This capture holds no draws, dispatches or barriers",
+                       "Record frames in which the program submits work."};
+constexpr Need kContexts{[](const Snapshot& snapshot) { return snapshot.schedule->first() != nullptr; },
+                         "Context state is unknown",
+                         "It comes from a command stream or a graphics trace. To get one on any machine, choose File, "
+                         "Record a program, with a virtual Radeon as the GPU."};
+constexpr Need kDraws{[](const Snapshot& snapshot) { return snapshot.report->counts.draws > 0U; }, "No draws",
+                      "Context state matters only to draws. Record frames in which the program draws."};
+constexpr Need kRolls{[](const Snapshot& snapshot) { return snapshot.report->counts.rolls > 0U; }, "No context rolls",
+                      "No state was written between any two draws. Record frames that change state."};
+constexpr Need kPackets{
+    [](const Snapshot& snapshot) { return snapshot.report->sort_by_state && snapshot.report->starvation; },
+    "No packets to predict from",
+    "A prediction reruns the stall model on a command stream. Choose File, Record a program, with a virtual Radeon "
+    "as the GPU."};
+constexpr Need kSubmissions{[](const Snapshot& snapshot) {
+                              return snapshot.capture->info.timing != rscap::Timing::kNone &&
+                                     snapshot.report->counts.submits > 0U && !snapshot.report->frames.empty();
+                            },
+                            "No submissions were timed",
+                            "Their times come from any real Vulkan GPU. Record without a virtual Radeon:\n"
+                            "rollscope record -o run.rscap -- PROGRAM"};
+constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
+                      "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
+                      "(MESA_VK_TRACE=rgp), or .att files from ROCm."};
+constexpr Need kWaves{[](const Snapshot& snapshot) { return snapshot.report->counts.waves > 0U; },
+                      "No shader ran on the traced engines",
+                      "A small dispatch runs on one engine only: open all of a run's .att files together."};
 
 }  // namespace
+
+const Need* PaneType::lackIn(const Snapshot& snapshot) const {
+  const auto found = std::find_if(needs.begin(), needs.end(), [&](const Need* need) { return !need->met(snapshot); });
+  return found == needs.end() ? nullptr : *found;
+}
 
 const std::vector<PaneType>& paneTypes() {
   static const std::vector<PaneType> types = {
       {.id = "overview",
+       .group = "Summary",
        .title = "Overview",
        .help = "The verdict, the findings and the main figures",
        .create = create<OverviewPane>,
        .frame_strip = true},
+      {.id = "system",
+       .group = "Summary",
+       .title = "System",
+       .help = "The GPU, the host and how the capture was recorded",
+       .create = create<SystemPane>},
       {.id = "timeline",
+       .group = "Contexts",
        .title = "Timeline",
        .help = "A lane for each hardware context, with every stall",
        .create = create<RainbowPane>,
-       .has_content = hasContexts,
+       .needs = {&kContexts, &kEvents},
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},
       {.id = "rolls",
+       .group = "Contexts",
        .title = "Rolls",
        .help = "Which state makes the context roll, and the draws behind it",
        .create = create<RollsPane>,
-       .has_content = hasRolls,
-       .details_panel = true},
-      {.id = "what-if",
-       .title = "What if",
-       .help = "What dropping redundant writes or sorting draws by state would save",
-       .create = create<WhatIfPane>,
-       .has_content = hasPredictions},
-      {.id = "events",
-       .title = "Events",
-       .help = "Every event as a table; the most expensive events, barriers and pipelines",
-       .create = create<EventsPane>,
-       .has_content = hasEvents,
+       .needs = {&kContexts, &kRolls},
        .details_panel = true},
       {.id = "state",
+       .group = "Contexts",
        .title = "State",
        .help = "The context state in force at the selected draw",
        .create = create<StatePane>,
-       .has_content = hasDrawState},
+       .needs = {&kContexts, &kDraws}},
+      {.id = "events",
+       .group = "Work",
+       .title = "Events",
+       .help = "Every event as a table; the most expensive events, barriers and pipelines",
+       .create = create<EventsPane>,
+       .needs = {&kEvents},
+       .details_panel = true},
       {.id = "compute",
+       .group = "Work",
        .title = "Compute",
        .help = "Submissions and dispatches as a GPU ran them, with the program's own plots",
        .create = create<ComputePane>,
-       .has_content = ComputePane::hasContent,
+       .needs = {&kSubmissions},
        .shows_events = true,
        .details_panel = true},
       {.id = "waves",
+       .group = "Work",
        .title = "Waves",
        .help = "Wavefront occupancy from a Radeon's thread trace, down to single waves",
        .create = create<WavesPane>,
-       .has_content = [](const Snapshot& snapshot) { return snapshot.report->counts.waves > 0U; },
+       .needs = {&kTrace, &kWaves},
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},
-      {.id = "system",
-       .title = "System",
-       .help = "The GPU, the host and how the capture was recorded",
-       .create = create<SystemPane>},
+      {.id = "what-if",
+       .group = "Changes",
+       .title = "What if",
+       .help = "What dropping redundant writes or sorting draws by state would save",
+       .create = create<WhatIfPane>,
+       .needs = {&kContexts, &kPackets}},
       {.id = "compare",
+       .group = "Changes",
        .title = "Compare",
        .help = "What changed between two captures, frames or GPUs",
        .create = create<ComparePane>},

@@ -1,3 +1,4 @@
+// The one list of panes, with what each needs of a capture.
 #pragma once
 
 #include <vector>
@@ -6,19 +7,29 @@
 
 namespace rollscope::ui {
 
+// Something that a capture may lack.
+struct Need {
+  bool (*met)(const Snapshot& snapshot);
+  const char* lack;
+  const char* remedy;  // which recording would have it
+};
+
 struct PaneType {
   const char* id;  // for --view and Document::showPane()
+  const char* group;
   const char* title;
   const char* help;
   Pane* (*create)(Document& document);
-  // A tab with nothing to show is dimmed. It still opens, and its pane says why it is empty.
-  bool (*has_content)(const Snapshot& snapshot) = [](const Snapshot&) { return true; };
-  bool shows_events = false;  // findings and search lead to the first such pane with content, or else to Events
+  std::vector<const Need*> needs;  // the pane is shown only while all are met, and may rely on them
+  bool shows_events = false;       // findings and search lead to the first such pane, or else to Events
   bool details_panel = false;
   bool frame_strip = false;
+
+  // The first need that is not met, or null.
+  const Need* lackIn(const Snapshot& snapshot) const;
 };
 
-// In the order of their tabs.
+// In the order of the list at the window's side, a group after another.
 const std::vector<PaneType>& paneTypes();
 
 // Its place in that order, or -1.

@@ -1,3 +1,4 @@
+// Finds events by text or number. Enter goes to the next match, and with Shift to the one before.
 #pragma once
 
 #include <QWidget>
@@ -9,7 +10,6 @@ class QLineEdit;
 
 namespace rollscope::ui {
 
-// Finds events by text or number. Enter goes to the next match, and with Shift to the one before.
 class SearchBox : public QWidget {
  public:
   explicit SearchBox(Document& document);

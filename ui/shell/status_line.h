@@ -1,3 +1,4 @@
+// The foot of a capture's page: what the capture is, and how its loading goes.
 #pragma once
 
 #include <QFrame>
@@ -10,7 +11,6 @@ class QPushButton;
 
 namespace rollscope::ui {
 
-// The foot of a capture's page: what the capture is, and how its loading goes.
 class StatusLine : public QFrame {
  public:
   explicit StatusLine(Document& document);

@@ -1,3 +1,4 @@
+// Icons are painted, so they are sharp at any scale and follow the theme.
 #pragma once
 
 #include <QIcon>
@@ -9,7 +10,6 @@
 
 class QToolButton;
 
-// Icons are painted, so they are sharp at any scale and follow the theme.
 namespace rollscope::ui {
 
 enum class Glyph : std::uint8_t { kBack, kForward, kClose, kSidePanel, kSearch, kZoomIn, kZoomOut, kFit, kLogo };

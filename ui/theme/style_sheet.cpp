@@ -64,15 +64,10 @@ QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
-QTabWidget::pane { border: none; }
 QTabBar { outline: none; }
-QTabBar::tab { background: transparent; padding: 8px 11px; border-bottom: 2px solid transparent; }
-QTabBar::tab:hover { border-bottom-color: $border; }
-QTabBar::tab:selected { border-bottom-color: $accent; }
-QTabBar::tab:focus { background: $selection; }
-QTabBar[role="captures"]::tab { color: $muted; padding: 4px 8px; margin: 3px 2px; border: none; border-radius: 5px; }
-QTabBar[role="captures"]::tab:hover { background: $hover; }
-QTabBar[role="captures"]::tab:selected { color: $text; background: $selection; }
+QTabBar::tab { background: transparent; color: $muted; padding: 4px 8px; margin: 3px 2px; border-radius: 5px; }
+QTabBar::tab:hover { background: $hover; }
+QTabBar::tab:selected { color: $text; background: $selection; }
 QTabBar QToolButton { background: $surface; padding: 0; border-radius: 0; }
 QTabBar QToolButton[role="close"] { background: transparent; }
 
@@ -85,6 +80,11 @@ QTableView::item { padding: 0 5px; border: none; }
 QTreeView, QTableView { border-top: 1px solid $raised; }
 QTreeView:focus, QTableView:focus { border-top-color: $accent; }
 QTreeView::item:selected, QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
+QListView[role="sidebar"] { border-right: 1px solid $border; padding: 2px 6px; }
+QListView[role="sidebar"]::item { padding: 3px 6px; border: 1px solid transparent; border-radius: 5px; }
+QListView[role="sidebar"]::item:hover:!selected { background: $hover; }
+QListView[role="sidebar"]::item:focus { border-color: $accent; }
+QListView[role="sidebar"]::item:disabled { color: $muted; background: transparent; }
 QHeaderView { background: $raised; }
 QHeaderView::section {
   background: $raised; color: $muted; padding: 6px 7px 4px 7px; border: none;

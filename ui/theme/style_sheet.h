@@ -1,3 +1,4 @@
+// The style sheet that gives widgets the colours of a theme.
 #pragma once
 
 #include <QString>

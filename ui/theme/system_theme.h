@@ -1,3 +1,5 @@
+// Whether the desktop is light or dark. Qt 6.4 does not tell, so this asks the desktop's settings
+// portal, and else goes by the palette that the program started with.
 #pragma once
 
 #include <QDBusVariant>
@@ -6,8 +8,6 @@
 
 namespace rollscope::ui {
 
-// Whether the desktop is light or dark. Qt 6.4 does not tell, so this asks the desktop's settings
-// portal, and else goes by the palette that the program started with.
 class SystemTheme : public QObject {
   Q_OBJECT
 

@@ -1,3 +1,4 @@
+// Text for people: counts, paths, and rich text in which what a capture says stays text.
 #pragma once
 
 #include <QStringList>

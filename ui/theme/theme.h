@@ -1,3 +1,4 @@
+// The light and dark colours, by role.
 #pragma once
 
 #include <QColor>

@@ -1,3 +1,4 @@
+// A Qt Charts view in the colours of the theme.
 #pragma once
 
 #include <QChartView>
@@ -5,7 +6,6 @@
 
 namespace rollscope::ui {
 
-// A Qt Charts view in the colours of the theme.
 class ChartView : public QChartView {
  public:
   explicit ChartView(const QString& accessible_name);

@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QStyle>
 #include <QToolButton>
 
@@ -85,6 +86,39 @@ QVBoxLayout* makeFlushColumn(QWidget* owner) {
   column->setContentsMargins(0, 0, 0, 0);
   column->setSpacing(0);
   return column;
+}
+
+QVBoxLayout* makeSheet(QWidget* page, int widest) {
+  auto* sheet = new QWidget;
+  sheet->setMaximumWidth(widest);
+  auto* centred = new QHBoxLayout(page);
+  centred->setContentsMargins(0, 0, 0, 0);
+  centred->addWidget(sheet);
+  auto* column = new QVBoxLayout(sheet);
+  column->setContentsMargins(16, 14, 16, 14);
+  column->setSpacing(12);
+  return column;
+}
+
+QWidget* makeStack(QWidget* bar, QWidget* view) {
+  auto* stack = new QWidget;
+  QVBoxLayout* column = makeFlushColumn(stack);
+  column->addWidget(bar);
+  column->addWidget(view, 1);
+  return stack;
+}
+
+QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts, const QList<int>& sizes) {
+  auto* splitter = new QSplitter(orientation);
+  splitter->setHandleWidth(1);
+  splitter->setChildrenCollapsible(false);
+  for (QWidget* part : parts) {
+    splitter->addWidget(part);
+  }
+  if (!sizes.isEmpty()) {
+    splitter->setSizes(sizes);
+  }
+  return splitter;
 }
 
 QWidget* makeTightRow(std::initializer_list<QWidget*> widgets) {

@@ -1,3 +1,4 @@
+// The small parts that panes are made of, so that they all look alike.
 #pragma once
 
 #include <QFrame>
@@ -12,9 +13,9 @@ class QButtonGroup;
 class QHBoxLayout;
 class QPushButton;
 class QScrollArea;
+class QSplitter;
 class QVBoxLayout;
 
-// The small parts that panes are made of, so that they all look alike.
 namespace rollscope::ui {
 
 enum class TextStyle : std::uint8_t { kBody, kMuted, kStrong, kHeading, kFigure };
@@ -32,6 +33,13 @@ QPushButton* makeButton(const QString& text, ButtonStyle style, std::function<vo
 QScrollArea* makeScrollArea(QWidget* content);
 // A column with no margins or spacing, set as the layout of `owner`.
 QVBoxLayout* makeFlushColumn(QWidget* owner);
+// A column of cards, no wider than `widest`, in the middle of `page`.
+QVBoxLayout* makeSheet(QWidget* page, int widest);
+// `bar` above `view`.
+QWidget* makeStack(QWidget* bar, QWidget* view);
+// Its parts cannot be dragged shut.
+QSplitter* makeSplitter(Qt::Orientation orientation, std::initializer_list<QWidget*> parts,
+                        const QList<int>& sizes = {});
 QWidget* makeTightRow(std::initializer_list<QWidget*> widgets);
 QWidget* makeDivider();
 
@@ -72,7 +80,7 @@ class Card : public QFrame {
   QVBoxLayout* body_;
 };
 
-// Says why a pane has nothing to show, and what would fill it.
+// Says why there is nothing to show yet.
 class EmptyState : public QFrame {
  public:
   explicit EmptyState(const QString& title = {}, const QString& explanation = {});

@@ -185,7 +185,7 @@ TEST_F(WindowTest, ATraceWithNoSubmissionsOpensOnItsWavesAndSaysWhyComputeIsEmpt
   click("Open the timeline");
   EXPECT_EQ(paneInFront(), "waves");
   open(test::corpusPath("sqtt/gfx1100/gemm_se0.att"), "compute");
-  EXPECT_THAT(textIn(find("Compute")), HasSubstr("No submissions"));
+  EXPECT_THAT(textIn(window_), HasSubstr("No submissions"));
 }
 
 TEST_F(WindowTest, ANarrowWindowShrinksTheDetailsBeforeThePanesControls) {

@@ -1,7 +1,11 @@
 #include <QDropEvent>
+#include <QListWidget>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QSpinBox>
+#include <tuple>
 
+#include "tests/support/trace/stream_builder.h"
 #include "tests/ui/shell/window_fixture.h"
 #include "ui/shell/start/recent_files.h"
 
@@ -158,13 +162,53 @@ TEST_F(WindowTest, EveryPaneFitsASmallScreenAndNamesItsControls) {
   }
 }
 
-TEST_F(WindowTest, APaneWithNothingToShowSaysWhy) {
-  open(folder_.write("one.txt", "DRAW_INDEX_AUTO\n"), "rolls");
-  EXPECT_THAT(textIn(find("Rolls")), HasSubstr("No context rolls"));
-  for (const char* pane : {"timeline", "events"}) {
-    open(folder_.write("none.txt", "SET_CONTEXT_REG CB_TARGET_MASK=1\n"), pane);
-    EXPECT_THAT(textIn(window_), HasSubstr("holds no draws")) << pane;
-    EXPECT_FALSE(paneTypes()[paneIndex(pane)].has_content(document().snapshot())) << pane;
+TEST_F(WindowTest, APaneThatACaptureCannotFillSaysWhichRecordingWould) {
+  const auto one_draw = folder_.write("one.txt", "DRAW_INDEX_AUTO\n");
+  const auto no_draw = folder_.write("none.txt", "SET_CONTEXT_REG CB_TARGET_MASK=1\n");
+  const auto no_wave = folder_.write("trace", test::StreamBuilder(sqtt::Generation::kGfx12).dispatch().build());
+  const std::tuple<std::filesystem::path, const char*, const char*> cases[] = {
+      {one_draw, "rolls", "No context rolls"},
+      {one_draw, "compute", "No submissions were timed"},
+      {one_draw, "waves", "No thread trace"},
+      {no_draw, "timeline", "This capture holds no draws"},
+      {no_draw, "events", "This capture holds no draws"},
+      {no_wave, "waves", "No shader ran"},
+      {sample("wave-tiled.rscap"), "what-if", "Context state is unknown"}};
+  for (const auto& [path, pane, lack] : cases) {
+    open(path, pane);
+    EXPECT_THAT(textIn(find<QScrollArea>("Not captured")), testing::StartsWith(lack)) << pane;
+  }
+}
+
+TEST_F(WindowTest, TheListHoldsOnlyThePanesThatACaptureFills) {
+  open(sample("wave-tiled.rscap"));
+  auto& list = find<QListWidget>("Panes");
+  QStringList rows;
+  for (int row = 0; row < list.count(); ++row) {
+    rows << (list.isRowHidden(row) ? "" : list.item(row)->text());
+  }
+  rows.removeAll("");
+  EXPECT_THAT(rows.join(',').toStdString(),
+              testing::EndsWith("System,Work,Events,Compute,Changes,Compare,Not captured,5 panes"));
+  list.setFocus();
+  for (int step = 0; step < rows.indexOf("Work") - 1; ++step) {
+    press(Qt::Key_Down);
+  }
+  EXPECT_EQ(paneInFront(), "events");
+  click(*list.viewport(), list.visualItemRect(list.item(list.count() - 1)).center());
+  EXPECT_THAT(textIn(window_), HasSubstr("virtual Radeon"));
+}
+
+TEST_F(WindowTest, APaneStepsAsideWhenAReloadEmptiesItAndComesBack) {
+  const std::string rolling = "DRAW_INDEX_AUTO\nSET_CONTEXT_REG CB_TARGET_MASK=1\nDRAW_INDEX_AUTO\n";
+  for (const char* pane : {"timeline", "rolls", "state", "events"}) {
+    open(folder_.write("frame.txt", rolling), pane);
+    for (const std::string& listing : {std::string("SET_CONTEXT_REG CB_TARGET_MASK=1\n"), rolling}) {
+      folder_.write("frame.txt", listing);
+      document().reload();
+      finishJobs();
+      EXPECT_EQ(textIn(window_).find("Not captured") == std::string::npos, listing == rolling) << pane;
+    }
   }
 }
 

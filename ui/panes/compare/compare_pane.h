@@ -1,3 +1,4 @@
+// Two captures, two frames or two GPUs: what changed, and both timelines on one axis.
 #pragma once
 
 #include "core/output/page.h"
@@ -12,7 +13,6 @@ class SegmentedControl;
 class SidePicker;
 class TimelinePair;
 
-// Two captures, two frames or two GPUs: what changed, and both timelines on one axis.
 class ComparePane : public Pane {
   Q_OBJECT
 

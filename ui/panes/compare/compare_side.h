@@ -1,3 +1,4 @@
+// One side of a comparison, and the controls that choose it.
 #pragma once
 
 #include <QPointer>

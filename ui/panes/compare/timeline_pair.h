@@ -1,3 +1,4 @@
+// Two frames, one above the other, on one time axis.
 #pragma once
 
 #include <QWidget>
@@ -10,7 +11,6 @@ namespace rollscope::ui {
 
 class ElidedLabel;
 
-// Two frames, one above the other, on one time axis.
 class TimelinePair : public QWidget {
   Q_OBJECT
 

@@ -57,13 +57,6 @@ void WhatIfPane::rebuild() {
   const Report& report = document().report();
   job_.cancel();
   shown_frame_.reset();
-  if (!report.sort_by_state || !report.starvation) {
-    showEmpty("Nothing to predict from",
-              report.counts.rolls ? "A prediction reruns the stall model on packets, and a hardware trace holds none. "
-                                    "To get packets, choose File, Record a program, with a virtual Radeon as the GPU."
-                                  : whyNoContexts(report));
-    return;
-  }
   if (!user_chose_) {
     scenario_->setCurrent(report.sort_by_state->rolls < report.drop_redundant->rolls ? 1 : 0);
   }

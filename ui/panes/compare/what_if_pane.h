@@ -1,3 +1,4 @@
+// What dropping redundant writes or sorting by state would save, with the frame before and after.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -9,7 +10,6 @@ namespace rollscope::ui {
 class SegmentedControl;
 class TimelinePair;
 
-// What dropping redundant writes or sorting by state would save, with the frame before and after.
 class WhatIfPane : public Pane {
   Q_OBJECT
 

@@ -47,15 +47,11 @@ QString frameFigures(const compute::FrameTimeline& frame, const Report& report, 
 ComputePane::ComputePane(Document& document)
     : Pane(document),
       view_(new TimelineView),
-      splitter_(new QSplitter(Qt::Vertical)),
+
       workgroups_(new WorkgroupPanel(document)) {
   view_->setAccessibleName("Queue timeline");
   view_->setCornerText("measured");
-  splitter_->setChildrenCollapsible(false);
-  splitter_->setHandleWidth(1);
-  splitter_->addWidget(view_);
-  splitter_->addWidget(workgroups_);
-  splitter_->addWidget(makeCards());
+  splitter_ = makeSplitter(Qt::Vertical, {view_, workgroups_, makeCards()});
   splitter_->setStretchFactor(1, 1);
   splitter_->setStretchFactor(2, 1);
   column()->addWidget(makeBar());
@@ -66,12 +62,6 @@ ComputePane::ComputePane(Document& document)
   connect(view_, &TimelineView::selectionCleared, this, [this] { select({.frame = this->document().currentFrame()}); });
   connect(workgroups_, &WorkgroupPanel::chosen, this, &ComputePane::select);
   connect(&play_timer_, &QTimer::timeout, this, &ComputePane::playNextFrame);
-}
-
-bool ComputePane::hasContent(const Snapshot& snapshot) {
-  const auto& blocks = snapshot.capture->blocks;
-  return !snapshot.report->frames.empty() && snapshot.capture->info.timing != rscap::Timing::kNone &&
-         std::any_of(blocks.begin(), blocks.end(), [](const auto& block) { return !block->submits.empty(); });
 }
 
 QWidget* ComputePane::makeBar() {
@@ -116,19 +106,6 @@ QWidget* ComputePane::makeCards() {
 
 void ComputePane::rebuild() {
   wanted_frame_.reset();
-  if (!hasContent(document().snapshot())) {
-    job_.cancel();
-    tracks_.reset();
-    if (document().capture().trace) {
-      showEmpty("No submissions to show",
-                "This trace does not say how its work was submitted. The Waves pane shows its draws and dispatches.");
-      return;
-    }
-    showEmpty("No measured times to show",
-              "This view shows submissions and dispatches as a real GPU ran them. Record without a virtual Radeon: "
-              "rollscope record -o wave.rscap -- rollscope-wave --variant barriers");
-    return;
-  }
   const rscap::Info& info = document().capture().info;
   const bool instrumented = info.distortion.find("distorted") != std::string::npos;
   timing_->setText(instrumented                          ? "distorted times"
@@ -142,9 +119,6 @@ void ComputePane::rebuild() {
 }
 
 void ComputePane::showSelection(bool reveal) {
-  if (!hasContent(document().snapshot())) {
-    return;
-  }
   const std::vector<FrameSummary>& frames = document().report().frames;
   const std::uint32_t frame = frames[document().currentFrame()].frame;
   const QSignalBlocker quiet(scrubber_);

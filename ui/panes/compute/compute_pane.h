@@ -1,3 +1,4 @@
+// One frame as it was measured: submissions, queues and repeats, and beneath them the program's own plots.
 #pragma once
 
 #include <QTimer>
@@ -20,14 +21,11 @@ class RepeatCard;
 class TimelineView;
 class WorkgroupPanel;
 
-// One frame as it was measured: submissions, queues and repeats, and beneath them the program's own plots.
 class ComputePane : public Pane {
   Q_OBJECT
 
  public:
   explicit ComputePane(Document& document);
-
-  static bool hasContent(const Snapshot& snapshot);
 
  protected:
   void rebuild() override;
@@ -49,7 +47,7 @@ class ComputePane : public Pane {
   void playNextFrame();
 
   TimelineView* view_;
-  QSplitter* splitter_;
+  QSplitter* splitter_ = nullptr;
   WorkgroupPanel* workgroups_;
   QLabel* verdict_ = nullptr;
   QLabel* summary_ = nullptr;

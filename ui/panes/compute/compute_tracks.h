@@ -1,3 +1,4 @@
+// The tracks of one measured frame: the CPU's submit calls, then each queue.
 #pragma once
 
 #include "core/timeline/frame_timeline.h"
@@ -6,7 +7,6 @@
 
 namespace rollscope::ui {
 
-// The tracks of one measured frame: the CPU's submit calls, then each queue.
 class ComputeTracks {
  public:
   ComputeTracks(Snapshot snapshot, std::shared_ptr<const compute::FrameTimeline> frame);

@@ -1,3 +1,4 @@
+// A row along each buffer with races: red where workgroups race, amber where the invocations of one do.
 #pragma once
 
 #include <QWidget>
@@ -7,7 +8,6 @@
 
 namespace rollscope::ui {
 
-// A row along each buffer with races: red where workgroups race, amber where the invocations of one do.
 class ConflictStrip : public QWidget {
  public:
   // With a plot, the strip follows its x axis, taking point N for element N of each buffer.

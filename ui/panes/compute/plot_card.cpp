@@ -8,8 +8,8 @@
 #include <QWheelEvent>
 #include <cmath>
 
-#include "ui/panes/compute/chart_axes.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/chart_axes.h"
 
 namespace rollscope::ui {
 namespace {

@@ -1,3 +1,6 @@
+// One of the program's own charts. It opens on the part where the curves are not flat; the wheel zooms, a drag
+// pans and a double click shows it all. Its vertical range only grows from frame to frame, so that playing
+// shows the curves move and not the axis.
 #pragma once
 
 #include <optional>
@@ -8,9 +11,6 @@
 
 namespace rollscope::ui {
 
-// One of the program's own charts. It opens on the part where the curves are not flat; the wheel zooms, a drag
-// pans and a double click shows it all. Its vertical range only grows from frame to frame, so that playing
-// shows the curves move and not the axis.
 class PlotCard : public Card {
   Q_OBJECT
 

@@ -6,7 +6,7 @@
 #include <QValueAxis>
 
 #include "ui/document/event_text.h"
-#include "ui/panes/compute/chart_axes.h"
+#include "ui/widgets/chart_axes.h"
 
 namespace rollscope::ui {
 namespace {

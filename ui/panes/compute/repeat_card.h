@@ -1,3 +1,4 @@
+// One fold: its grid, and a histogram of how long each round took.
 #pragma once
 
 #include "core/timeline/frame_timeline.h"
@@ -6,7 +7,6 @@
 
 namespace rollscope::ui {
 
-// One fold: its grid, and a histogram of how long each round took.
 class RepeatCard : public Card {
  public:
   RepeatCard();

@@ -1,3 +1,5 @@
+// The workgroups and races of one dispatch of a --check-races capture: the selected one, or else the first
+// that races. It hides itself for any other capture.
 #pragma once
 
 #include <QPointer>
@@ -9,8 +11,6 @@ namespace rollscope::ui {
 
 class TimelineView;
 
-// The workgroups and races of one dispatch of a --check-races capture: the selected one, or else the first
-// that races. It hides itself for any other capture.
 class WorkgroupPanel : public QWidget {
   Q_OBJECT
 

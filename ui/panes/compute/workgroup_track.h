@@ -1,3 +1,4 @@
+// The workgroups of one dispatch as a track, with the races between them.
 #pragma once
 
 #include <set>

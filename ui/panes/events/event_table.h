@@ -1,3 +1,4 @@
+// The rows that a query gave. Nothing here walks them all.
 #pragma once
 
 #include <QAbstractTableModel>
@@ -9,7 +10,6 @@
 
 namespace rollscope::ui {
 
-// The rows that a query gave. Nothing here walks them all.
 class EventTableModel : public QAbstractTableModel {
  public:
   EventTableModel(const Document& document, QObject* parent);

@@ -137,11 +137,6 @@ std::optional<EventColumn> EventsPane::groupColumn() const { return kGroupings[g
 
 void EventsPane::rebuild() {
   const Capture& capture = document().capture();
-  if (capture.eventCount() == 0) {
-    job_.cancel();
-    showEmpty("No events", kNoEvents);
-    return;
-  }
   const auto show_if = [&](EventColumn which, bool shown) { table_->setColumnHidden(static_cast<int>(which), !shown); };
   for (const EventColumn which : {EventColumn::kStall, EventColumn::kContext, EventColumn::kCause}) {
     show_if(which, document().snapshot().schedule->first() != nullptr);

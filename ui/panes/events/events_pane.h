@@ -1,3 +1,4 @@
+// Every event as a table, and its ready-made views: the most expensive events, barriers and pipelines.
 #pragma once
 
 #include "core/analysis/events/event_query.h"
@@ -13,7 +14,6 @@ class ElidedLabel;
 class EventTable;
 class SegmentedControl;
 
-// Every event as a table, and its ready-made views: the most expensive events, barriers and pipelines.
 class EventsPane : public Pane {
   Q_OBJECT
 

@@ -70,18 +70,12 @@ void StatePane::showSelection(bool /*reveal*/) {
   const Capture& capture = document().capture();
   const Report& report = document().report();
   job_.cancel();
-  if (!report.counts.rolls || capture.gpu == nullptr) {
-    showEmpty("Context state is unknown", whyNoContexts(report));
-    return;
-  }
   const EventIndex wanted = document().selection().event.value_or(report.frames[document().currentFrame()].first_event);
   const auto later = drawFrom(capture, wanted, 1);
   const auto draw = later ? later : drawFrom(capture, wanted, -1);
-  if (!draw) {
-    showEmpty("No draws", "Context state matters only to draws, and this capture has none.");
+  if (!draw || capture.gpu == nullptr) {
     return;
   }
-  showContent();
   draw_ = *draw;
   caption_->setText(
       QString("State at %1 (%2)").arg(eventTitle(capture, draw_), toQString(basisName(countBasis(capture)))));

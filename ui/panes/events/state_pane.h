@@ -1,3 +1,4 @@
+// The context state in force at the selected draw, by API state.
 #pragma once
 
 #include "core/analysis/rolls/draw_state.h"
@@ -11,7 +12,6 @@ namespace rollscope::ui {
 class ElidedLabel;
 class SegmentedControl;
 
-// The context state in force at the selected draw, by API state.
 class StatePane : public Pane {
   Q_OBJECT
 

@@ -1,8 +1,8 @@
+// The parts of the overview. One that has nothing to say is null.
 #pragma once
 
 #include "ui/document/document.h"
 
-// The parts of the overview. One that has nothing to say is null.
 namespace rollscope::ui {
 
 QWidget* makeVerdictBanner(Document& document);

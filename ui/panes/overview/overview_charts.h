@@ -1,3 +1,4 @@
+// The charts of the overview.
 #pragma once
 
 #include "core/timeline/counter.h"

@@ -15,7 +15,6 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr int kCardGap = 12;
 constexpr int kChartHeight = 185;
 constexpr int kWidestPage = 1500;
 
@@ -53,11 +52,8 @@ void OverviewPane::rebuild() {
   in_flight_ = nullptr;
   charted_frame_.reset();
 
-  auto* sheet = new QWidget;
-  sheet->setMaximumWidth(kWidestPage);
-  auto* rows = new QVBoxLayout(sheet);
-  rows->setContentsMargins(16, 14, 16, 14);
-  rows->setSpacing(kCardGap);
+  auto* page = new QWidget;
+  QVBoxLayout* rows = makeSheet(page, kWidestPage);
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});
@@ -66,10 +62,6 @@ void OverviewPane::rebuild() {
   addRow(*rows, {makeCaptureCard(document())});
   rows->addStretch(1);
 
-  auto* page = new QWidget;
-  auto* centred = new QHBoxLayout(page);
-  centred->setContentsMargins(0, 0, 0, 0);
-  centred->addWidget(sheet);
   const int scrolled = scroll_->verticalScrollBar()->value();
   scroll_->takeWidget()->deleteLater();
   scroll_->setWidget(page);

@@ -1,3 +1,4 @@
+// The first thing seen of a capture: the verdict, the main figures, the findings, and charts.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -8,7 +9,6 @@ namespace rollscope::ui {
 
 class ChartView;
 
-// The first thing seen of a capture: the verdict, the main figures, the findings, and charts.
 class OverviewPane : public Pane {
  public:
   explicit OverviewPane(Document& document);

@@ -1,10 +1,10 @@
+// One bank: solid where a draw is at work, over a paler bar for as long as its context is held.
 #pragma once
 
 #include "ui/widgets/timeline/interval_track.h"
 
 namespace rollscope::ui {
 
-// One bank: solid where a draw is at work, over a paler bar for as long as its context is held.
 class ContextTrack : public IntervalTrack {
  public:
   ContextTrack(std::uint8_t bank, std::shared_ptr<const timeline::LaneStack> draws,

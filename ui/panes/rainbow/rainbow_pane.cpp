@@ -7,8 +7,8 @@
 
 #include "ui/document/event_text.h"
 #include "ui/document/terms.h"
-#include "ui/panes/rainbow/legend.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/legend.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"
 
@@ -68,17 +68,10 @@ QWidget* RainbowPane::makeControls() {
 }
 
 void RainbowPane::rebuild() {
-  const Schedule* schedule = document().snapshot().schedule->first();
-  if (schedule == nullptr || document().capture().eventCount() == 0) {
-    job_.cancel();
-    tracks_.reset();
-    showEmpty("No contexts to show", schedule == nullptr ? whyNoContexts(document().report()) : kNoEvents);
-    return;
-  }
-  run_->setVisible(schedule->basis == Basis::kModelled);
+  run_->setVisible(document().snapshot().schedule->first()->basis == Basis::kModelled);
   run_->setCurrent(static_cast<int>(document().snapshot().run));
   if (!tracks_) {
-    showEmpty("Laying out the timeline…", {});
+    showWaiting("Laying out the timeline…");
   }
   if (!tracks_ || tracks_->snapshot().schedule != document().snapshot().schedule) {
     build();

@@ -1,3 +1,4 @@
+// The context timeline, with its controls.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -10,7 +11,6 @@ namespace rollscope::ui {
 class Legend;
 class SegmentedControl;
 
-// The context timeline, with its controls.
 class RainbowPane : public Pane {
  public:
   explicit RainbowPane(Document& document);

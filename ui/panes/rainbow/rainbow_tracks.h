@@ -1,3 +1,4 @@
+// The tracks of the context timeline. For a what-if, pass a snapshot with that scenario's schedule.
 #pragma once
 
 #include "core/timeline/event_classes.h"
@@ -10,7 +11,6 @@ namespace rollscope::ui {
 
 QColor classColor(ColorBy by, std::uint8_t event_class);
 
-// The tracks of the context timeline. For a what-if, pass a snapshot with that scenario's schedule.
 class RainbowTracks {
  public:
   // `rainbow` must have been built from the snapshot's capture and schedule.

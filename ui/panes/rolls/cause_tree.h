@@ -1,3 +1,4 @@
+// What makes the context roll, the costliest first: API states in their groups, or labels, or pipelines.
 #pragma once
 
 #include <QTreeWidget>
@@ -9,7 +10,6 @@ namespace rollscope::ui {
 
 enum class CauseGrouping : std::uint8_t { kState, kLabel, kPipeline };
 
-// What makes the context roll, the costliest first: API states in their groups, or labels, or pipelines.
 class CauseTree : public QTreeWidget {
  public:
   CauseTree();

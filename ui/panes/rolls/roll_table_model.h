@@ -1,3 +1,4 @@
+// The draws behind a cause.
 #pragma once
 
 #include <QAbstractTableModel>
@@ -7,7 +8,6 @@
 
 namespace rollscope::ui {
 
-// The draws behind a cause.
 class RollTableModel : public QAbstractTableModel {
  public:
   enum Column : std::uint8_t { kEvent, kStall, kContext, kFrame, kLabel, kCause, kColumnCount };

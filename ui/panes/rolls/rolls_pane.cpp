@@ -105,14 +105,6 @@ void RollsPane::rebuild() {
   const Report& report = document().report();
   job_.cancel();
   model_->setRolls({});
-  if (!report.counts.rolls) {
-    showEmpty("Rolls are unknown", whyNoContexts(report));
-    return;
-  }
-  if (*report.counts.rolls == 0) {
-    showEmpty("No context rolls", "No state was written between any two draws of this capture.");
-    return;
-  }
   summary_->setText(QString("%1 in %2, %3 redundant (%4)")
                         .arg(countText(*report.counts.rolls, "roll"),
                              countText(report.counts.draws.value_or(0), "draw"),

@@ -1,3 +1,4 @@
+// The causes of rolls above, and the draws behind the chosen cause below.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -12,7 +13,6 @@ class CauseTree;
 class RollTableModel;
 class SegmentedControl;
 
-// The causes of rolls above, and the draws behind the chosen cause below.
 class RollsPane : public Pane {
  public:
   explicit RollsPane(Document& document);

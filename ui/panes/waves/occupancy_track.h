@@ -1,3 +1,4 @@
+// Some groups of an Occupancy, stacked, in as much detail as the view needs.
 #pragma once
 
 #include "core/timeline/occupancy.h"
@@ -5,7 +6,6 @@
 
 namespace rollscope::ui {
 
-// Some groups of an Occupancy, stacked, in as much detail as the view needs.
 class OccupancyTrack : public Track {
  public:
   struct Series {

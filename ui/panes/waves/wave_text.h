@@ -1,3 +1,4 @@
+// The names and colours of waves, their groups and their units.
 #pragma once
 
 #include "core/base/time_format.h"
@@ -5,7 +6,6 @@
 #include "core/timeline/wave_index.h"
 #include "ui/theme/text.h"
 
-// The names and colours of waves, their groups and their units.
 namespace rollscope::ui {
 
 QString groupName(const trace::WaveIndex& index, trace::Grouping grouping, std::size_t group);

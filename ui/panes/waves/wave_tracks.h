@@ -1,3 +1,4 @@
+// Lays out a thread trace, and makes the tracks of the waves pane.
 #pragma once
 
 #include <map>

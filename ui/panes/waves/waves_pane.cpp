@@ -4,8 +4,8 @@
 #include <QComboBox>
 #include <QKeyEvent>
 
-#include "ui/panes/rainbow/legend.h"
 #include "ui/panes/waves/wave_text.h"
+#include "ui/widgets/legend.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"
 
@@ -58,7 +58,7 @@ QWidget* WavesPane::makeControls() {
 
 void WavesPane::rebuild() {
   const Snapshot& snapshot = document().snapshot();
-  const auto& trace = snapshot.capture->trace;
+
   if (wanted_.snapshot.capture != snapshot.capture) {
     job_.cancel();
     wanted_ = {.snapshot = snapshot, .grouping = wanted_.grouping};
@@ -67,25 +67,14 @@ void WavesPane::rebuild() {
     tracks_.reset();
     build();
   }
-  if (!trace) {
-    showEmpty("No waves to show",
-              "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
-              "(MESA_VK_TRACE=rgp), or .att files from ROCm.");
-  } else if (trace->waveCount() == 0) {
-    showEmpty("No waves in this trace",
-              "No shader ran on the traced engines. A small dispatch runs on one engine only: open all of a run's .att "
-              "files together.");
-  } else if (!tracks_) {
-    showEmpty("Laying out " + countText(trace->waveCount(), "wave") + "…", {});
+  if (!tracks_) {
+    showWaiting("Laying out " + countText(snapshot.capture->trace->waveCount(), "wave") + "…");
   }
 }
 
 void WavesPane::build() {
-  const auto& capture = wanted_.snapshot.capture;
-  if (capture && capture->trace && capture->trace->waveCount() > 0) {
-    job_.start([layout = wanted_] { return layout.completed(); },
-               [this](WaveLayout layout) { present(std::move(layout)); });
-  }
+  job_.start([layout = wanted_] { return layout.completed(); },
+             [this](WaveLayout layout) { present(std::move(layout)); });
 }
 
 void WavesPane::present(WaveLayout layout) {

@@ -1,3 +1,4 @@
+// Wavefront occupancy above the events that caused it, down to single waves.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -10,7 +11,6 @@ namespace rollscope::ui {
 
 class Legend;
 
-// Wavefront occupancy above the events that caused it, down to single waves.
 class WavesPane : public Pane {
  public:
   explicit WavesPane(Document& document);

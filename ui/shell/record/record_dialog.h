@@ -1,3 +1,5 @@
+// Runs `rollscope record` and shows what it and the program print. Closes once there is a capture,
+// and stays open, with the cause, if there is none.
 #pragma once
 
 #include <QDateTime>
@@ -13,8 +15,6 @@ namespace rollscope::ui {
 
 class RecordForm;
 
-// Runs `rollscope record` and shows what it and the program print. Closes once there is a capture,
-// and stays open, with the cause, if there is none.
 class RecordDialog : public QDialog {
   Q_OBJECT
 

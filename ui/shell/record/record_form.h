@@ -1,3 +1,4 @@
+// The choices of `rollscope record`, as a form that remembers them.
 #pragma once
 
 #include <QStringList>
@@ -12,7 +13,6 @@ class QLineEdit;
 
 namespace rollscope::ui {
 
-// The choices of `rollscope record`, as a form that remembers them.
 class RecordForm : public QWidget {
   Q_OBJECT
 

@@ -1,9 +1,9 @@
+// The captures that were opened last, newest first, kept between runs. Each is a list of paths,
+// since thread traces may come as several files.
 #pragma once
 
 #include <QStringList>
 
-// The captures that were opened last, newest first, kept between runs. Each is a list of paths,
-// since thread traces may come as several files.
 namespace rollscope::ui {
 
 QList<QStringList> recentCaptures();

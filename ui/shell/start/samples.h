@@ -1,3 +1,4 @@
+// The samples that the start page offers.
 #pragma once
 
 #include <QList>

@@ -1,3 +1,4 @@
+// What the window shows before a capture is open: ways to get one, recent ones and samples.
 #pragma once
 
 #include <QWidget>
@@ -6,7 +7,6 @@ class QVBoxLayout;
 
 namespace rollscope::ui {
 
-// What the window shows before a capture is open: ways to get one, recent ones and samples.
 class StartPage : public QWidget {
   Q_OBJECT
 

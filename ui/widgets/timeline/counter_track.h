@@ -1,3 +1,5 @@
+// One step counter, or several stacked. Each pixel shows the mean over its time; a lone counter
+// also shows its peak, paler.
 #pragma once
 
 #include "core/timeline/counter.h"
@@ -11,8 +13,6 @@ struct CounterSeries {
   ColorSource color;
 };
 
-// One step counter, or several stacked. Each pixel shows the mean over its time; a lone counter
-// also shows its peak, paler.
 class CounterTrack : public Track {
  public:
   // `full_scale` is the value at the top of the track.

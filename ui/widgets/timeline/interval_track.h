@@ -1,11 +1,11 @@
+// Rows of bars. Bars too small to tell apart become a band whose strength shows how full it is.
+// The callbacks run only for what is on screen; each may be left empty.
 #pragma once
 
 #include "ui/widgets/timeline/track.h"
 
 namespace rollscope::ui {
 
-// Rows of bars. Bars too small to tell apart become a band whose strength shows how full it is.
-// The callbacks run only for what is on screen; each may be left empty.
 class IntervalTrack : public Track {
  public:
   // To share lanes that live in a larger object: `{owner, &owner->lanes}`.

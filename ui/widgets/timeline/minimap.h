@@ -1,3 +1,4 @@
+// The whole extent in small, with the part in view framed. Click or drag to go there.
 #pragma once
 
 #include <QPixmap>
@@ -8,7 +9,6 @@
 
 namespace rollscope::ui {
 
-// The whole extent in small, with the part in view framed. Click or drag to go there.
 class Minimap : public QWidget {
  public:
   Minimap(std::shared_ptr<TimeAxis> axis, QWidget* parent);

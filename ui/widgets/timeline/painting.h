@@ -1,3 +1,4 @@
+// Strokes that tracks and the view have in common.
 #pragma once
 
 #include <QColor>
@@ -8,7 +9,6 @@
 
 class QPainter;
 
-// Strokes that tracks and the view have in common.
 namespace rollscope::ui {
 
 // The same range over the screen's own pixels, which are finer at a scale above 1.

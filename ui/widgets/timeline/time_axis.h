@@ -1,3 +1,5 @@
+// The part of a timeline that is in view, and the range that the user marked. Views that share an
+// axis zoom and pan together.
 #pragma once
 
 #include <QObject>
@@ -10,8 +12,6 @@ namespace rollscope::ui {
 using timeline::Time;
 using timeline::TimeRange;
 
-// The part of a timeline that is in view, and the range that the user marked. Views that share an
-// axis zoom and pan together.
 class TimeAxis : public QObject {
   Q_OBJECT
 

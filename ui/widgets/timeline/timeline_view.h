@@ -1,3 +1,4 @@
+// The widget that shows every timeline, from tracks on a time axis.
 #pragma once
 
 #include <QWidget>

@@ -1,3 +1,4 @@
+// What a timeline asks of each of its bands, and the items on them.
 #pragma once
 
 #include <QColor>

@@ -1,3 +1,4 @@
+// Gives each track of a timeline its place and height.
 #pragma once
 
 #include <vector>

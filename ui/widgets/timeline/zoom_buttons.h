@@ -1,3 +1,4 @@
+// Zoom out, zoom in and show everything, for a pane's bar.
 #pragma once
 
 class QWidget;
@@ -6,7 +7,6 @@ namespace rollscope::ui {
 
 class TimelineView;
 
-// Zoom out, zoom in and show everything, for a pane's bar.
 QWidget* makeZoomButtons(TimelineView& view);
 
 }  // namespace rollscope::ui

@@ -78,11 +78,6 @@ class ComputePaneTest : public testing::Test {
   std::optional<ComputePane> pane_;
 };
 
-TEST_F(ComputePaneTest, SaysWhichRecordingWouldFillIt) {
-  open("DRAW_INDEX_AUTO\n");
-  EXPECT_THAT(text(), HasSubstr("rollscope record"));
-}
-
 TEST_F(ComputePaneTest, ScrubbingMovesTheFiguresTheVerdictAndThePlots) {
   openTwoFrames();
   EXPECT_THAT(text(), testing::AllOf(HasSubstr("Correct"), HasSubstr("11 dispatches"), HasSubstr("9 × a"),

@@ -7,9 +7,8 @@
 #include <QLabel>
 
 #include "tests/support/files.h"
-#include "tests/support/trace/stream_builder.h"
 #include "tests/support/trace/synthetic_frame.h"
-#include "ui/panes/waves/system_pane.h"
+#include "ui/panes/overview/system_pane.h"
 
 namespace rollscope::ui {
 namespace {
@@ -95,14 +94,6 @@ TEST_F(SyntheticWavesPane, AnEventSelectedElsewhereIsHighlighted) {
   document->select({.event = 4});
   ASSERT_EQ(view().highlights().size(), 1);
   EXPECT_EQ(view().highlights()[0].id, 4);
-}
-
-TEST_F(SyntheticWavesPane, SaysWhyItIsEmpty) {
-  open<WavesPane>("DRAW_INDEX_2\n");
-  EXPECT_THAT(visibleText(), HasSubstr("Open a .rgp file"));
-  pane.reset();
-  open<WavesPane>(test::StreamBuilder(sqtt::Generation::kGfx12).dispatch().build());
-  EXPECT_THAT(visibleText(), HasSubstr("No shader ran"));
 }
 
 TEST_F(SyntheticWavesPane, TheSystemPaneShowsTheDeviceAndTheChecks) {

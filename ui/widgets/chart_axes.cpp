@@ -1,4 +1,4 @@
-#include "ui/panes/compute/chart_axes.h"
+#include "ui/widgets/chart_axes.h"
 
 #include <QChart>
 #include <QValueAxis>

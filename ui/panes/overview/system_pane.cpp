@@ -1,4 +1,4 @@
-#include "ui/panes/waves/system_pane.h"
+#include "ui/panes/overview/system_pane.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>

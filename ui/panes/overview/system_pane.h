@@ -1,3 +1,4 @@
+// What a capture says about the GPU, the host and the way it was recorded.
 #pragma once
 
 #include "ui/document/pane.h"
@@ -6,7 +7,6 @@ class QScrollArea;
 
 namespace rollscope::ui {
 
-// What a capture says about the GPU, the host and the way it was recorded.
 class SystemPane : public Pane {
  public:
   explicit SystemPane(Document& document) : Pane(document) {}

@@ -1,3 +1,4 @@
+// Axes with round ticks, for Qt Charts.
 #pragma once
 
 class QAbstractSeries;

@@ -1,3 +1,4 @@
+// A row of colours with their meanings: as many as fit, and all of them in its tooltip.
 #pragma once
 
 #include <QWidget>
@@ -6,7 +7,6 @@
 
 namespace rollscope::ui {
 
-// A row of colours with their meanings: as many as fit, and all of them in its tooltip.
 class Legend : public QWidget {
  public:
   struct Entry {

@@ -1,4 +1,4 @@
-#include "ui/panes/rainbow/legend.h"
+#include "ui/widgets/legend.h"
 
 #include <QPainter>
 
