@@ -47,18 +47,13 @@ struct QueueContents {
 
 class FrameTimelineBuilder {
  public:
-  FrameTimelineBuilder(const Capture& capture, std::uint32_t frame) : capture_(capture), timeline_{.frame = frame} {
-    for (const auto& block : capture.blocks) {
-      if (block->frame == frame) {
-        blocks_.push_back(block.get());
-      }
-    }
-  }
+  FrameTimelineBuilder(const Capture& capture, std::uint32_t frame)
+      : capture_(capture), timeline_{.frame = frame}, blocks_(capture.frame(frame)) {}
 
   FrameTimeline build() {
     timeline_.first_event = blocks_.empty() ? 0 : blocks_.front()->first_event;
     findOrigin();
-    for (const Block* block : blocks_) {
+    for (const auto& block : blocks_) {
       addBlock(*block);
     }
     fillLanes(timeline_.submit_calls, submit_calls_);
@@ -71,7 +66,7 @@ class FrameTimelineBuilder {
  private:
   void findOrigin() {
     std::optional<std::int64_t> earliest_ns;
-    for (const Block* block : blocks_) {
+    for (const auto& block : blocks_) {
       for (const rscap::Submit& submit : block->submits) {
         for (const std::int64_t ns : {submit.cpu_start_ns, submit.gpu_start_ns}) {
           earliest_ns = isSpan(ns, ns) ? std::min(earliest_ns.value_or(ns), ns) : earliest_ns;
@@ -245,7 +240,7 @@ class FrameTimelineBuilder {
 
   const Capture& capture_;
   FrameTimeline timeline_;
-  std::vector<const Block*> blocks_;
+  Blocks blocks_;
   std::vector<Interval> submit_calls_;
   std::map<rscap::QueueId, QueueContents> queues_;
   std::map<std::array<std::uint32_t, 5>, std::uint32_t> keys_;

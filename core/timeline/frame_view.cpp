@@ -54,10 +54,19 @@ timeline::TimeRange FrameView::extent() const {
   return {0, rainbow ? rainbow->extent.end : std::max(work.extent().end, barriers.extent().end)};
 }
 
+bool FrameView::holds(EventIndex event) const {
+  const Block* const block = capture->locate(event).block;
+  return block != nullptr && block->first_event <= event;
+}
+
+Capture onlyFrame(Capture capture, std::uint32_t frame) {
+  capture.blocks = capture.frame(frame);
+  return capture;
+}
+
 FrameView buildFrameView(const Capture& capture, std::uint32_t frame, const ModelSettings& settings, Run run,
                          Scenario scenario) {
-  auto alone = std::make_shared<Capture>(capture);
-  std::erase_if(alone->blocks, [&](const auto& block) { return block->frame != frame; });
+  const auto alone = std::make_shared<const Capture>(onlyFrame(capture, frame));
   CaptureSchedule schedule = scheduleCapture(*alone, settings, run, scenario);
   FrameView view{.capture = alone};
   if (schedule.first() != nullptr) {

@@ -16,7 +16,11 @@ struct FrameView {
   timeline::LaneStack barriers{1};
 
   timeline::TimeRange extent() const;
+  bool holds(EventIndex event) const;
 };
+
+// A capture of that frame alone. Its events keep their numbers.
+Capture onlyFrame(Capture capture, std::uint32_t frame);
 
 FrameView buildFrameView(const Capture& capture, std::uint32_t frame, const ModelSettings& settings, Run run,
                          Scenario scenario = Scenario::kRecorded);

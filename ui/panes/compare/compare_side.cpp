@@ -13,8 +13,7 @@ namespace rollscope::ui {
 TimelinePair::Side ComparedCapture::prepare(const QString& role) const {
   Snapshot chosen = snapshot;
   if (frame || gpu != nullptr) {
-    auto capture = std::make_shared<Capture>(*snapshot.capture);
-    std::erase_if(capture->blocks, [&](const auto& block) { return block->frame != frame.value_or(block->frame); });
+    auto capture = std::make_shared<Capture>(frame ? onlyFrame(*snapshot.capture, *frame) : *snapshot.capture);
     capture->gpu = gpu != nullptr ? gpu : capture->gpu;
     chosen.capture = capture;
     chosen.report = std::make_shared<const Report>(analyze(*capture, snapshot.settings));

@@ -61,6 +61,7 @@ void TimelinePair::fill(Half& half, const Side& side) {
   Snapshot snapshot = side.snapshot;
   snapshot.capture = side.view->capture;
   snapshot.schedule = side.view->schedule;
+  half.frame = side.view;
   half.caption->setText(side.caption);
   if (!side.view->rainbow) {
     half.rainbow.reset();
@@ -86,8 +87,7 @@ void TimelinePair::highlight(std::size_t side, std::optional<EventIndex> event) 
   }
   half.view->setHighlights({});
   half.view->setLinks({});
-  const Capture& frame = *half.rainbow->snapshot().capture;
-  if (event && *event >= frame.blocks.front()->first_event && *event < frame.eventCount()) {
+  if (event && half.frame->holds(*event)) {
     half.rainbow->highlight(*half.view, *event);
   }
 }

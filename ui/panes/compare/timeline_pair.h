@@ -34,6 +34,7 @@ class TimelinePair : public QWidget {
   struct Half {
     ElidedLabel* caption = nullptr;
     TimelineView* view = nullptr;
+    std::shared_ptr<const FrameView> frame;
     std::unique_ptr<RainbowTracks> rainbow;
   };
 

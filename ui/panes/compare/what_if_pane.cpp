@@ -13,10 +13,7 @@ namespace rollscope::ui {
 namespace {
 
 QString frameCaption(const QString& title, const FrameView& view) {
-  std::uint64_t stalls = 0;
-  for (const auto& schedule : view.schedule->blocks) {
-    stalls += schedule ? schedule->stalls.size() : 0;
-  }
+  const std::uint64_t stalls = view.rainbow ? view.rainbow->stalls.total(view.extent()).count : 0;
   return QString("%1: %2, %3").arg(title, toQString(formatNs(view.extent().end)), countText(stalls, "stall"));
 }
 
