@@ -129,7 +129,7 @@ void CapturePage::bringUpPane() {
     panes_[current_]->setAccessibleName(type.title);
     pane_stack_->addWidget(panes_[current_]);
   }
-  title_->setText(filled ? type.title : "Not captured");
+  title_->setText(filled ? type.title : "Absent panes");
   help_->setText(filled ? type.help : "The panes that this capture cannot fill, and the recordings that would");
   list_->showPanes(document_.snapshot(), current_);
   arrange();

@@ -37,7 +37,7 @@ PaneList::PaneList() {
     item->setToolTip(type.help);
     item->setData(Qt::UserRole, paneIndex(type.id));
   }
-  add_heading("Not captured");
+  add_heading("Absent");
   (new QListWidgetItem(this))->setToolTip("Which recording would fill them");
   connect(this, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
     if (item != nullptr) {
@@ -97,7 +97,7 @@ QWidget* makeAbsentPanesPage(const Snapshot& snapshot, int wanted) {
   }
   cards->addStretch(1);
   QScrollArea* page = makeScrollArea(sheet);
-  page->setAccessibleName("Not captured");
+  page->setAccessibleName("Absent panes");
   return page;
 }
 

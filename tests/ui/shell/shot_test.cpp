@@ -36,9 +36,10 @@ TEST_F(ShotTest, DrawsTheWindowWithNoDisplayInTheSizeAndThemeAskedFor) {
 
 TEST_F(ShotTest, BadInputNamesItsCauseAndWritesNothing) {
   const std::pair<std::vector<std::string>, const char*> cases[] = {
-      {{"--view", "pie"}, "timeline, rolls"}, {{"--size", "9x"}, "WxH"},         {{"--theme", "blue"}, "light or dark"},
-      {{"--gpu", "voodoo"}, "navi21"},        {{"--event", "5000"}, "has 1000"}, {{"--frame", "-1"}, "frame"},
-      {{"-o", listing_}, "läuft.txt"},        {{"--colour"}, "colour"}};
+      {{"--view", "pie"}, "overview, timeline"}, {{"--size", "9x"}, "WxH"},
+      {{"--theme", "blue"}, "light or dark"},    {{"--gpu", "voodoo"}, "navi21"},
+      {{"--event", "5000"}, "has 1000"},         {{"--frame", "-1"}, "frame"},
+      {{"-o", listing_}, "läuft.txt"},           {{"--colour"}, "colour"}};
   for (const auto& [options, cause] : cases) {
     const test::CommandResult result = shoot(listing_, options);
     EXPECT_EQ(result.status, 2) << options[0];
