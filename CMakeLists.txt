@@ -45,6 +45,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_program(GLSLANG_VALIDATOR glslangValidator REQUIRED)
 
 include(resources/cmake/targets.cmake)
+include(resources/cmake/protobuf.cmake)
 add_subdirectory(capture_format)
 add_subdirectory(core)
 if(ROLLSCOPE_GUI)

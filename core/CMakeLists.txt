@@ -10,5 +10,5 @@ endforeach()
 file(CONFIGURE OUTPUT generated/register_tables.inc CONTENT "@entries@" @ONLY)
 
 rollscope_library(rs_core FOLDERS . LINKS rs_format)
-target_link_libraries(rs_core PRIVATE nlohmann_json::nlohmann_json)
-target_include_directories(rs_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(rs_core PRIVATE nlohmann_json::nlohmann_json protobuf::libprotobuf-lite)
+rollscope_protos(rs_core CLASSES *.proto)

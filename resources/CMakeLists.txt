@@ -19,6 +19,7 @@ if(ROLLSCOPE_GUI)
 endif()
 
 # These libraries are compiled in, so their notices ship too.
-foreach(package spirv-tools libprotozero-dev libxxhash-dev libzstd-dev libcli11-dev nlohmann-json3-dev libexpected-dev)
+foreach(package spirv-tools libprotobuf-dev libprotozero-dev libxxhash-dev libzstd-dev libcli11-dev nlohmann-json3-dev
+    libexpected-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/rollscope/third-party RENAME ${package}.txt OPTIONAL)
 endforeach()

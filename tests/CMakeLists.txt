@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(Protobuf REQUIRED)
 include(GoogleTest)
 
 set(ROLLSCOPE_CORPUS "${PROJECT_SOURCE_DIR}/../shared/corpus" CACHE PATH "Real test data; tests that need it skip without it")

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "capture_format/rscap/records.h"
 #include "capture_format/support/bytes.h"
@@ -34,21 +33,6 @@ static_assert(sizeof(ChunkHeader) == 32);
 std::uint32_t headerChecksum(const ChunkHeader& header);
 std::uint64_t payloadChecksum(Bytes stored);
 
-struct Index {
-  std::vector<std::int64_t> offset;
-  std::vector<std::uint32_t> frame;
-
-  static void fields(auto& self, auto&& field) {
-    field(1, self.offset, AsDeltas{});
-    field(2, self.frame);
-  }
-};
-
-struct End {
-  SharedWords index_offset;
-
-  static void fields(auto& self, auto&& field) { field(1, self.index_offset); }
-};
 inline constexpr std::size_t kEndChunkBytes = sizeof(ChunkHeader) + 10;
 
 }  // namespace rollscope::rscap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <protozero/pbf_reader.hpp>
 #include <protozero/pbf_writer.hpp>
 #include <string>
@@ -11,11 +12,12 @@
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
 
-// Protobuf's wire format for any struct with a `fields` function (see records.h).
+// Protobuf's wire format for the structs that are generated from this folder's .proto files. It needs no library at
+// run time, so the injected libraries can use it.
 //
 //   unsigned, bool, enum   uint32, uint64, bool, enum     std::string, SharedBytes   string, bytes
-//   signed                 sint64                         SharedWords                repeated fixed32
-//   float, double          float, double                  std::vector<T>             repeated T, packed
+//   signed                 sint32, sint64                 SharedWords                repeated fixed32
+//   float, double          float, double                  std::vector<T>             repeated T, packed; no bool
 namespace rollscope::rscap {
 namespace wire {
 
@@ -277,9 +279,8 @@ Result<T> decode(Bytes bytes, std::size_t* unknown_fields = nullptr) {
 }
 
 template <wire::Message T>
-Extension makeExtension(std::string type, const T& message) {
-  const auto encoded = std::make_shared<const std::string>(encode(message));
-  return {std::move(type), SharedBytes(encoded, asBytes(*encoded))};
+Extension makeExtension(const T& message) {
+  return {T::kType, shareBytes(encode(message))};
 }
 
 }  // namespace rollscope::rscap

@@ -84,7 +84,7 @@ bool isSound(const Execution& execution) {
 
 }  // namespace
 
-rscap::Extension encodeExecution(const Execution& execution) { return rscap::makeExtension(kExecutionType, execution); }
+rscap::Extension encodeExecution(const Execution& execution) { return rscap::makeExtension(execution); }
 
 Result<Execution> decodeExecution(const rscap::Extension& extension) {
   auto execution = rscap::decode<Execution>(extension.payload);

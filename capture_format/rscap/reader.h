@@ -9,6 +9,7 @@
 
 struct ZSTD_DCtx_s;
 
+// Turns the bytes of a .rscap file into records.
 namespace rollscope::rscap {
 
 bool isNative(Bytes file);

@@ -8,6 +8,7 @@
 
 #include "capture_format/rscap/records.h"
 
+// Numbers a capture's strings, labels, pipelines and queues.
 namespace rollscope::rscap {
 
 // Hands out the ids that batches use. Equal strings and labels get one id. Not thread-safe.

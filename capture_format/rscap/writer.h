@@ -10,6 +10,7 @@
 
 struct ZSTD_CCtx_s;
 
+// Turns records into the bytes of a .rscap file.
 namespace rollscope::rscap {
 
 // Writes records as a .rscap stream. Each record goes out at once as one whole chunk, so a program

@@ -1,32 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
-#include <protozero/pbf_writer.hpp>
 #include <queue>
 
 #include "core/analysis/rolls/draw_state.h"
+#include "core/output/perfetto.pb.h"
 #include "core/output/slices.h"
 
 namespace rollscope {
 namespace {
 
-using protozero::pbf_writer;
-
-// Field numbers from Perfetto's trace.proto and the files that it imports.
-enum TraceField { kTracePacket = 1 };
-enum PacketField { kTimestamp = 8, kSequenceId = 10, kTrackEvent = 11, kTrackDescriptor = 60 };
-enum DescriptorField { kUuid = 1, kTrackName = 2, kParentUuid = 5, kCounterDescriptor = 8 };
-enum EventField {
-  kAnnotations = 4,
-  kEventType = 9,
-  kTrackUuid = 11,
-  kCategories = 22,
-  kEventName = 23,
-  kCounterValue = 30
-};
-enum EventType { kSliceBegin = 1, kSliceEnd = 2, kCounterSample = 4 };
-enum AnnotationField { kUintValue = 3, kStringValue = 6, kAnnotationName = 10 };
+using perfetto::TrackEvent;
 
 class PerfettoWriter {
  public:
@@ -46,57 +32,63 @@ class PerfettoWriter {
       return;
     }
     const std::uint64_t track = freeLane(slice);
-    addEvent(slice.start_ns, kSliceBegin, track, [&](pbf_writer& event) {
-      event.add_string(kCategories, basisName(slice.basis).data());
-      event.add_string(kEventName, slice.name.data(), slice.name.size());
-      if (slice.block != nullptr) {
-        annotate(*slice.block, slice.row, event);
-      }
-    });
-    addEvent(slice.end_ns, kSliceEnd, track, [](pbf_writer&) {});
+    TrackEvent& begin = addEvent(slice.start_ns, TrackEvent::TYPE_SLICE_BEGIN, track);
+    begin.add_categories()->assign(basisName(slice.basis));
+    begin.mutable_name()->assign(slice.name);
+    if (slice.block != nullptr) {
+      annotate(*slice.block, slice.row, begin);
+    }
+    addEvent(slice.end_ns, TrackEvent::TYPE_SLICE_END, track);
   }
 
-  void finish() { retireUntil(std::numeric_limits<std::int64_t>::max()); }
+  void finish() {
+    retireUntil(std::numeric_limits<std::int64_t>::max());
+    flush();
+  }
 
  private:
   template <typename T>
   using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
-  template <typename Fill>
-  void addPacket(Fill fill) {
-    buffer_.clear();
-    {
-      pbf_writer trace(buffer_);
-      pbf_writer packet(trace, kTracePacket);
-      packet.add_uint32(kSequenceId, 1);
-      fill(packet);
-    }
+  // Few enough to stay in the cache.
+  static constexpr int kPacketsPerWrite = 32;
+
+  // A cleared message keeps its memory for the next packets.
+  void flush() {
+    trace_.SerializeToString(&buffer_);
     write_(buffer_);
+    trace_.Clear();
   }
 
-  template <typename Fill>
-  void addEvent(std::int64_t ns, EventType type, std::uint64_t track, Fill fill) {
-    addPacket([&](pbf_writer& packet) {
-      packet.add_uint64(kTimestamp, std::max<std::int64_t>(ns, 0));
-      pbf_writer event(packet, kTrackEvent);
-      event.add_enum(kEventType, type);
-      event.add_uint64(kTrackUuid, track);
-      fill(event);
-    });
+  // The packet may be filled until the next is added.
+  perfetto::TracePacket& addPacket() {
+    if (trace_.packet_size() == kPacketsPerWrite) {
+      flush();
+    }
+    perfetto::TracePacket& packet = *trace_.add_packet();
+    packet.set_trusted_packet_sequence_id(1);
+    return packet;
+  }
+
+  TrackEvent& addEvent(std::int64_t ns, TrackEvent::Type type, std::uint64_t track) {
+    perfetto::TracePacket& packet = addPacket();
+    packet.set_timestamp(std::max<std::int64_t>(ns, 0));
+    TrackEvent& event = *packet.mutable_track_event();
+    event.set_type(type);
+    event.set_track_uuid(track);
+    return event;
   }
 
   std::uint64_t addTrack(const std::string& name, std::uint64_t parent, bool counter = false) {
-    addPacket([&](pbf_writer& packet) {
-      pbf_writer descriptor(packet, kTrackDescriptor);
-      descriptor.add_uint64(kUuid, ++last_uuid_);
-      descriptor.add_string(kTrackName, name);
-      if (parent != 0) {
-        descriptor.add_uint64(kParentUuid, parent);
-      }
-      if (counter) {
-        descriptor.add_string(kCounterDescriptor, "");
-      }
-    });
+    perfetto::TrackDescriptor& track = *addPacket().mutable_track_descriptor();
+    track.set_uuid(++last_uuid_);
+    track.set_name(name);
+    if (parent != 0) {
+      track.set_parent_uuid(parent);
+    }
+    if (counter) {
+      track.mutable_counter();
+    }
     return last_uuid_;
   }
 
@@ -115,19 +107,18 @@ class PerfettoWriter {
     return uuid;
   }
 
-  void annotate(const Block& block, std::size_t row, pbf_writer& event) const {
-    const auto add_text = [&](const char* name, const std::string& value) {
+  void annotate(const Block& block, std::size_t row, TrackEvent& event) const {
+    const auto add_named = [&](std::string_view name) {
+      perfetto::DebugAnnotation* annotation = event.add_debug_annotations();
+      annotation->mutable_name()->assign(name);
+      return annotation;
+    };
+    const auto add_text = [&](std::string_view name, const std::string& value) {
       if (!value.empty()) {
-        pbf_writer annotation(event, kAnnotations);
-        annotation.add_string(kAnnotationName, name);
-        annotation.add_string(kStringValue, value);
+        add_named(name)->set_string_value(value);
       }
     };
-    {
-      pbf_writer annotation(event, kAnnotations);
-      annotation.add_string(kAnnotationName, "event");
-      annotation.add_uint64(kUintValue, block.first_event + row);
-    }
+    add_named("event")->set_uint_value(block.first_event + row);
     add_text("label", capture_.names.labelPath(valueAt(block.events.label, row)));
     add_text("pipeline", capture_.names.pipelineName(valueAt(block.events.pipeline, row)));
     if (block.rolls && block.has(row, kRolled)) {
@@ -155,13 +146,13 @@ class PerfettoWriter {
   }
 
   void sampleBusy(std::int64_t ns) {
-    addEvent(ns, kCounterSample, busy_track_, [&](pbf_writer& event) {
-      event.add_int64(kCounterValue, static_cast<std::int64_t>(retirements_.size()));
-    });
+    addEvent(ns, TrackEvent::TYPE_COUNTER, busy_track_)
+        .set_counter_value(static_cast<std::int64_t>(retirements_.size()));
   }
 
   const Capture& capture_;
   const WriteOut& write_;
+  perfetto::Trace trace_;
   std::string buffer_;
   std::uint64_t last_uuid_ = 0;
   std::uint64_t root_ = 0;

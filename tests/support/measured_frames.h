@@ -63,7 +63,7 @@ struct MeasuredFrames {
 
 template <typename Annotation>
 rscap::Extension attached(const Annotation& annotation) {
-  return rscap::makeExtension(Annotation::kType, annotation);
+  return rscap::makeExtension(annotation);
 }
 
 }  // namespace rollscope::test

@@ -6,29 +6,12 @@
 #include <utility>
 
 #include "capture_format/rgp/profile.h"
-#include "capture_format/rscap/codec.h"
+#include "core/load/trace/trace_file.pb.h"
 
 namespace rollscope::trace {
 namespace {
 
-constexpr std::string_view kPieceType = "rollscope.proto.TraceFilePiece";
 constexpr std::size_t kPieceBytes = 4 << 20;
-
-struct TraceFilePiece {
-  std::uint32_t file = 0;
-  std::string name;
-  std::uint64_t file_size = 0;
-  std::uint64_t offset = 0;
-  SharedBytes data;
-
-  static void fields(auto& self, auto&& field) {
-    field(1, self.file);
-    field(2, self.name);
-    field(3, self.file_size);
-    field(4, self.offset);
-    field(5, self.data);
-  }
-};
 
 struct PartialFile {
   std::string name;
@@ -47,36 +30,45 @@ void addTraceFiles(std::span<const TraceFile> files, rscap::RecordSink& sink) {
     decoder->addWhole(files);
     return;
   }
+  proto::TraceFilePiece piece;
   for (std::uint32_t index = 0; index < files.size(); ++index) {
     const SharedBytes& bytes = files[index].bytes;
+    piece.set_file(index);
+    piece.set_name(files[index].name);
+    piece.set_file_size(bytes.size());
     for (std::size_t offset = 0; offset < bytes.size(); offset += kPieceBytes) {
       if (!sink.proceed((index + static_cast<double>(offset) / static_cast<double>(bytes.size())) /
                         static_cast<double>(files.size()))) {
         return;
       }
-      const TraceFilePiece piece{index, files[index].name, bytes.size(), offset,
-                                 bytes.slice(offset, std::min(kPieceBytes, bytes.size() - offset))};
-      sink.add(rscap::makeExtension(std::string(kPieceType), piece));
+      piece.set_offset(offset);
+      piece.mutable_data()->assign(asText(bytes).substr(offset, kPieceBytes));
+      sink.add(rscap::Extension{piece.GetTypeName(), rscap::shareBytes(piece.SerializeAsString())});
     }
   }
 }
 
-bool isTracePiece(const rscap::Extension& extension) { return extension.type == kPieceType; }
+bool isTracePiece(const rscap::Extension& extension) {
+  static const std::string type = proto::TraceFilePiece().GetTypeName();
+  return extension.type == type;
+}
 
 std::vector<TraceFile> takeTraceFiles(std::vector<rscap::Extension>& extensions, std::vector<rscap::Note>& notes) {
   std::map<std::uint32_t, PartialFile> partial;
+  proto::TraceFilePiece piece;
   for (rscap::Extension& extension : extensions) {
     if (!isTracePiece(extension)) {
       continue;
     }
-    const auto piece = rscap::decode<TraceFilePiece>(std::exchange(extension.payload, {}));
-    if (!piece) {
-      notes.push_back({true, "a piece of a thread trace is skipped: " + piece.error().message});
+    const SharedBytes payload = std::exchange(extension.payload, {});
+    if (!piece.ParseFromArray(payload.data(), static_cast<int>(payload.size()))) {
+      notes.push_back({true, "a piece of a thread trace is skipped: its contents are malformed"});
       continue;
     }
-    PartialFile& file = partial.try_emplace(piece->file, PartialFile{piece->name, piece->file_size}).first->second;
-    if (piece->offset == file.bytes.size()) {
-      file.bytes.insert(file.bytes.end(), piece->data.begin(), piece->data.end());
+    PartialFile& file = partial.try_emplace(piece.file(), PartialFile{piece.name(), piece.file_size()}).first->second;
+    if (piece.offset() == file.bytes.size()) {
+      const Bytes data = asBytes(piece.data());
+      file.bytes.insert(file.bytes.end(), data.begin(), data.end());
     }
   }
   std::erase_if(extensions, isTracePiece);

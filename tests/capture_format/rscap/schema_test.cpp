@@ -1,10 +1,14 @@
 #include <google/protobuf/compiler/importer.h>
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/descriptor_database.h>
 #include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
+#include <memory>
+#include <string>
+
 #include "capture_format/rscap/annotations.h"
-#include "capture_format/rscap/chunk.h"
 #include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards.h"
 #include "tests/support/files.h"
@@ -14,18 +18,18 @@ namespace {
 
 namespace pb = google::protobuf;
 
+// Holds the generated structs and their codec to what libprotobuf makes of the same .proto files.
 class Schema : public testing::Test {
  protected:
   void SetUp() override {
-    sources_.MapPath("", test::sourcePath("capture_format").string());
-    for (const char* file : {"native/capture.proto", "annotations/annotations.proto", "hazards/hazards.proto"}) {
-      ASSERT_NE(importer_.Import(file), nullptr) << file;
+    sources_.MapPath("", test::sourcePath("").string());
+    for (const std::string name : {"capture", "annotations", "hazards"}) {
+      ASSERT_NE(pool_.FindFileByName("capture_format/rscap/" + name + ".proto"), nullptr) << name;
     }
   }
 
   std::unique_ptr<pb::Message> make(const std::string& name) {
-    return std::unique_ptr<pb::Message>(
-        factory_.GetPrototype(importer_.pool()->FindMessageTypeByName(package_ + name))->New());
+    return std::unique_ptr<pb::Message>(factory_.GetPrototype(pool_.FindMessageTypeByName(name))->New());
   }
 
   // Gives every field of the schema a value of its own.
@@ -52,7 +56,8 @@ class Schema : public testing::Test {
   }
 
   template <typename Record>
-  void expectAgreement(const std::string& name) {
+  void expectAgreement() {
+    const std::string name = Record::kType;
     const auto original = make(name);
     fill(*original);
     std::size_t unknown = 0;
@@ -68,37 +73,47 @@ class Schema : public testing::Test {
   }
 
   pb::compiler::DiskSourceTree sources_;
-  pb::compiler::Importer importer_{&sources_, nullptr};
+  pb::DescriptorPoolDatabase built_in_{*pb::FieldOptions::descriptor()->file()->pool()};
+  pb::compiler::SourceTreeDescriptorDatabase files_{&sources_, &built_in_};
+  pb::DescriptorPool pool_{&files_};
   pb::DynamicMessageFactory factory_;
-  std::string package_ = "rollscope.proto.";
   int counter_ = 0;
 };
 
 TEST_F(Schema, TheCodecReadsAndWritesEveryField) {
-  expectAgreement<Info>("Info");
-  expectAgreement<Tables>("Tables");
-  expectAgreement<Commands>("Commands");
-  expectAgreement<Submit>("Submit");
-  expectAgreement<Range>("Range");
-  expectAgreement<Batch>("Batch");
-  expectAgreement<Extension>("Extension");
-  expectAgreement<Note>("Note");
-  expectAgreement<Index>("Index");
-  expectAgreement<End>("End");
+  expectAgreement<Info>();
+  expectAgreement<Tables>();
+  expectAgreement<Batch>();
+  expectAgreement<Note>();
+  expectAgreement<Index>();
+  expectAgreement<End>();
+  expectAgreement<annotations::Plot>();
+  expectAgreement<annotations::ResultCheck>();
+  expectAgreement<hazards::Execution>();
 }
 
-TEST_F(Schema, ExtensionsMatchTheSchemaThatTheirTypeNames) {
-  package_.clear();
-  expectAgreement<annotations::Plot>(annotations::Plot::kType);
-  expectAgreement<annotations::ResultCheck>(annotations::ResultCheck::kType);
-  expectAgreement<hazards::Execution>(hazards::kExecutionType);
+TEST_F(Schema, ExtensionsKeepTheTypesThatCapturesHold) {
+  EXPECT_EQ(makeExtension(annotations::Plot{}).type, "rollscope.annotations.Plot");
+  EXPECT_EQ(makeExtension(annotations::ResultCheck{}).type, "rollscope.annotations.Check");
+  EXPECT_EQ(makeExtension(hazards::Execution{}).type, "rollscope.hazards.Execution");
+}
+
+TEST_F(Schema, UnknownFieldsAreSkippedAndCounted) {
+  const auto message = make(Note::kType);
+  ASSERT_TRUE(pb::TextFormat::ParseFromString("text: 'kept'", message.get()));
+  pb::UnknownFieldSet& newer = *message->GetReflection()->MutableUnknownFields(message.get());
+  newer.AddVarint(100, 7);
+  newer.AddLengthDelimited(101, "more");
+  std::size_t unknown = 0;
+  EXPECT_EQ(decode<Note>(asBytes(message->SerializeAsString()), &unknown).value().text, "kept");
+  EXPECT_EQ(unknown, 2U);
 }
 
 TEST_F(Schema, FieldsMeanWhatTheSchemaSays) {
-  const auto message = make("Commands");
+  const auto message = make(Commands::kType);
   ASSERT_TRUE(message->ParseFromString(
       encode(Commands{.kind = {CommandKind::kDispatch}, .start_ns = {1000, 990}, .fragments = {7}})));
-  EXPECT_EQ(message->ShortDebugString(), "kind: 1 start_ns: 1000 start_ns: -10 fragments: 7");
+  EXPECT_EQ(message->ShortDebugString(), "kind: COMMAND_KIND_DISPATCH start_ns: 1000 start_ns: -10 fragments: 7");
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ std::string textOf(const char* text) { return text != nullptr ? text : ""; }
 template <typename Annotation>
 void attach(const Annotation& annotation) {
   if (Session* session = Session::get()) {
-    session->add(rscap::makeExtension(Annotation::kType, annotation));
+    session->add(rscap::makeExtension(annotation));
   }
 }
 
