@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "capture_format/rscap/hazards_codec.h"
+
 // Lavapipe has one queue, so the order between queues is tested here, on records made by hand.
 namespace rollscope::races {
 namespace {
@@ -69,9 +71,13 @@ Report reportOn(std::vector<hazards::Execution> executions, std::vector<std::siz
   const Capture capture;
   const auto pass = makeRacePass();
   for (std::size_t event = 0; event < arrival.size(); ++event) {
-    pass->add(capture, {.first_event = event,
-                        .events = {.kind = {EventKind::kDispatch}, .flags = {0}},
-                        .executions = {{0, std::make_shared<const hazards::Execution>(executions[arrival[event]])}}});
+    const auto stored =
+        hazards::decodeExecution(hazards::encodeExecution(executions[arrival[event]])).map([](const auto& sound) {
+          return std::make_shared<const hazards::Execution>(sound);
+        });
+    pass->add(
+        capture,
+        {.first_event = event, .events = {.kind = {EventKind::kDispatch}, .flags = {0}}, .executions = {{0, stored}}});
   }
   Report report;
   pass->finish(capture, report);
