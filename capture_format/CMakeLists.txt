@@ -1,7 +1,8 @@
 find_path(SPIRV_HEADERS_DIR spirv/unified1/spirv.hpp11 REQUIRED)
+find_path(RAPIDJSON_DIR rapidjson/encodedstream.h REQUIRED)
 
 rollscope_library(rs_format FOLDERS . LINKS PkgConfig::zstd fmt::fmt Threads::Threads)
-target_include_directories(rs_format SYSTEM PUBLIC ${SPIRV_HEADERS_DIR})
+target_include_directories(rs_format SYSTEM PUBLIC ${SPIRV_HEADERS_DIR} PRIVATE ${RAPIDJSON_DIR})
 target_compile_definitions(rs_format PUBLIC SPV_ENABLE_UTILITY_CODE)
 
 add_subdirectory(rscap/plugin)

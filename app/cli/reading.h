@@ -1,3 +1,4 @@
+// What the commands that read a capture share: loading it, and folding the analyses over it.
 #pragma once
 
 #include "app/cli/commands.h"

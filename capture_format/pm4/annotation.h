@@ -1,3 +1,4 @@
+// Marks by which a listing tells more about a draw than its packets can.
 #pragma once
 
 #include <cstdint>

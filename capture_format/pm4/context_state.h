@@ -1,3 +1,4 @@
+// Follows the context registers through a packet stream: what each packet writes, and what that changes.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The opcodes of PM4 packets, their names, and what each means for context rolls.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Walks and writes PM4 packets, which are what a Radeon's command processor executes.
 #pragma once
 
 #include <cstddef>
@@ -5,6 +6,7 @@
 #include <initializer_list>
 #include <vector>
 
+#include "capture_format/pm4/event_type.h"
 #include "capture_format/pm4/opcode.h"
 #include "capture_format/support/bytes.h"
 
@@ -13,15 +15,6 @@ namespace rollscope::pm4 {
 // Padding that takes one word, whatever its count field says.
 inline constexpr std::uint32_t kOneWordNop = 0xFFFF1000;
 inline constexpr std::uint32_t kType2Filler = 0x80000000;
-
-// The low six bits of EVENT_WRITE's first word.
-enum EventType : std::uint32_t {
-  kCsPartialFlush = 0x07,
-  kVsPartialFlush = 0x0F,
-  kPsPartialFlush = 0x10,
-  kZpassDone = 0x15,
-  kPixelPipeStatDump = 0x39,
-};
 
 // In ACQUIRE_MEM's first word, from gfx11: wait for the pipeline ("PWS").
 inline constexpr std::uint32_t kPipelineWaitBit = 1U << 17;
@@ -80,7 +73,7 @@ inline bool waitsForIdle(const Packet& packet, bool has_pipeline_waits) {
     case Opcode::kWaitRegMem:
       return true;
     case Opcode::kEventWrite:
-      return bitsOf(packet.word(0), 5, 0) == kPsPartialFlush;
+      return eventTypeOf(packet.word(0)) == kPsPartialFlush;
     case Opcode::kAcquireMem:
       return has_pipeline_waits && (packet.word(0) & kPipelineWaitBit) != 0;
     default:

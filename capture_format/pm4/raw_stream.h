@@ -1,3 +1,4 @@
+// Reads a file that holds nothing but PM4 packets.
 #pragma once
 
 #include "capture_format/rscap/records.h"

@@ -1,3 +1,4 @@
+// Finds the names and addresses of kernels in a profile's code objects.
 #pragma once
 
 #include <cstdint>

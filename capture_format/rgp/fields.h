@@ -1,3 +1,4 @@
+// The fields that both containers of a .rgp file lay out alike.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,6 @@
 
 #include "capture_format/rgp/profile.h"
 
-// What the two containers have in common.
 namespace rollscope::rgp {
 
 inline std::uint32_t u32At(Bytes bytes, std::uint64_t offset) { return loadAt<std::uint32_t>(bytes, offset); }

@@ -1,3 +1,4 @@
+// Finds the chunks of a .rgp file in the older container.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Reads a profile from the older container, which Mesa writes too.
 #pragma once
 
 #include "capture_format/rgp/profile.h"

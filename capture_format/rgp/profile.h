@@ -1,3 +1,4 @@
+// Radeon GPU Profiler files, in the older chunk chain ("legacy") or in AMD's RDF container.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,6 @@
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
 
-// Radeon GPU Profiler files, in the older chunk chain ("legacy") or in AMD's RDF container.
 namespace rollscope::rgp {
 
 // The largest GPUs have 32 shader engines.

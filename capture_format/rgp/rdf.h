@@ -1,3 +1,4 @@
+// The Radeon Data File: a general container of named chunks that several of AMD's tools write.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +8,6 @@
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
 
-// The Radeon Data File: a general container of named chunks that several of AMD's tools write.
 namespace rollscope::rgp {
 
 inline constexpr std::uint64_t kMaxRdfChunks = 1 << 22;

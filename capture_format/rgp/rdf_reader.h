@@ -1,3 +1,4 @@
+// Reads a profile from the chunks of an RDF container.
 #pragma once
 
 #include "capture_format/rgp/profile.h"

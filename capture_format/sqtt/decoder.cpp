@@ -44,7 +44,7 @@ bool looksLikeStream(Bytes bytes) {
   return isGfx9Header(word) || (isRdnaHeader(word) && version >= 1 && version <= kNewestKnownVersion);
 }
 
-Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, MemoryAdvice advise) {
+Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, const DecodeHooks& hooks) {
   if (bytes.size() > kMaxStreamBytes) {
     return fail(fmt::format("the thread trace has {} bytes; the limit is {}", bytes.size(), kMaxStreamBytes));
   }
@@ -54,10 +54,10 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, MemoryAdvi
   }
   const auto word = loadAt<std::uint64_t>(bytes, 0);
   if (isGfx9Header(word)) {
-    return decodeGfx9(bytes, kHeaderBytes, bitsOf(word, 24, 20));
+    return decodeGfx9(bytes, kHeaderBytes, bitsOf(word, 24, 20), hooks);
   }
   if (hint.generation == Generation::kGfx9) {
-    return decodeGfx9(bytes, 0, hint.traced_cu);
+    return decodeGfx9(bytes, 0, hint.traced_cu, hooks);
   }
   if (!isRdnaHeader(word)) {
     return fail("the thread trace does not start with a header token");
@@ -68,7 +68,7 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, MemoryAdvi
     return fail(fmt::format(
         "the thread trace has token version {}; versions 1 to 4 (gfx10 to gfx12) and gfx9 can be read", version));
   }
-  return decodeRdna(bytes, generation, advise);
+  return decodeRdna(bytes, generation, hooks);
 }
 
 }  // namespace rollscope::sqtt

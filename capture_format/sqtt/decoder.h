@@ -1,6 +1,8 @@
+// Decodes one shader engine's thread trace, of any generation that is known.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "capture_format/sqtt/engine_trace.h"
 #include "capture_format/support/bytes.h"
@@ -20,11 +22,33 @@ struct StreamHint {
   std::uint32_t traced_cu = 0;
 };
 
+inline constexpr std::uint64_t kProgressStepBytes = 1 << 20;
+
+struct DecodeHooks {
+  MemoryAdvice advise = nullptr;
+  // Called after each further kProgressStepBytes. If it gives false, the stream is taken to end there.
+  std::function<bool()> proceed = [] { return true; };
+};
+
+// Makes a decoder's calls to DecodeHooks::proceed.
+struct ProgressSteps {
+  const DecodeHooks& hooks;
+  std::uint64_t next = kProgressStepBytes;
+
+  bool reach(std::uint64_t offset) {
+    if (offset < next) [[likely]] {
+      return true;
+    }
+    next += kProgressStepBytes;
+    return hooks.proceed();
+  }
+};
+
 // True if `bytes` open with a thread trace's header, be it of a generation that cannot be decoded.
 bool looksLikeStream(Bytes bytes);
 
 // Decodes one shader engine's stream. Damage is counted in the result, and decoding goes on. A last
 // token that is cut short is normal.
-Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint = {}, MemoryAdvice advise = nullptr);
+Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint = {}, const DecodeHooks& hooks = {});
 
 }  // namespace rollscope::sqtt

@@ -1,3 +1,5 @@
+// The SQ thread trace: the tokens that one shader engine writes while it works. Times are that
+// engine's shader cycles since its stream began.
 #pragma once
 
 #include <array>
@@ -6,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-// The SQ thread trace: the tokens that one shader engine writes while it works. Times are that
-// engine's shader cycles since its stream began.
 namespace rollscope::sqtt {
 
 enum class Generation : std::uint8_t { kUnknown, kGfx9, kGfx10, kGfx11, kGfx12 };
@@ -52,7 +52,7 @@ struct Token {
     kComputeWrite,   // index: counted from COMPUTE_DISPATCH_INITIATOR
     kDraw,           // index: the sync id
     kDispatch,
-    kEventIssued,    // value: the VGT_EVENT_TYPE
+    kEventIssued,    // value: a pm4::EventType
     kEventAtBottom,  // the same, once it has passed through the whole pipeline
     kSync,           // a draw's boundary passes a stage; index: the stage code, value: the sync id
     kPacketsLost,

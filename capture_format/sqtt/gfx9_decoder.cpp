@@ -48,8 +48,9 @@ class Gfx9Decoder {
   Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, EngineTrace& trace)
       : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace) {}
 
-  void decode(std::uint64_t offset) {
-    for (offset_ = offset; isWhole(offset_); offset_ += lengthAt(offset_)) {
+  void decode(std::uint64_t offset, const DecodeHooks& hooks) {
+    ProgressSteps progress{hooks};
+    for (offset_ = offset; isWhole(offset_) && progress.reach(offset_); offset_ += lengthAt(offset_)) {
       const std::uint64_t token = tokenAt(offset_);
       now_ += kCyclesPerStep * bitsOf(token, bitsOf(token, 3, 0) == kMisc ? 11 : 4, 4);
       apply(token);
@@ -260,9 +261,9 @@ class Gfx9Decoder {
 
 }  // namespace
 
-EngineTrace decodeGfx9(Bytes bytes, std::uint64_t offset, std::uint32_t traced_cu) {
+EngineTrace decodeGfx9(Bytes bytes, std::uint64_t offset, std::uint32_t traced_cu, const DecodeHooks& hooks) {
   EngineTrace trace{.generation = Generation::kGfx9};
-  Gfx9Decoder(bytes, traced_cu, trace).decode(offset);
+  Gfx9Decoder(bytes, traced_cu, trace).decode(offset, hooks);
   return trace;
 }
 

@@ -1,3 +1,4 @@
+// Numbers the hardware queue that a token comes from.
 #pragma once
 
 #include <cstdint>

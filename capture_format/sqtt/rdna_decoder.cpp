@@ -4,7 +4,6 @@
 #include <future>
 #include <utility>
 
-#include "capture_format/sqtt/decoder.h"
 #include "capture_format/sqtt/queue_number.h"
 #include "capture_format/sqtt/rdna_waves.h"
 
@@ -29,13 +28,14 @@ class RdnaDecoder {
         rules_(rdnaRules(trace.generation)),
         waves_(trace, rules_, header_, advise) {}
 
-  void decode() {
+  void decode(const DecodeHooks& hooks) {
+    ProgressSteps progress{hooks};
     do {
       if (queue_.size() - queued_ < kSmallQueue / 2) {
         flushQueue();
       }
       decodeCommonTokens();
-    } while (decodeOneToken());
+    } while (decodeOneToken() && progress.reach(offset_));
     flushQueue();
     waitForWaves();
     waves_.finish(now_);
@@ -281,9 +281,9 @@ class RdnaDecoder {
 
 }  // namespace
 
-EngineTrace decodeRdna(Bytes bytes, Generation generation, MemoryAdvice advise) {
+EngineTrace decodeRdna(Bytes bytes, Generation generation, const DecodeHooks& hooks) {
   EngineTrace trace{.generation = generation};
-  RdnaDecoder(bytes, trace, advise).decode();
+  RdnaDecoder(bytes, trace, hooks.advise).decode(hooks);
   return trace;
 }
 

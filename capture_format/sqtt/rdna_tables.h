@@ -1,3 +1,4 @@
+// The lengths, kinds and instruction categories of RDNA's tokens, by generation.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The part of the RDNA decoder that follows waves, which can run on a second thread.
 #pragma once
 
 #include <array>

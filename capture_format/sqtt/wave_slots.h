@@ -1,3 +1,4 @@
+// Builds waves from their start and end tokens, for the decoders of all generations.
 #pragma once
 
 #include <array>

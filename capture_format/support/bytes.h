@@ -1,3 +1,4 @@
+// Views of bytes and words, and reads from them that are safe for any offset.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,4 @@
+// How a function that can fail returns its value or its error.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Bytes and words that are passed around without being copied.
 #pragma once
 
 #include <cstdint>

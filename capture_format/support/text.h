@@ -1,3 +1,4 @@
+// ASCII text handling that does not depend on the locale.
 #pragma once
 
 #include <charconv>
@@ -5,7 +6,6 @@
 #include <string>
 #include <string_view>
 
-// ASCII text handling that does not depend on the locale.
 namespace rollscope {
 
 inline std::string lowerCase(std::string_view text) {

@@ -1,3 +1,4 @@
+// Reads whole files, and writes files that appear whole or not at all.
 #pragma once
 
 #include <cstdio>

@@ -12,6 +12,9 @@
 namespace rollscope {
 namespace {
 
+// Of the time that a thread trace takes to load, most goes to decoding it after it was read.
+constexpr double kTraceReadingShare = 0.1;
+
 // Reports repeat a name on many rows, so a huge one would cost far more than its own size.
 std::string shownText(std::string text) {
   constexpr std::size_t kMaxTextBytes = std::size_t{64} << 10;
@@ -125,7 +128,11 @@ void CaptureBuilder::publish(Block block) {
   }
 }
 
-void CaptureBuilder::add(rscap::Extension extension) { extensions_.push_back(std::move(extension)); }
+void CaptureBuilder::add(rscap::Extension extension) {
+  if (trace::isTracePiece(extension)) {
+    trace_pieces_.push_back(std::move(extension));
+  }
+}
 
 void CaptureBuilder::add(rscap::Note note) {
   constexpr std::size_t kMaxNotes = 50;
@@ -139,14 +146,12 @@ void CaptureBuilder::add(rscap::Note note) {
   }
 }
 
-void CaptureBuilder::addWhole(std::span<const trace::TraceFile> files) {
-  trace_files_.assign(files.begin(), files.end());
-}
+void CaptureBuilder::add(trace::TraceFile file) { trace_files_.push_back(std::move(file)); }
 
 // A trace's events are known only once all its engines have been read.
 Status CaptureBuilder::decodeTraces() {
   const auto files =
-      trace_files_.empty() ? trace::takeTraceFiles(extensions_, capture_.notes) : std::move(trace_files_);
+      trace_files_.empty() ? trace::takeTraceFiles(trace_pieces_, capture_.notes) : std::move(trace_files_);
   if (files.empty()) {
     return {};
   }
@@ -154,30 +159,35 @@ Status CaptureBuilder::decodeTraces() {
     add(rscap::Note{true, "a thread trace among recorded frames is left out"});
     return {};
   }
-  return trace::loadTrace(files, {options_.gpu, options_.frame}, tables_).map([&](trace::LoadedTrace&& loaded) {
-    capture_.info = std::move(loaded.info);
-    capture_.gpu = loaded.gpu;
-    capture_.trace = std::move(loaded.trace);
-    for (rscap::Note& note : loaded.notes) {
-      add(std::move(note));
-    }
-    for (Block& block : loaded.blocks) {
-      publish(std::move(block));
-    }
-  });
+  const auto on_progress = [this](double part) { return report(kTraceReadingShare + (1 - kTraceReadingShare) * part); };
+  return trace::loadTrace(files, {options_.gpu, options_.frame, on_progress}, tables_)
+      .map([&](trace::LoadedTrace&& loaded) {
+        capture_.info = std::move(loaded.info);
+        capture_.gpu = loaded.gpu;
+        capture_.trace = std::move(loaded.trace);
+        for (rscap::Note& note : loaded.notes) {
+          add(std::move(note));
+        }
+        for (Block& block : loaded.blocks) {
+          publish(std::move(block));
+        }
+      });
 }
 
 bool CaptureBuilder::proceed(double fraction_done) {
-  cancelled_ |= options_.on_progress && !options_.on_progress(fraction_done);
+  return report(trace_pieces_.empty() ? fraction_done : fraction_done * kTraceReadingShare);
+}
+
+bool CaptureBuilder::report(double fraction_done) {
+  fraction_done_ = std::max(fraction_done_, fraction_done);
+  cancelled_ = cancelled_ || (options_.on_progress && !options_.on_progress(fraction_done_));
   return !cancelled_;
 }
 
-Result<Capture> CaptureBuilder::finish(std::string format) {
-  if (cancelled_) {
-    return fail("loading was cancelled");
-  }
-  if (const Status decoded = decodeTraces(); !decoded) {
-    return fail(decoded.error());
+Result<Capture> CaptureBuilder::finish(const Result<std::string>& format) {
+  const Status read = format.and_then([this](const std::string&) { return cancelled_ ? Status() : decodeTraces(); });
+  if (cancelled_ || !read) {
+    return fail(cancelled_ ? "loading was cancelled" : read.error().message);
   }
   const auto damage =
       std::find_if(capture_.notes.begin(), capture_.notes.end(), [](const rscap::Note& note) { return note.damage; });
@@ -202,7 +212,7 @@ Result<Capture> CaptureBuilder::finish(std::string format) {
         {false, fmt::format("{} not listed", countOf(unlisted_notes_, "more problem is", "more problems are"))});
   }
   publishNames();
-  capture_.format = std::move(format);
+  capture_.format = *format;
   return std::move(capture_);
 }
 

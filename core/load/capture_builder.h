@@ -1,3 +1,4 @@
+// Turns any format's records into a Capture.
 #pragma once
 
 #include <map>
@@ -5,13 +6,12 @@
 
 #include "capture_format/rscap/table_builder.h"
 #include "core/load/load.h"
+#include "core/load/load_sink.h"
 #include "core/load/packets/packet_decoder.h"
-#include "core/load/trace/trace_file.h"
 
 namespace rollscope {
 
-// The one road in: turns any source's records into a Capture.
-class CaptureBuilder : public trace::TraceFileSink {
+class CaptureBuilder : public LoadSink {
  public:
   CaptureBuilder(std::string file, const LoadOptions& options);
 
@@ -20,11 +20,11 @@ class CaptureBuilder : public trace::TraceFileSink {
   void add(rscap::Batch batch) override;
   void add(rscap::Extension extension) override;
   void add(rscap::Note note) override;
-  void addWhole(std::span<const trace::TraceFile> files) override;
+  void add(trace::TraceFile file) override;
   bool proceed(double fraction_done) override;
 
-  // An error if the load was cancelled, or gave nothing to show.
-  Result<Capture> finish(std::string format);
+  // Takes what readInputs() gave. An error also if the load was cancelled, or gave nothing to show.
+  Result<Capture> finish(const Result<std::string>& format);
 
  private:
   struct Namesakes {
@@ -34,6 +34,7 @@ class CaptureBuilder : public trace::TraceFileSink {
 
   void decodePackets(const rscap::Batch& batch, Block& block);
   Status decodeTraces();
+  bool report(double fraction_done);
   void publishNames();
   void publish(Block block);
 
@@ -43,11 +44,12 @@ class CaptureBuilder : public trace::TraceFileSink {
   rscap::TableImport import_;
   std::map<std::pair<StringId, std::uint64_t>, Namesakes> namesakes_;  // by name, or else by hash
   std::unique_ptr<PacketDecoder> decoder_;
-  std::vector<rscap::Extension> extensions_;
+  std::vector<rscap::Extension> trace_pieces_;
   std::vector<trace::TraceFile> trace_files_;
   std::optional<std::uint32_t> frame_;
   EventIndex event_count_ = 0;
   std::size_t unlisted_notes_ = 0;
+  double fraction_done_ = 0;
   bool cancelled_ = false;
 };
 

@@ -2,46 +2,37 @@
 
 #include <fmt/format.h>
 
-#include "core/base/files.h"
+#include <new>
+#include <vector>
+
 #include "core/load/capture_builder.h"
-#include "core/load/sources.h"
-#include "core/load/trace_set.h"
+#include "core/load/capture_copier.h"
+#include "core/load/format.h"
+#include "core/load/unpack.h"
 
 namespace rollscope {
 namespace {
 
-// Puts the file's name before any error, and makes running out of memory one.
-template <typename Load>
-auto namingErrors(const std::string& name, Load load) -> decltype(load()) {
+// The one load path. It puts the file's name before any error, and makes running out of memory one.
+template <typename Sink, typename Open>
+Result<Capture> load(const std::string& name, const Open& open, const LoadOptions& options, Sink sink) {
   try {
-    return load().map_error([&](const Error& error) { return Error{fmt::format("{}: {}", name, error.message)}; });
+    const auto format = open([&] { return sink.proceed(0); }).and_then([&](const std::vector<Input>& inputs) {
+      return readInputs(inputs, options, sink);
+    });
+    return sink.finish(format).map_error(
+        [&](const Error& error) { return Error{fmt::format("{}: {}", name, error.message)}; });
   } catch (const std::bad_alloc&) {
     return fail(fmt::format("{}: there is not enough memory to open it", name));
   }
 }
 
-Result<std::string> readPaths(Paths paths, const LoadOptions& options, rscap::RecordSink& sink) {
-  if (std::error_code unknown; paths.size() != 1 || std::filesystem::is_directory(paths[0], unknown)) {
-    return readTraceSet(paths, sink);
-  }
-  return platform::readFile(paths[0]).and_then(
-      [&](const SharedBytes& bytes) { return readSource(bytes, paths[0].string(), options, sink); });
-}
-
-template <typename Read>
-Result<Capture> build(const std::string& name, const LoadOptions& options, Read read) {
-  return namingErrors(name, [&] {
-    CaptureBuilder builder(name, options);
-    return read(builder).and_then([&](const std::string& format) { return builder.finish(format); });
-  });
-}
-
-std::string nameOf(Paths paths) { return paths.empty() ? std::string() : paths[0].string(); }
-
 }  // namespace
 
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options) {
-  return build(nameOf(paths), options, [&](rscap::RecordSink& sink) { return readPaths(paths, options, sink); });
+  const std::string name = paths.empty() ? std::string() : paths[0].string();
+  const auto open = [&](const auto& proceed) { return openInputs(paths, proceed); };
+  return load(name, open, options, CaptureBuilder(name, options));
 }
 
 Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions& options) {
@@ -49,11 +40,16 @@ Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions
 }
 
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options) {
-  return build(name, options, [&](rscap::RecordSink& sink) { return readSource(bytes, name, options, sink); });
+  const auto open = [&](const auto& proceed) {
+    return unpack({std::filesystem::path(name).filename().string(), bytes}, proceed);
+  };
+  return load(name, open, options, CaptureBuilder(name, options));
 }
 
-Result<std::string> readRecords(Paths paths, const LoadOptions& options, rscap::RecordSink& sink) {
-  return namingErrors(nameOf(paths), [&] { return readPaths(paths, options, sink); });
+Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,
+                            const std::function<Status(Bytes)>& write) {
+  const auto open = [&](const auto& proceed) { return openInputs(Paths(&path, 1), proceed); };
+  return load(path.string(), open, options, CaptureCopier(path.string(), options, write));
 }
 
 }  // namespace rollscope

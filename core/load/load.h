@@ -1,11 +1,15 @@
+// Opens captures: the one path from files of any format to a Capture.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <span>
+#include <string>
 
+#include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
+#include "core/load/inputs.h"
 #include "core/model/capture.h"
 
 namespace rollscope {
@@ -15,12 +19,10 @@ struct LoadOptions {
   std::optional<std::uint32_t> frame;
   bool keep_blocks = true;
 
-  // Both are called on the thread that loads. `on_progress` cancels by giving false.
+  // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.
   std::function<void(const Capture& so_far, const Block& block)> on_block;
   std::function<bool(double fraction_done)> on_progress;
 };
-
-using Paths = std::span<const std::filesystem::path>;
 
 // Opens a capture of any format, plain or zstd-compressed. Several paths, or a folder, must be thread
 // traces. A partly readable file gives a capture that is not complete(); an error names the file.
@@ -30,7 +32,8 @@ Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions
 // The same for bytes in memory; `name` stands for the file's.
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options = {});
 
-// Gives a capture's records to `sink` instead of building it, and returns the format's name.
-Result<std::string> readRecords(Paths paths, const LoadOptions& options, rscap::RecordSink& sink);
+// Writes a capture's records, or one frame's, as a .rscap file. What it returns holds only the notes.
+Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,
+                            const std::function<Status(Bytes)>& write);
 
 }  // namespace rollscope

@@ -11,15 +11,17 @@ namespace rollscope {
 namespace {
 
 // A double is a call to proceed().
-using QueuedRecord = std::variant<rscap::Info, rscap::Tables, rscap::Batch, rscap::Extension, rscap::Note, double>;
+using QueuedRecord =
+    std::variant<rscap::Info, rscap::Tables, rscap::Batch, rscap::Extension, rscap::Note, trace::TraceFile, double>;
 
-class RecordQueue : public rscap::RecordSink {
+class RecordQueue : public LoadSink {
  public:
   void add(rscap::Info info) override { push(std::move(info)); }
   void add(rscap::Tables tables) override { push(std::move(tables)); }
   void add(rscap::Batch batch) override { push(std::move(batch)); }
   void add(rscap::Extension extension) override { push(std::move(extension)); }
   void add(rscap::Note note) override { push(std::move(note)); }
+  void add(trace::TraceFile file) override { push(std::move(file)); }
   bool proceed(double fraction_done) override { return push(fraction_done); }
 
   // All that is waiting; nothing once the queue is closed and drained.
@@ -63,7 +65,7 @@ struct ClosesQueue {
   ~ClosesQueue() { queue.close(); }
 };
 
-void deliverQueued(RecordQueue& queue, rscap::RecordSink& sink) {
+void deliverQueued(RecordQueue& queue, LoadSink& sink) {
   const auto deliver = [&]<typename Record>(Record& record) {
     if constexpr (std::is_same_v<Record, double>) {
       return sink.proceed(record);
@@ -83,7 +85,7 @@ void deliverQueued(RecordQueue& queue, rscap::RecordSink& sink) {
 
 }  // namespace
 
-void readAhead(const std::function<void(rscap::RecordSink&)>& read, rscap::RecordSink& sink) {
+void readAhead(const std::function<void(LoadSink&)>& read, LoadSink& sink) {
   RecordQueue queue;
   std::future<void> reading;
   try {

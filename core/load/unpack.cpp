@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "capture_format/support/bytes.h"
 #include "core/base/growing_buffer.h"
 
 namespace rollscope {
@@ -43,9 +44,10 @@ bool unpacksPast(Bytes bytes, std::uint64_t limit, const std::function<bool()>& 
 
 }  // namespace
 
-Result<Unpacked> unpack(const SharedBytes& bytes, const std::function<bool()>& proceed, std::uint64_t limit) {
+Result<std::vector<Input>> unpack(const Input& file, const std::function<bool()>& proceed, std::uint64_t limit) {
+  const SharedBytes& bytes = file.bytes;
   if (!isZstd(bytes)) {
-    return Unpacked{bytes};
+    return std::vector{file};
   }
   const auto too_large = [&] {
     return fail(fmt::format("it unpacks to more than the limit of {} MiB; unpack it with zstd first", limit >> 20));
@@ -85,7 +87,7 @@ Result<Unpacked> unpack(const SharedBytes& bytes, const std::function<bool()>& p
   if (isZstd(Bytes(buffer.data(), size))) {
     return fail("it is compressed with zstd more than once; unpack it with zstd first");
   }
-  return Unpacked{buffer.share(size), damage};
+  return std::vector{Input{file.name, buffer.share(size), damage}};
 }
 
 }  // namespace rollscope

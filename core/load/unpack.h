@@ -1,23 +1,17 @@
+// Undoes compression in memory, within a limit.
 #pragma once
 
 #include <functional>
 #include <string>
 
-#include "capture_format/support/bytes.h"
-#include "capture_format/support/result.h"
-#include "capture_format/support/shared_span.h"
+#include "core/load/inputs.h"
 
 namespace rollscope {
 
 inline constexpr std::uint64_t kMaxUnpackedBytes = std::uint64_t{8} << 30;
 
-struct Unpacked {
-  SharedBytes bytes;
-  std::string damage;  // why `bytes` ends early; empty if it is whole
-};
-
 // Undoes zstd compression; other bytes come back as they are. `proceed` can stop it early.
-Result<Unpacked> unpack(const SharedBytes& bytes, const std::function<bool()>& proceed,
-                        std::uint64_t limit = kMaxUnpackedBytes);
+Result<std::vector<Input>> unpack(const Input& file, const std::function<bool()>& proceed,
+                                  std::uint64_t limit = kMaxUnpackedBytes);
 
 }  // namespace rollscope

@@ -4,8 +4,9 @@
 
 #include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards.h"
-#include "core/load/load.h"
+#include "capture_format/rscap/reader.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/support/captures.h"
 #include "tests/support/files.h"
 #include "tests/support/trace/profile_builder.h"
 #include "tests/support/trace/stream_builder.h"
@@ -50,7 +51,8 @@ class Seeds {
 
   void addCapture(const fs::path& path) {
     SmallRecords small;
-    if (!readRecords(Paths(&path, 1), {}, small)) {
+    const std::string native = test::asRscap(path);
+    if (!rscap::Reader::open(asBytes(native)).map([&](rscap::Reader&& reader) { reader.readAll(small); })) {
       return;
     }
     add("records", rscap::encode(small.records));

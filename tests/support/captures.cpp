@@ -50,6 +50,15 @@ std::string nativeFile(const std::function<void(rscap::RecordSink&)>& write) {
   return file;
 }
 
+std::string asRscap(const std::filesystem::path& path) {
+  std::string file;
+  const auto copied = copyCapture(path, {}, [&](Bytes bytes) {
+    file += asText(bytes);
+    return Status();
+  });
+  return copied ? file : "";
+}
+
 SharedWords packetsOf(std::string_view listing) { return loadContents(listing).blocks.at(0)->rolls->packets; }
 
 std::string randomListing(std::mt19937& random) {

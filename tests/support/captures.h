@@ -23,6 +23,9 @@ std::string repeated(std::string_view text, int times);
 // A .rscap file of whatever `write` adds.
 std::string nativeFile(const std::function<void(rscap::RecordSink&)>& write);
 
+// What `export --to rscap` makes of a file; empty if it is no capture.
+std::string asRscap(const std::filesystem::path& path);
+
 // The packets of a listing.
 SharedWords packetsOf(std::string_view listing);
 

@@ -5,7 +5,7 @@
 #include <QMessageBox>
 
 #include "core/base/files.h"
-#include "core/load/trace_set.h"
+#include "core/load/inputs.h"
 #include "ui/document/document.h"
 #include "ui/theme/text.h"
 

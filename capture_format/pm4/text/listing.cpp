@@ -79,7 +79,7 @@ tl::unexpected<Error> unknownArgument(const Argument& argument, std::string_view
 
 class Assembler {
  public:
-  explicit Assembler(const FindRegister& find_register) : find_register_(find_register) {}
+  explicit Assembler(const ListingNames& names) : names_(names) {}
 
   std::vector<std::uint32_t>& words() { return words_; }
 
@@ -132,7 +132,7 @@ class Assembler {
     if (offset % 4 == 0 && offset / 4 < kContextRegisters) {
       return static_cast<RegisterId>(offset / 4);
     }
-    return find_register_(name).map_error(
+    return names_.find_register(name).map_error(
         [&](const Error& why) { return Error{fmt::format("unknown word {}; {}", quotedWord(name), why.message)}; });
   }
 
@@ -238,13 +238,8 @@ class Assembler {
       return countOf({"NUM_INSTANCES", word}).map([&](std::uint32_t count) { instances_ = count; });
     }
     if (opcode == Opcode::kEventWrite) {
-      first_word = parseNumber(word).value_or(0);
-      constexpr std::pair<std::string_view, EventType> kFlushes[] = {{"PS_PARTIAL_FLUSH", kPsPartialFlush},
-                                                                     {"VS_PARTIAL_FLUSH", kVsPartialFlush},
-                                                                     {"CS_PARTIAL_FLUSH", kCsPartialFlush}};
-      for (const auto& [name, type] : kFlushes) {
-        first_word = word == name ? type : first_word;
-      }
+      const auto type = std::find(names_.events.begin(), names_.events.end(), word) - names_.events.begin();
+      first_word = parseNumber(word).value_or(type % kEventTypeCount);
     } else if (opcode == Opcode::kAcquireMem && word == "PWS") {
       first_word = kPipelineWaitBit;
     }
@@ -256,16 +251,15 @@ class Assembler {
     appendPacket(words_, Opcode::kNop, {kAnnotationSignature, static_cast<std::uint32_t>(kind), value});
   }
 
-  const FindRegister& find_register_;
+  const ListingNames& names_;
   std::vector<std::uint32_t> words_;
   std::uint32_t instances_ = 1;
 };
 
 }  // namespace
 
-ParsedText parseListing(TextLines& lines, const FindRegister& find_register) {
-  lines.rewind();
-  Assembler assembler(find_register);
+ParsedText parseListing(TextLines lines, const ListingNames& names) {
+  Assembler assembler(names);
   ParsedText parsed;
   while (const auto line = lines.next()) {
     const Status status =

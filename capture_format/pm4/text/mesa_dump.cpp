@@ -124,8 +124,11 @@ class DumpParser {
 };
 
 template <typename Predicate>
-bool anyLine(TextLines& lines, std::size_t limit, Predicate matches) {
-  lines.rewind();
+bool anyLine(Bytes bytes, std::size_t limit, Predicate matches) {
+  if (!isText(bytes)) {
+    return false;
+  }
+  TextLines lines(bytes);
   for (auto line = lines.next(); line && lines.lineNumber() <= limit; line = lines.next()) {
     if (matches(*line)) {
       return true;
@@ -137,19 +140,18 @@ bool anyLine(TextLines& lines, std::size_t limit, Predicate matches) {
 }  // namespace
 
 // A program's own output may come first, since Mesa dumps to standard error.
-bool isMesaDump(TextLines& lines) {
-  return anyLine(lines, 100'000, [](std::string_view line) { return !bannerOf(line, " begin").empty(); });
+bool isMesaDump(Bytes bytes) {
+  return anyLine(bytes, 100'000, [](std::string_view line) { return !bannerOf(line, " begin").empty(); });
 }
 
-bool isMesaRollLog(TextLines& lines) {
-  return anyLine(lines, 3, [](std::string_view line) {
+bool isMesaRollLog(Bytes bytes) {
+  return anyLine(bytes, 3, [](std::string_view line) {
     const std::string_view first = takeUntil(line, ' ');
     return first.find("(0x") != kNowhere && first.find(')') != kNowhere && first[0] >= 'A' && first[0] <= 'Z';
   });
 }
 
-ParsedText parseMesaDump(TextLines& lines) {
-  lines.rewind();
+ParsedText parseMesaDump(TextLines lines) {
   DumpParser parser;
   while (const auto line = lines.next()) {
     parser.take(*line, lines.lineNumber());

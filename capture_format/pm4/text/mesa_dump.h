@@ -1,3 +1,4 @@
+// Reads the packets that Mesa prints for debugging.
 #pragma once
 
 #include "capture_format/pm4/text/text_lines.h"
@@ -5,12 +6,12 @@
 // The packet dumps of RADV_DEBUG=dumpibs, AMD_DEBUG=ib and RADV_DEBUG=hang.
 namespace rollscope::pm4 {
 
-bool isMesaDump(TextLines& lines);
+bool isMesaDump(Bytes bytes);
 
 // Whether this is Mesa's context-roll log, which lists no packets.
-bool isMesaRollLog(TextLines& lines);
+bool isMesaRollLog(Bytes bytes);
 
 // Joins the graphics queue's blocks. Of a damaged block it keeps the packets before the damage.
-ParsedText parseMesaDump(TextLines& lines);
+ParsedText parseMesaDump(TextLines lines);
 
 }  // namespace rollscope::pm4

@@ -1,75 +1,57 @@
 #include "capture_format/pm4/text/text_lines.h"
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace rollscope::pm4 {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::size_t kLinesPerProgress = 1 << 14;
 
-struct WideEncoding {
-  std::size_t unit_bytes = 0;
-  bool big_endian = false;
+struct Utf8Output {
+  using Ch = char;
+  void Put(char c) { text += c; }
+  std::string& text;
 };
 
-// Without a mark, an ASCII first character gives the encoding away by its zero bytes.
-std::optional<WideEncoding> detectWideEncoding(std::string_view text) {
-  if (text.size() < 2) {
-    return std::nullopt;
+// RapidJSON's stream tells the encoding and decodes it. Text that is UTF-8 already is not copied.
+std::string_view asUtf8(std::string_view bytes, std::string& storage) {
+  rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> in(memory);
+  if (in.GetType() == rapidjson::kUTF8) {
+    return bytes;
   }
-  const bool little = text.starts_with("\xFF\xFE") || (text[0] != 0 && text[1] == 0);
-  if (little) {
-    return WideEncoding{text.substr(2).starts_with("\0\0"sv) ? 4U : 2U, false};
+  for (Utf8Output out{storage}; in.Peek() != 0 || in.Tell() < bytes.size();) {
+    rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(in, out);
   }
-  if (text.starts_with("\xFE\xFF") || text[0] == 0) {
-    return WideEncoding{text.starts_with("\0\0"sv) ? 4U : 2U, true};
-  }
-  return std::nullopt;
-}
-
-// Only ASCII means anything in these formats, so other characters become '?'.
-std::string narrowText(std::string_view wide, WideEncoding encoding) {
-  std::string out;
-  out.reserve(wide.size() / encoding.unit_bytes);
-  for (; wide.size() >= encoding.unit_bytes; wide.remove_prefix(encoding.unit_bytes)) {
-    std::uint32_t code = 0;
-    for (std::size_t i = 0; i < encoding.unit_bytes; ++i) {
-      code = code << 8 | static_cast<std::uint8_t>(wide[encoding.big_endian ? i : encoding.unit_bytes - 1 - i]);
-    }
-    const bool blank = code == 0xFEFF || code == 0xA0;
-    if (!(blank && out.empty())) {
-      out += code < 0x80 ? static_cast<char>(code) : (blank ? ' ' : '?');
-    }
-  }
-  return out.empty() ? "\n" : out;
+  return storage;
 }
 
 }  // namespace
 
-TextLines::TextLines(Bytes bytes) : original_(asText(bytes)) {
-  if (const auto encoding = detectWideEncoding(original_)) {
-    converted_ = narrowText(original_, *encoding);
-  }
+bool isText(Bytes bytes) {
+  std::string storage;
+  const std::string_view start = asUtf8(asText(bytes).substr(0, 2048), storage).substr(0, 512);
+  return !start.empty() &&
+         std::none_of(start.begin(), start.end(), [](char c) { return static_cast<std::uint8_t>(c) < 7; });
 }
 
-bool TextLines::isText() const {
-  const std::string_view start = text().substr(0, 512);
-  return std::none_of(start.begin(), start.end(), [](char c) { return static_cast<std::uint8_t>(c) < 7; });
-}
-
-void TextLines::rewind() { position_ = line_number_ = 0; }
+TextLines::TextLines(Bytes bytes, std::function<bool(double)> proceed)
+    : text_(asUtf8(asText(bytes), converted_)), proceed_(std::move(proceed)) {}
 
 std::optional<std::string_view> TextLines::next() {
-  const std::string_view all = text();
-  if (position_ >= all.size()) {
+  if (position_ >= text_.size() || (proceed_ && line_number_ % kLinesPerProgress == 0 &&
+                                    !proceed_(static_cast<double>(position_) / static_cast<double>(text_.size())))) {
     return std::nullopt;
   }
   ++line_number_;
   line_.clear();
-  const std::string_view remaining = all.substr(position_);
+  const std::string_view remaining = text_.substr(position_);
   const std::size_t length =
       std::find_if(remaining.begin(), remaining.end(), [](char c) { return c == '\n' || c == '\r'; }) -
       remaining.begin();

@@ -1,6 +1,8 @@
+// Gives the clean lines of a text file, however an editor or a terminal saved it.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,29 +13,27 @@
 
 namespace rollscope::pm4 {
 
-// A text file as editors and terminals save it: UTF-8, UTF-16 or UTF-32, with or without a byte-order
-// mark, with any line ending, and perhaps with colour escapes. Gives its lines clean.
+// False if the file starts with bytes that no text holds.
+bool isText(Bytes bytes);
+
+// UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, with any line ending, and perhaps with colour escapes.
 class TextLines {
  public:
   static constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20;
 
-  // `bytes` must outlive this.
-  explicit TextLines(Bytes bytes);
-
-  // False if the file starts with bytes that no text holds.
-  bool isText() const;
+  // `bytes` must outlive this. `proceed` is told the fraction done, and ends the text by giving false.
+  explicit TextLines(Bytes bytes, std::function<bool(double)> proceed = {});
+  TextLines(TextLines&&) = delete;
 
   // The next line, valid until the next call. Tabs and no-break spaces come as spaces.
   std::optional<std::string_view> next();
   std::size_t lineNumber() const { return line_number_; }
   bool lineIsCut() const { return cut_; }  // it was longer than kMaxLineBytes
-  void rewind();
 
  private:
-  std::string_view text() const { return converted_.empty() ? original_ : std::string_view(converted_); }
-
-  std::string_view original_;
   std::string converted_;
+  std::string_view text_;
+  std::function<bool(double)> proceed_;
   std::string line_;
   std::size_t position_ = 0;
   std::size_t line_number_ = 0;

@@ -1,3 +1,4 @@
+// What AMD's and Mesa's drivers write to SQ_THREAD_TRACE_USERDATA_2 and _3 to tie packets to API calls.
 #pragma once
 
 #include <array>
@@ -6,7 +7,6 @@
 #include <string>
 #include <variant>
 
-// What AMD's and Mesa's drivers write to SQ_THREAD_TRACE_USERDATA_2 and _3 to tie packets to API calls.
 namespace rollscope::markers {
 
 // Precedes the packets of one draw, dispatch, copy or clear. That call's state writes come before it.

@@ -1,10 +1,10 @@
+// Vulkan's names for the numbers in markers; empty for a number without one. Direct3D drivers use
+// other, unpublished numbers, to which these names must not be applied.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
-// Vulkan's names for the numbers in markers; empty for a number without one. Direct3D drivers use
-// other, unpublished numbers, to which these names must not be applied.
 namespace rollscope::markers {
 
 std::string_view eventName(std::uint32_t type);

@@ -1,3 +1,4 @@
+// Turns the words that a driver writes to the marker registers into markers.
 #pragma once
 
 #include <cstdint>

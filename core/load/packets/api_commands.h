@@ -1,3 +1,4 @@
+// Gives a block what the layer recorded: its API commands, and its side tables.
 #pragma once
 
 #include "core/model/block.h"

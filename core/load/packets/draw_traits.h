@@ -1,3 +1,4 @@
+// Works out from the registers in force what a draw covers, and whether it may be moved.
 #pragma once
 
 #include <array>

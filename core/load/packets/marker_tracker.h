@@ -1,3 +1,4 @@
+// Reads the markers that a driver puts among its packets.
 #pragma once
 
 #include <string>

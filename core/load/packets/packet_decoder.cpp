@@ -1,6 +1,7 @@
 #include "core/load/packets/packet_decoder.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "capture_format/pm4/annotation.h"
@@ -42,10 +43,12 @@ bool ordersDraws(const pm4::Packet& packet) {
     case Opcode::kWaitRegMem:
       return true;
     case Opcode::kEventWrite: {
-      const std::uint32_t type = bitsOf(packet.word(0), 5, 0);
-      const bool flushes_cache = type == 0x16 || (type >= 0x2A && type <= 0x2E);
-      return flushes_cache || type == pm4::kCsPartialFlush || type == pm4::kVsPartialFlush ||
-             type == pm4::kPsPartialFlush || type == pm4::kZpassDone || type == pm4::kPixelPipeStatDump;
+      using enum pm4::EventType;
+      constexpr std::array kOrdering{kCsPartialFlush,      kVsPartialFlush,      kPsPartialFlush,
+                                     kZpassDone,           kPixelPipeStatDump,   kCacheFlushAndInvEvent,
+                                     kDbCacheFlushAndInv,  kFlushAndInvDbDataTs, kFlushAndInvDbMeta,
+                                     kFlushAndInvCbDataTs, kFlushAndInvCbMeta};
+      return std::find(kOrdering.begin(), kOrdering.end(), pm4::eventTypeOf(packet.word(0))) != kOrdering.end();
     }
     default:
       return false;

@@ -1,3 +1,4 @@
+// Builds a block's events and rolls from packets.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Puts the engines of a traced run, each with a clock of its own, on one time line.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Works out which draw or dispatch launched each wave of a trace.
 #pragma once
 
 #include "core/load/trace/command_log.h"

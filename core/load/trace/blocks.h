@@ -1,3 +1,4 @@
+// Turns a traced run into a capture's blocks.
 #pragma once
 
 #include <vector>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture_format/pm4/event_type.h"
 #include "core/hardware/gpu.h"
 #include "core/load/trace/queue_markers.h"
 
@@ -11,10 +12,7 @@ namespace {
 using rscap::CommandKind;
 using sqtt::Token;
 
-constexpr std::uint32_t kContextDoneEvent = 0x05;
-constexpr std::uint32_t kPixelDrainEvent = 0x10;
-constexpr std::uint32_t kMarkerEvent = 0x35;
-constexpr std::uint16_t kCopyStateRegister = 0x1F4;
+constexpr std::uint16_t kGfxCopyState = 0x1F4;
 
 // Up to gfx10.3 the 1024 context registers repeat, once a bank, up to 0xBFFF.
 std::optional<std::uint16_t> contextRegisterOf(const Token& write) {
@@ -25,7 +23,7 @@ std::optional<std::uint16_t> contextRegisterOf(const Token& write) {
 // The command processor writes these for its own ends: copying state, fetching indices, draws and events.
 bool isProgramState(std::uint16_t reg) {
   constexpr auto kOwn = std::to_array<std::uint16_t>(
-      {0x1F3, kCopyStateRegister, 0x1F9, 0x1FA, 0x1FC, 0x1FE, 0x29D, 0x29E, 0x29F, 0x2A2, 0x2A4});
+      {0x1F3, kGfxCopyState, 0x1F9, 0x1FA, 0x1FC, 0x1FE, 0x29D, 0x29E, 0x29F, 0x2A2, pm4::kVgtEventInitiator});
   return std::find(kOwn.begin(), kOwn.end(), reg) == kOwn.end();
 }
 
@@ -42,7 +40,7 @@ class CommandReader {
     switch (token.kind) {
       case Token::Kind::kEventAtBottom:
         // One with none under way was issued before the trace began.
-        if (token.value == kContextDoneEvent && log_.context_ends.size() < setup_.contexts_done) {
+        if (token.value == pm4::kContextDone && log_.context_ends.size() < setup_.contexts_done) {
           log_.context_ends.push_back(timeOf(token));
         }
         break;
@@ -137,12 +135,12 @@ class CommandReader {
   }
 
   void addEvent(QueueState& queue, const Token& token) {
-    if (token.value == kMarkerEvent) {
+    if (token.value == pm4::kThreadTraceMarker) {
       queue.markers.regainStep();
-    } else if (token.value == kContextDoneEvent && token.queue == sqtt::kGraphicsQueue) {
+    } else if (token.value == pm4::kContextDone && token.queue == sqtt::kGraphicsQueue) {
       ++setup_.contexts_done;
       setup_.written_banks = 0;
-    } else if (token.value == kPixelDrainEvent && token.queue == sqtt::kGraphicsQueue) {
+    } else if (token.value == pm4::kPsPartialFlush && token.queue == sqtt::kGraphicsQueue) {
       setup_.after_idle = true;
       if (!queue.barrier) {
         openBarrier(queue, token, "PS_PARTIAL_FLUSH");
@@ -176,7 +174,7 @@ class CommandReader {
   }
 
   void addContextWrite(std::uint16_t reg, const Token& token) {
-    if (reg == kCopyStateRegister) {
+    if (reg == kGfxCopyState) {
       setup_.written_banks = 0;
     } else if (isProgramState(reg)) {
       log_.writes.push_back({reg, token.value});

@@ -1,3 +1,4 @@
+// Reads draws, dispatches and barriers from an engine's tokens.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Finds the contexts and the context stalls of a traced run.
 #pragma once
 
 #include <vector>

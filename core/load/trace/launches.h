@@ -1,3 +1,4 @@
+// When each engine saw the draws and dispatches from which waves can come.
 #pragma once
 
 #include <array>

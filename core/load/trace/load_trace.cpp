@@ -13,6 +13,9 @@
 namespace rollscope::trace {
 namespace {
 
+constexpr double kDecodingShare = 0.8;  // of the time to load; the rest goes to the frames
+constexpr const char* kCancelled = "loading was cancelled";
+
 Family familyOf(const TracedRun& traced) {
   const bool later_half = traced.profile.device && traced.profile.device->ip_minor >= 3;
   switch (traced.engines.front().stream.generation) {
@@ -101,9 +104,10 @@ std::int64_t addFrame(TracedRun& traced, ReferenceClock& reference, Frame frame,
 Result<LoadedTrace> loadTrace(std::span<const TraceFile> files, const TraceOptions& options,
                               rscap::TableBuilder& tables) {
   LoadedTrace loaded;
-  auto decoded = decodeRuns(files, loaded.notes);
-  if (!decoded) {
-    return fail(decoded.error());
+  auto decoded =
+      decodeRuns(files, loaded.notes, [&](double part) { return options.on_progress(kDecodingShare * part); });
+  if (!decoded || !options.on_progress(kDecodingShare)) {
+    return fail(decoded ? Error{kCancelled} : decoded.error());
   }
   const std::uint32_t first_frame = options.frame.value_or(0);
   if (first_frame >= decoded->size()) {
@@ -123,6 +127,9 @@ Result<LoadedTrace> loadTrace(std::span<const TraceFile> files, const TraceOptio
   for (std::uint32_t i = 0; i < runs.size(); ++i) {
     Frame frame{first_frame + i, trace->events.size(), trace->clock, familyOf(runs[i]), {trace->end, trace->end}};
     trace->end = addFrame(runs[i], references[i], std::move(frame), *trace, tables, pipelines, loaded);
+    if (!options.on_progress(std::lerp(kDecodingShare, 1.0, (i + 1.0) / static_cast<double>(runs.size())))) {
+      return fail(kCancelled);
+    }
   }
   loaded.trace = trace;
   return loaded;

@@ -1,3 +1,4 @@
+// Builds a capture from .rgp files and raw thread traces.
 #pragma once
 
 #include <memory>
@@ -8,7 +9,7 @@
 #include "capture_format/rscap/table_builder.h"
 #include "capture_format/support/result.h"
 #include "core/hardware/gpu.h"
-#include "core/load/trace/trace_file.h"
+#include "core/load/trace/traced_run.h"
 #include "core/model/capture.h"
 
 namespace rollscope::trace {
@@ -25,6 +26,7 @@ struct LoadedTrace {
 struct TraceOptions {
   const Gpu* gpu = nullptr;  // gives the clock of a trace that tells none
   std::optional<std::uint32_t> frame;
+  OnProgress on_progress;
 };
 
 // Each run among the files becomes a frame, and frames are laid end to end.

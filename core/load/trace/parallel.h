@@ -1,16 +1,21 @@
+// Spreads work on a trace's engines over the processor's cores.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <functional>
 #include <future>
 #include <thread>
 #include <vector>
 
 namespace rollscope::trace {
 
-// Calls work(i) for each i below `count`, on all cores. An exception is passed on to the caller.
+// Calls work(i) for each i below `count`, on all cores. An exception is passed on to the caller. If the calling
+// thread runs out of work first, it calls waiting() now and then.
 template <typename Work>
-void forEachInParallel(std::size_t count, const Work& work) {
+void forEachInParallel(
+    std::size_t count, const Work& work, const std::function<void()>& waiting = [] {}) {
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
     for (std::size_t i = next++; i < count; i = next++) {
@@ -23,6 +28,9 @@ void forEachInParallel(std::size_t count, const Work& work) {
   }
   drain();
   for (std::future<void>& helper : helpers) {
+    while (helper.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
+      waiting();
+    }
     helper.get();
   }
 }

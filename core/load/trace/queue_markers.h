@@ -1,3 +1,4 @@
+// Names a trace's commands from the driver's markers and registers.
 #pragma once
 
 #include <map>

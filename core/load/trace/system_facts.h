@@ -1,3 +1,4 @@
+// Lists what a .rgp file says of the machine on which it was made.
 #pragma once
 
 #include "capture_format/rgp/profile.h"

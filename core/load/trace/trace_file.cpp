@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "capture_format/rgp/profile.h"
 #include "core/load/trace/trace_file.pb.h"
 
 namespace rollscope::trace {
@@ -21,15 +20,7 @@ struct PartialFile {
 
 }  // namespace
 
-bool isTraceFile(Bytes bytes) { return rgp::looksLikeProfile(bytes) || sqtt::looksLikeStream(bytes); }
-
-std::string formatOf(const TraceFile& file) { return rgp::looksLikeProfile(file.bytes) ? "rgp" : "att"; }
-
 void addTraceFiles(std::span<const TraceFile> files, rscap::RecordSink& sink) {
-  if (auto* decoder = dynamic_cast<TraceFileSink*>(&sink)) {
-    decoder->addWhole(files);
-    return;
-  }
   proto::TraceFilePiece piece;
   for (std::uint32_t index = 0; index < files.size(); ++index) {
     const SharedBytes& bytes = files[index].bytes;

@@ -15,18 +15,7 @@ struct TraceFile {
   SharedBytes bytes;
 };
 
-bool isTraceFile(Bytes bytes);
-
-// "rgp" or "att".
-std::string formatOf(const TraceFile& file);
-
-// A sink that decodes such files takes them whole, which spares two copies.
-class TraceFileSink : public rscap::RecordSink {
- public:
-  virtual void addWhole(std::span<const TraceFile> files) = 0;
-};
-
-// Any other sink gets the extensions of trace_file.proto.
+// Gives the files to `sink` as the extensions of trace_file.proto.
 void addTraceFiles(std::span<const TraceFile> files, rscap::RecordSink& sink);
 
 bool isTracePiece(const rscap::Extension& extension);

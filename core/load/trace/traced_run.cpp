@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <deque>
 #include <map>
+#include <thread>
 
 #include "capture_format/support/text.h"
 #include "core/base/memory.h"
@@ -73,9 +76,33 @@ std::uint32_t waveSlots(const sqtt::EngineTrace& stream, const std::optional<rgp
   return stream.units_used * kSimdsPerUnit * std::max(stream.slots_used, least_slots);
 }
 
-class RecordingSet {
+void decodeStreams(std::deque<StreamJob>& jobs, const OnProgress& on_progress) {
+  double total_bytes = 1;
+  for (const StreamJob& job : jobs) {
+    total_bytes += static_cast<double>(job.bytes.size());
+  }
+  std::atomic<std::uint64_t> done_bytes = 0;
+  std::atomic<bool> wanted = true;
+  const auto proceed = [&, caller = std::this_thread::get_id()] {
+    if (std::this_thread::get_id() == caller && !on_progress(static_cast<double>(done_bytes) / total_bytes)) {
+      wanted = false;
+    }
+    return wanted.load();
+  };
+  const sqtt::DecodeHooks hooks{platform::adviseHugePages, [&] {
+                                  done_bytes += sqtt::kProgressStepBytes;
+                                  return proceed();
+                                }};
+  const auto decode = [&](std::size_t i) {
+    jobs[i].result = proceed() ? sqtt::decodeStream(jobs[i].bytes, jobs[i].hint, hooks) : fail("it was cancelled");
+    done_bytes += jobs[i].bytes.size() % sqtt::kProgressStepBytes;
+  };
+  forEachInParallel(jobs.size(), decode, proceed);
+}
+
+class RunSet {
  public:
-  explicit RecordingSet(std::vector<rscap::Note>& notes) : notes_(notes) {}
+  explicit RunSet(std::vector<rscap::Note>& notes) : notes_(notes) {}
 
   // With one file, the caller names it.
   void open(const TraceFile& file, bool name_it) {
@@ -105,12 +132,10 @@ class RecordingSet {
     profiles_.emplace(run, std::move(*profile));
   }
 
-  std::vector<TracedRun> decode() {
-    forEachInParallel(jobs_.size(), [this](std::size_t i) {
-      jobs_[i].result = sqtt::decodeStream(jobs_[i].bytes, jobs_[i].hint, platform::adviseHugePages);
-    });
+  std::vector<TracedRun> decode(const OnProgress& on_progress) {
+    decodeStreams(jobs_, on_progress);
     std::vector<TracedRun> runs;
-    std::map<std::string, std::size_t> recording_of_run;
+    std::map<std::string, std::size_t> index_of_run;
     for (StreamJob& job : jobs_) {
       if (!job.result) {
         notes_.push_back({true, job.place + " cannot be decoded: " + job.result.error().message});
@@ -118,7 +143,7 @@ class RecordingSet {
       }
       noteAnomalies(job, notes_);
       const std::string run = job.run.empty() && jobs_.size() > 1 ? commandDigest(*job.result) : job.run;
-      const auto [entry, added] = recording_of_run.emplace(run, runs.size());
+      const auto [entry, added] = index_of_run.emplace(run, runs.size());
       if (added) {
         runs.push_back({std::move(profiles_[run])});
       }
@@ -147,12 +172,13 @@ class RecordingSet {
 
 }  // namespace
 
-Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes) {
-  RecordingSet set(notes);
+Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes,
+                                          const OnProgress& on_progress) {
+  RunSet set(notes);
   for (const TraceFile& file : files) {
     set.open(file, files.size() > 1);
   }
-  std::vector<TracedRun> runs = set.decode();
+  std::vector<TracedRun> runs = set.decode(on_progress);
   if (runs.empty()) {
     const auto cause = std::find_if(notes.begin(), notes.end(), [](const rscap::Note& note) { return note.damage; });
     return fail(cause == notes.end() ? "it holds no thread trace" : cause->text);

@@ -1,5 +1,7 @@
+// Decodes trace files, and groups their streams into the runs in which they were traced.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -16,7 +18,11 @@ struct TracedRun {
   std::vector<Engine> engines;  // never empty
 };
 
+// Told the fraction done, always on the calling thread. It cancels by giving false.
+using OnProgress = std::function<bool(double fraction_done)>;
+
 // Decodes all streams in parallel. What cannot be read becomes a note, or the error if nothing can.
-Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes);
+Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes,
+                                          const OnProgress& on_progress);
 
 }  // namespace rollscope::trace

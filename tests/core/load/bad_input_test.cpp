@@ -80,20 +80,21 @@ TEST(Zstd, CutDataIsIncomplete) {
 TEST(Zstd, RefusesWhatUnpacksPastTheLimit) {
   const std::string frame = compressed(std::string(3 << 20, 'x'));
   const auto go_on = [] { return true; };
-  EXPECT_TRUE(unpack(bytesOf(frame), go_on, 4 << 20));
-  EXPECT_THAT(unpack(bytesOf(frame), go_on, 2 << 20).error().message, HasSubstr("limit of 2 MiB"));
-  EXPECT_THAT(unpack(bytesOf(frame + frame), go_on, 4 << 20).error().message, HasSubstr("limit of 4 MiB"));
+  EXPECT_TRUE(unpack({"a", bytesOf(frame)}, go_on, 4 << 20));
+  EXPECT_THAT(unpack({"a", bytesOf(frame)}, go_on, 2 << 20).error().message, HasSubstr("limit of 2 MiB"));
+  EXPECT_THAT(unpack({"a", bytesOf(frame + frame)}, go_on, 4 << 20).error().message, HasSubstr("limit of 4 MiB"));
 }
 
 TEST(Zstd, MeasuresWhatSwellsBeforeKeepingIt) {
   const std::string frames = repeated(compressed(std::string(1 << 20, 'x')), 40);
   EXPECT_EQ(unpack(
-                bytesOf(frames), [] { return true; }, 40 << 20)
+                {"a", bytesOf(frames)}, [] { return true; }, 40 << 20)
                 .value()
+                .at(0)
                 .bytes.size(),
             40U << 20);
   EXPECT_THAT(unpack(
-                  bytesOf(frames), [] { return true; }, 39 << 20)
+                  {"a", bytesOf(frames)}, [] { return true; }, 39 << 20)
                   .error()
                   .message,
               HasSubstr("limit of 39 MiB"));
@@ -132,8 +133,10 @@ TEST(Loading, TakesTheGpuFromTheNameOrSaysThatItAssumes) {
 }
 
 TEST(Loading, CanBeCancelled) {
-  const auto capture = loadCapture(bytesOf(rawStream(2)), "a", {.on_progress = [](double) { return false; }});
-  EXPECT_THAT(capture.error().message, HasSubstr("cancelled"));
+  for (const std::string& contents : {rawStream(2), std::string(kDump), std::string("NOP"), compressed("NOP")}) {
+    const auto capture = loadCapture(bytesOf(contents), "a", {.on_progress = [](double) { return false; }});
+    EXPECT_THAT(capture.error().message, HasSubstr("cancelled"));
+  }
 }
 
 TEST(Loading, ALongStreamIsOneFrameInSeveralBlocks) {

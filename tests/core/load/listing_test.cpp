@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <map>
+
+#include "capture_format/pm4/event_type.h"
 #include "capture_format/support/text.h"
 #include "core/analysis/rolls/draw_state.h"
 #include "core/output/json_report.h"
@@ -59,12 +62,30 @@ TEST(Listing, ReadsTheSameHoweverItWasSaved) {
   const std::string crlf = replaced(kListing, '\n', "\r\n");
   for (const std::string& variant :
        {crlf, replaced(kListing, '\n', "\r"), "\xEF\xBB\xBF" + crlf, widened(crlf, 2, false, "\xFF\xFE"),
-        widened(crlf, 2, true, "\xFE\xFF"), widened(crlf, 2, false, ""),
+        widened(crlf, 2, true, "\xFE\xFF"), widened(crlf, 2, false, ""), widened(crlf, 2, true, ""),
+        widened(crlf, 4, false, ""), widened(crlf, 4, true, ""), widened(crlf, 4, true, std::string("\0\0\xFE\xFF", 4)),
         widened(crlf, 4, false, std::string("\xFF\xFE\0\0", 4)), replaced(kListing, ' ', "\t"),
         replaced(kListing, ' ', "\xC2\xA0"), "\n\n" + replaced(kListing, '\n', "  \n\n \t"), lowerCase(kListing),
         replaced(kListing, '=', " = "), replaced(kListing, ',', ", "), "# caf\xE9\n" + crlf + "\x1A",
         std::string(kListing.substr(0, kListing.size() - 1))}) {
     EXPECT_EQ(listingJson(variant), listingJson(kListing)) << variant;
+  }
+}
+
+TEST(Listing, NamesEventsAsTheRegisterTablesDo) {
+  using enum pm4::EventType;
+  for (const auto& [name, type] :
+       std::map<std::string, pm4::EventType>{{"SAMPLE_STREAMOUTSTATS1", kSampleStreamoutStats1},
+                                             {"SAMPLE_STREAMOUTSTATS", kSampleStreamoutStats},
+                                             {"CONTEXT_DONE", kContextDone},
+                                             {"CS_PARTIAL_FLUSH", kCsPartialFlush},
+                                             {"ZPASS_DONE", kZpassDone},
+                                             {"CACHE_FLUSH_AND_INV_EVENT", kCacheFlushAndInvEvent},
+                                             {"DB_CACHE_FLUSH_AND_INV", kDbCacheFlushAndInv},
+                                             {"FLUSH_AND_INV_CB_META", kFlushAndInvCbMeta},
+                                             {"THREAD_TRACE_MARKER", kThreadTraceMarker},
+                                             {"PIXEL_PIPE_STAT_DUMP", kPixelPipeStatDump}}) {
+    EXPECT_EQ(packetsOf("EVENT_WRITE " + name)[1], type) << name;
   }
 }
 

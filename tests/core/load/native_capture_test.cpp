@@ -38,8 +38,7 @@ TEST(NativeCapture, AStreamAndItsCaptureGiveTheSameReport) {
     const std::string listing = randomListing(random);
     const auto path =
         folder.write("a.gfx11.pm4", seed % 2 == 0 ? std::string_view(listing) : asText(asBytes(packetsOf(listing))));
-    const std::string file =
-        nativeFile([&](rscap::RecordSink& sink) { readRecords(Paths(&path, 1), {}, sink).value(); });
+    const std::string file = asRscap(path);
     EXPECT_EQ(sameSourceJson(loadContents(file)), sameSourceJson(loadCapture(path).value())) << seed;
   }
 }

@@ -9,10 +9,11 @@
 namespace rollscope::test {
 namespace {
 
-struct FrameLog : rscap::RecordSink {
+struct FrameLog : LoadSink {
   void add(rscap::Info /*info*/) override {}
   void add(rscap::Tables /*tables*/) override {}
   void add(rscap::Extension /*extension*/) override {}
+  void add(trace::TraceFile /*file*/) override {}
   void add(rscap::Note note) override { throw std::runtime_error(note.text); }
   void add(rscap::Batch batch) override { frames.push_back(batch.frame); }
   bool proceed(double /*fraction_done*/) override { return frames.size() < wanted; }
@@ -21,7 +22,7 @@ struct FrameLog : rscap::RecordSink {
   std::vector<std::uint32_t> frames;
 };
 
-void sendFrames(std::uint32_t count, rscap::RecordSink& sink) {
+void sendFrames(std::uint32_t count, LoadSink& sink) {
   for (std::uint32_t frame = 0; frame < count && sink.proceed(0); ++frame) {
     sink.add(rscap::Batch{.frame = frame});
   }
@@ -35,15 +36,15 @@ TEST(ReadAhead, GivesWhatAPlainReadGivesAndStopsWhereItStops) {
     FrameLog ahead;
     plain.wanted = ahead.wanted = random() % 300;
     sendFrames(count, plain);
-    readAhead([&](rscap::RecordSink& sink) { sendFrames(count, sink); }, ahead);
+    readAhead([&](LoadSink& sink) { sendFrames(count, sink); }, ahead);
     EXPECT_EQ(ahead.frames, plain.frames);
   }
 }
 
 TEST(ReadAhead, AnExceptionOnEitherSideEndsBoth) {
   FrameLog log;
-  EXPECT_THROW(readAhead([](rscap::RecordSink&) { throw std::bad_alloc(); }, log), std::bad_alloc);
-  const auto endless = [](rscap::RecordSink& sink) {
+  EXPECT_THROW(readAhead([](LoadSink&) { throw std::bad_alloc(); }, log), std::bad_alloc);
+  const auto endless = [](LoadSink& sink) {
     sink.add(rscap::Note{});
     sendFrames(~0U, sink);
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "capture_format/pm4/event_type.h"
 #include "tests/support/trace/stream_builder.h"
 
 namespace rollscope::test {
@@ -9,7 +10,6 @@ namespace {
 
 constexpr std::uint64_t kFirstTick = 5'000'000;
 constexpr std::uint64_t kCyclesPerTick = kSyntheticClockHz / kSyntheticTimestampHz;
-constexpr std::uint64_t kContextDone = 5;
 constexpr std::uint64_t kPixelStage = 0;
 
 // One engine's view of the frame. Its clock reads `origin` at the first marker.
@@ -45,10 +45,10 @@ class EngineSimulation {
   void openContext(std::uint32_t context, SyntheticFrame& frame) {
     at(now_).marker({6 | 38 << 7, 6 | 38 << 7 | 1 << 27});
     if (context > 0) {
-      at(now_).issueEvent(kContextDone);
+      at(now_).issueEvent(pm4::kContextDone);
       retire_[bank_] = done_ + (spec_.reports_context_ends ? SyntheticFrame::kRetireCycles : 0);
       if (spec_.reports_context_ends) {
-        at(retire_[bank_]).eventAtBottom(kContextDone);
+        at(retire_[bank_]).eventAtBottom(pm4::kContextDone);
       }
     }
     bank_ = spec_.banks[context % spec_.banks.size()];

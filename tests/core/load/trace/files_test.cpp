@@ -2,12 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <thread>
 
-#include "capture_format/rscap/writer.h"
 #include "core/analysis/analyzer.h"
 #include "core/output/waves_csv.h"
 #include "tests/core/load/trace/loading.h"
+#include "tests/support/captures.h"
 #include "tests/support/trace/expected.h"
 #include "tests/support/trace/stream_builder.h"
 #include "tests/support/trace/synthetic_frame.h"
@@ -21,16 +23,6 @@ std::string wavesCsv(const Capture& capture) {
   std::string csv;
   trace::writeWavesCsv(*capture.trace, [&](std::string_view piece) { csv += piece; });
   return csv;
-}
-
-std::string asRscap(const std::filesystem::path& path) {
-  std::string file;
-  rscap::Writer writer([&](Bytes bytes) -> Status {
-    file += asText(bytes);
-    return {};
-  });
-  EXPECT_TRUE(readRecords(Paths(&path, 1), {}, writer) && writer.finish());
-  return file;
 }
 
 std::string oneKernel(std::uint32_t command, std::uint64_t origin) {
@@ -151,7 +143,7 @@ TEST(TraceFiles, TheNativeFormatCarriesEverything) {
   profile.streams[1].append(5 << 20, '\0');  // more than one piece
   const auto path = folder.write("frame.rgp", test::buildProfile(profile, test::Container::kLegacy));
   const Capture original = loadCapture(path).value();
-  std::string rscap = asRscap(path);
+  std::string rscap = test::asRscap(path);
   const Capture copy = test::loadText(rscap).value();
   EXPECT_EQ(copy.format, "rscap");
   EXPECT_TRUE(copy.complete());
@@ -163,6 +155,46 @@ TEST(TraceFiles, TheNativeFormatCarriesEverything) {
   const Capture cut = test::loadText(rscap).value();
   EXPECT_FALSE(cut.complete());
   EXPECT_EQ(cut.trace->waveCount(), 800);
+}
+
+// Each engine's stream takes several steps of progress.
+std::vector<std::filesystem::path> longTraces(const test::TempFolder& folder) {
+  test::ProfileSpec profile = test::simulateFrame({.draws = 12}).profile;
+  for (std::string& stream : profile.streams) {
+    stream.append(3 << 20, '\0');
+  }
+  const auto rgp = folder.write("a.rgp", test::buildProfile(profile, test::Container::kLegacy));
+  const std::string gfx9 = std::string("\x11\x80", 2) + std::string(3 << 20, '\0');
+  return {rgp, folder.write("a.rscap", test::asRscap(rgp)), folder.write("a.att", profile.streams[0]),
+          folder.write("gfx9.att", gfx9)};
+}
+
+TEST(TraceFiles, TellTheirProgressWhileTheyAreDecodedAndCanBeCancelled) {
+  const test::TempFolder folder;
+  for (const auto& path : longTraces(folder)) {
+    SCOPED_TRACE(path);
+    std::vector<double> seen;
+    double cancel_from = 2;
+    bool shown = false;
+    const LoadOptions options{.on_block = [&](const Capture&, const Block&) { shown = true; },
+                              .on_progress =
+                                  [&, thread = std::this_thread::get_id()](double fraction_done) {
+                                    EXPECT_EQ(std::this_thread::get_id(), thread);
+                                    seen.push_back(fraction_done);
+                                    return fraction_done < cancel_from;
+                                  }};
+    ASSERT_TRUE(loadCapture(path, options));
+    EXPECT_TRUE(std::is_sorted(seen.begin(), seen.end()));
+    EXPECT_EQ(seen.back(), 1);
+
+    cancel_from = 0.15;
+    shown = false;
+    EXPECT_THAT(loadCapture(path, options).error().message, HasSubstr("cancelled"));
+    EXPECT_FALSE(shown);
+    if (path.extension() == ".att") {  // other threads may be any distance ahead
+      EXPECT_LT(seen.back(), 0.5);
+    }
+  }
 }
 
 TEST(TraceFiles, CutAndFlippedProfilesKeepTheirEventsInOrder) {

@@ -19,7 +19,10 @@ std::uint64_t doubleWord(const pm4::Packet& packet, std::size_t index) {
   return std::uint64_t{packet.word(index + 1)} << 32 | packet.word(index);
 }
 
-bool samplesStreamOutput(std::uint32_t event) { return event == 0x20 || (event >= 1 && event <= 3); }
+bool samplesStreamOutput(pm4::EventType event) {
+  return event == pm4::kSampleStreamoutStats || event == pm4::kSampleStreamoutStats1 ||
+         event == pm4::kSampleStreamoutStats2 || event == pm4::kSampleStreamoutStats3;
+}
 
 class Player {
  public:
@@ -50,7 +53,7 @@ class Player {
         }
         break;
       case pm4::Opcode::kEventWrite:
-        sample(bitsOf(packet.word(0), 5, 0), doubleWord(packet, 1));
+        sample(pm4::eventTypeOf(packet.word(0)), doubleWord(packet, 1));
         break;
       case pm4::Opcode::kEventWriteZpass:
         sample(pm4::kZpassDone, doubleWord(packet, 0));
@@ -90,7 +93,7 @@ class Player {
     }
   }
 
-  void sample(std::uint32_t event, std::uint64_t address) const {
+  void sample(pm4::EventType event, std::uint64_t address) const {
     if (event == pm4::kZpassDone || event == pm4::kPixelPipeStatDump) {
       // A rising count makes every occlusion query say "visible", so the program culls nothing.
       static std::atomic<std::uint64_t> samples;

@@ -77,7 +77,7 @@ TEST_F(VirtualDeviceTest, PlaysTheWritesThatProgramsWaitFor) {
 }
 
 TEST_F(VirtualDeviceTest, SetsAnEventAtTheEndOfAShaderStage) {
-  submit(pm4::Opcode::kEventWriteEos, {0x2F | 6 << 8, kResults, 2U << 29, 1});
+  submit(pm4::Opcode::kEventWriteEos, {pm4::kCsDone | 6 << 8, kResults, 2U << 29, 1});
   EXPECT_EQ(result(0), 1U);
 }
 

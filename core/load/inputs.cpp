@@ -1,4 +1,4 @@
-#include "core/load/trace_set.h"
+#include "core/load/inputs.h"
 
 #include <fmt/format.h>
 
@@ -6,18 +6,12 @@
 
 #include "capture_format/support/text.h"
 #include "core/base/files.h"
-#include "core/load/trace/trace_file.h"
 #include "core/load/unpack.h"
 
 namespace rollscope {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool hasTraceName(const fs::path& path) {
-  const std::string name = lowerCase(path.filename().string());
-  return name.ends_with(".att") || name.ends_with(".att.zst");
-}
 
 // Numbers are padded, so that "k2" comes before "k10".
 std::string naturalKey(const fs::path& path) {
@@ -37,7 +31,7 @@ Status addFolder(const fs::path& folder, std::vector<fs::path>& files) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    if (std::error_code unknown; hasTraceName(entry->path()) && entry->is_regular_file(unknown)) {
+    if (std::error_code unknown; hasTraceName(entry->path().filename().string()) && entry->is_regular_file(unknown)) {
       found.emplace_back(naturalKey(entry->path()), entry->path());
     }
   }
@@ -74,36 +68,28 @@ std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
   return files;
 }
 
-Result<std::string> readTraceSet(Paths paths, rscap::RecordSink& sink) {
-  const auto all = expandFolders(paths);
-  if (!all) {
-    return fail(all.error());
+bool hasTraceName(std::string_view file_name) {
+  const std::string name = lowerCase(file_name);
+  return name.ends_with(".att") || name.ends_with(".att.zst");
+}
+
+Result<std::vector<Input>> openInputs(Paths paths, const std::function<bool()>& proceed) {
+  const auto files = expandFolders(paths);
+  if (!files || files->empty()) {
+    return fail(files ? Error{"there is no file to open"} : files.error());
   }
-  std::vector<trace::TraceFile> files;
-  for (const fs::path& path : *all) {
+  std::vector<Input> inputs;
+  for (const fs::path& path : *files) {
     const std::string name = path.filename().string();
-    const auto unpacked = platform::readFile(path).and_then(
-        [&](const SharedBytes& bytes) { return unpack(bytes, [&] { return sink.proceed(0); }); });
-    if (!unpacked) {
-      return fail(fmt::format("{}: {}", name, unpacked.error().message));
+    const auto found = platform::readFile(path).and_then([&](const SharedBytes& bytes) {
+      return unpack({name, bytes}, proceed);
+    });
+    if (!found) {
+      return fail(files->size() > 1 ? fmt::format("{}: {}", name, found.error().message) : found.error().message);
     }
-    // A ruined file among an engine's siblings is damage, and no reason to refuse them.
-    if (!trace::isTraceFile(unpacked->bytes) && !hasTraceName(path)) {
-      return fail(fmt::format("only thread traces can be opened together, and {} is none", name));
-    }
-    if (!unpacked->damage.empty() || unpacked->bytes.empty()) {
-      sink.add(rscap::Note{
-          true, fmt::format("{}: {}", name, unpacked->damage.empty() ? "the file is empty" : unpacked->damage)});
-    }
-    if (!unpacked->bytes.empty()) {
-      files.push_back({name, unpacked->bytes});
-    }
+    inputs.insert(inputs.end(), found->begin(), found->end());
   }
-  if (files.empty()) {
-    return fail("there is no thread trace to open");
-  }
-  trace::addTraceFiles(files, sink);
-  return trace::formatOf(files[0]);
+  return inputs;
 }
 
 }  // namespace rollscope

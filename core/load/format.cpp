@@ -1,0 +1,81 @@
+#include "core/load/format.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "core/load/read_ahead.h"
+
+namespace rollscope {
+
+extern const Format kRscapFormat, kPm4Format, kRgpFormat, kAttFormat, kDumpFormat, kRollLogFormat, kListingFormat;
+
+namespace {
+
+// The first whose sniff matches reads the file. A listing is any text, so it comes last.
+constexpr const Format* kFormats[] = {
+    &kRscapFormat, &kPm4Format, &kRgpFormat, &kAttFormat, &kDumpFormat, &kRollLogFormat, &kListingFormat,
+};
+
+// Below this, a second thread costs more than it saves.
+constexpr std::size_t kReadAheadFromBytes = std::size_t{1} << 20;
+
+Error unknownFormat() {
+  std::vector<std::string_view> titles;
+  for (const Format* format : kFormats) {
+    if (!format->title.empty()) {
+      titles.push_back(format->title);
+    }
+  }
+  return {fmt::format("byte 0: not a capture; Rollscope reads {} and {}",
+                      fmt::join(titles.begin(), titles.end() - 1, ", "), titles.back())};
+}
+
+Result<const Format*> formatOf(const Input& input, bool among_several) {
+  const auto* const found = std::find_if(std::begin(kFormats), std::end(kFormats),
+                                         [&](const Format* format) { return format->sniff(input.bytes); });
+  const Format* const format = found == std::end(kFormats) || input.bytes.empty() ? nullptr : *found;
+  if (among_several && (format == nullptr || !format->joins)) {
+    // A ruined file among an engine's siblings is damage, and no reason to refuse them.
+    if (hasTraceName(input.name)) {
+      return &kAttFormat;
+    }
+    return fail(fmt::format("only thread traces can be opened together, and {} is none", input.name));
+  }
+  if (format == nullptr) {
+    return fail(input.bytes.empty() ? Error{"byte 0: the file is empty"} : unknownFormat());
+  }
+  return format;
+}
+
+Status readAs(const Format& format, const Input& input, const LoadOptions& options, LoadSink& sink) {
+  if (input.bytes.size() < kReadAheadFromBytes) {
+    return format.read(input, options, sink);
+  }
+  Status status;
+  readAhead([&](LoadSink& queue) { status = format.read(input, options, queue); }, sink);
+  return status;
+}
+
+}  // namespace
+
+Result<std::string> readInputs(std::span<const Input> inputs, const LoadOptions& options, LoadSink& sink) {
+  const bool several = inputs.size() > 1;
+  std::string name;
+  for (const Input& input : inputs) {
+    const Status status = formatOf(input, several).and_then([&](const Format* format) {
+      name = name.empty() ? format->name : name;
+      return readAs(*format, input, options, sink);
+    });
+    if (!status) {
+      return fail(input.damage.empty() || several ? status.error().message : input.damage);
+    }
+    if (!input.damage.empty()) {
+      sink.add(rscap::Note{true, several ? fmt::format("{}: {}", input.name, input.damage) : input.damage});
+    }
+  }
+  return name;
+}
+
+}  // namespace rollscope
