@@ -29,21 +29,6 @@ std::string Instruction::text(std::size_t index) const {
   return std::string(rest.substr(0, rest.find('\0')));
 }
 
-bool hasComputeEntryPoint(Words words) {
-  for (std::size_t at = kHeaderWords; at < words.size();) {
-    const Instruction instruction{words.subspan(at)};
-    const std::size_t size = instruction[0] >> spv::WordCountShift;
-    if (size == 0 || instruction.op() == Op::OpDecorate || instruction.op() == Op::OpFunction) {
-      break;
-    }
-    if (isComputeEntryPoint(instruction)) {
-      return true;
-    }
-    at += size;
-  }
-  return false;
-}
-
 Result<Module> Module::parse(Words words) {
   if (words.size() < kHeaderWords || words[0] != spv::MagicNumber) {
     return fail("the code is not SPIR-V");

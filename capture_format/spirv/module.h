@@ -40,9 +40,6 @@ struct EntryPoint {
   Words interface;
 };
 
-// Looks at the first few instructions only, so that other shaders need not be kept or parsed.
-bool hasComputeEntryPoint(Words words);
-
 // Indexes the words of a SPIR-V module, which must outlive it. Any input is safe to parse and to
 // query; nothing here checks that it is valid.
 class Module {

@@ -1,4 +1,4 @@
-#include "app/recorder/injected/instrument/rewriter.h"
+#include "app/recorder/injected/instrument/kernel_check.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope::spirv;
@@ -6,10 +6,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (std::size_t index = 0; index < words.size(); ++index) {
     words[index] = rollscope::loadAt<std::uint32_t>({data, size}, index * 4);
   }
-  hasComputeEntryPoint(words);
   if (const auto module = Module::parse(words)) {
     if (const auto accesses = traceAccesses(*module, "main")) {
-      static_cast<void>(addShadowMemory(*module, *accesses, {.device_clock = true}));
+      static_cast<void>(addChecks(*module, *accesses, {.ns_per_tick = 1}));
     }
   }
   return 0;

@@ -5,20 +5,13 @@ find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
 rollscope_library(rs_injected FOLDERS amdgpu common instrument virtual_radeon/device
   LINKS rs_recorder_protocol ${SPIRV_TOOLS_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(rs_injected SYSTEM PUBLIC ${libdrm_INCLUDE_DIRS})
+file(GLOB sweeps CONFIGURE_DEPENDS instrument/checks/*.comp)
+rollscope_shaders(rs_injected ${sweeps})
 
 # Objects, so that the tests can link them too.
 add_library(rs_layer OBJECT)
 rollscope_sources(rs_layer layer)
 target_link_libraries(rs_layer PUBLIC rs_injected Vulkan::Headers)
-
-set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-file(MAKE_DIRECTORY ${generated})
-add_custom_command(OUTPUT ${generated}/sweep_spirv.h
-  COMMAND ${GLSLANG_VALIDATOR} --quiet -V -g0 -I${PROJECT_SOURCE_DIR} --vn kSweepSpirv
-    -o ${generated}/sweep_spirv.h ${CMAKE_CURRENT_SOURCE_DIR}/layer/hazards/sweep.comp
-  DEPENDS layer/hazards/sweep.comp instrument/shadow_layout.h VERBATIM)
-target_sources(rs_layer PRIVATE ${generated}/sweep_spirv.h)
-target_include_directories(rs_layer SYSTEM PRIVATE ${generated})
 
 # rollscope_injected_library(NAME [SOURCE...]): a library that is loaded into other people's programs.
 # They may bring their own C++ runtime, so it carries one too, and exports only C functions.

@@ -39,9 +39,9 @@ Status checkOutput(const RecordPlan& plan) {
 }
 
 // One `rollscope record`, from the first process that it starts to the finished file.
-class Recording {
+class RecordJob {
  public:
-  Recording(const RecordPlan& plan, const Workspace& workspace, int signals)
+  RecordJob(const RecordPlan& plan, const Workspace& workspace, int signals)
       : plan_(plan), workspace_(workspace), signals_(signals) {}
 
   Status runAndSave() {
@@ -250,7 +250,7 @@ int record(const RecordOptions& options) {
   int program_status = 0;
   const Status status = planRecording(options).and_then([&](const RecordPlan& plan) {
     return checkOutput(plan).and_then(Workspace::create).and_then([&](const std::unique_ptr<Workspace>& workspace) {
-      Recording recording(plan, *workspace, signals.get());
+      RecordJob recording(plan, *workspace, signals.get());
       Status saved = recording.runAndSave();
       program_status = recording.programStatus();
       return saved;

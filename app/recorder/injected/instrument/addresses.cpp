@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "app/recorder/injected/instrument/shadow_layout.h"
-
 namespace rollscope::spirv {
 namespace {
 
@@ -67,7 +65,7 @@ Result<Address> AddressCode::follow(Code& code, const Instruction& chain, int de
     Id distance = code.number(step->offset);
     if (step->stride != 0) {
       // An index far out of bounds, such as 0 - 1, must not wrap round into the buffer.
-      const Id bounded = code.atMost(asUnsigned(code, index), shadow::kLargestBufferBytes / step->stride + 1);
+      const Id bounded = code.atMost(asUnsigned(code, index), kLargestBufferBytes / step->stride + 1);
       distance = code.multiply(bounded, code.number(step->stride));
     }
     *address = {address->slot, code.add(address->offset_bytes, distance), step->child};

@@ -6,6 +6,9 @@
 
 namespace rollscope::spirv {
 
+// No check follows a buffer beyond this size.
+inline constexpr std::uint32_t kLargestBufferBytes = 1 << 29;
+
 // Where a pointer points at run time.
 struct Address {
   Id slot = 0;  // the buffer's place in ShaderSummary::buffers

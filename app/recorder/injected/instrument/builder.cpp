@@ -79,6 +79,11 @@ Id Code::typed(Op op, Id type, const WordList& operands) {
   return all[1];
 }
 
+void Code::call(Id function, WordList arguments) {
+  arguments.insert(arguments.begin(), function);
+  typed(Op::OpFunctionCall, declare.voidType(), arguments);
+}
+
 void Code::startBlock(Id label) {
   statement(Op::OpLabel, {label});
   block_ = label;

@@ -5,6 +5,7 @@
 
 #include "capture_format/spirv/module.h"
 
+// Writes SPIR-V declarations and instructions.
 namespace rollscope::spirv {
 
 using WordList = std::vector<std::uint32_t>;
@@ -75,6 +76,7 @@ class Code {
   Id atMost(Id a, std::uint32_t limit) { return select(less(a, number(limit)), a, number(limit)); }
   Id load(Id variable) { return value(Op::OpLoad, {variable}); }
   void store(Id variable, Id stored) { statement(Op::OpStore, {variable, stored}); }
+  void call(Id function, WordList arguments = {});
 
   Id less(Id a, Id b) { return test(Op::OpULessThan, {a, b}); }
   Id equal(Id a, Id b) { return test(Op::OpIEqual, {a, b}); }
@@ -83,7 +85,8 @@ class Code {
   Id both(Id a, Id b) { return test(Op::OpLogicalAnd, {a, b}); }
   Id either(Id a, Id b) { return test(Op::OpLogicalOr, {a, b}); }
 
-  // The rest starts new blocks, so it is only for functions made with `function`.
+  // The rest starts new blocks, so it is not for the program's own functions.
+  void startBlock(Id label);
   void function(Id id, const std::vector<Id>& parameter_types, const std::function<void(const std::vector<Id>&)>& body);
   void when(Id condition, const std::function<void()>& body);
   Id whenElse(Id condition, const std::function<Id()>& body, Id otherwise);
@@ -92,8 +95,6 @@ class Code {
   Declarations& declare;
 
  private:
-  void startBlock(Id label);
-
   WordList& out_;
   Id block_ = 0;
 };

@@ -1,21 +1,14 @@
 #include "app/recorder/injected/instrument/rewriter.h"
 
-#include <algorithm>
 #include <set>
-
-#include "app/recorder/injected/instrument/addresses.h"
-#include "app/recorder/injected/instrument/shadow_code.h"
-#include "app/recorder/injected/instrument/shadow_layout.h"
 
 namespace rollscope::spirv {
 namespace {
 
 constexpr std::uint32_t kVersionWithFullInterface = 0x10400;
-constexpr std::size_t kMostAddedWords = 1 << 22;
-
-// Drivers inline every call, and lavapipe's compile time grows with the square of their number. So a shader
-// that touches more cells than this walks its vectors and structures in loops.
-constexpr std::uint32_t kMostUnrolledCells = 20;
+constexpr Id kMostAddedIds = 1 << 20;
+constexpr std::uint32_t kRowBytes = 16;
+constexpr auto kByAddress = spv::StorageClass::PhysicalStorageBuffer;
 
 // Everything before the types.
 bool isPreamble(Op op) {
@@ -31,276 +24,188 @@ bool isPreamble(Op op) {
 
 void appendWords(WordList& out, Words words) { out.insert(out.end(), words.begin(), words.end()); }
 
-class ShadowRewriter {
- public:
-  ShadowRewriter(const Module& module, const ShaderAccesses& accesses, const RewriteOptions& options)
-      : module_(module),
-        accesses_(accesses),
-        functions_(module.functionsCalledFrom(accesses.entry.function)),
-        declarations_(module),
-        options_(surveyModule(options)),
-        shadow_(module, accesses.entry, declarations_, options_),
-        addresses_(module, accesses) {}
-
-  Result<RewrittenShader> rewrite() {
-    if (const Status planned = planSites(); !planned) {
-      return fail(planned.error());
-    }
-    for (const Touch& touch : touches_) {
-      emit(touch);
-      if (added_words_ > kMostAddedWords) {
-        return fail("it has too many buffer accesses");
-      }
-    }
-    for (const Id function : functions_) {
-      for (const Instruction& instruction : module_.function(function)) {
-        if (isWorkgroupBarrier(instruction)) {
-          Code code = codeBefore(instruction);
-          shadow_.passBarrier(code, ordersBuffers(instruction));
-        } else if (instruction.op() == Op::OpFunctionCall) {
-          Code code = codeBefore(instruction);
-          if (const Status passed = addresses_.passPointers(code, instruction); !passed) {
-            return fail(passed.error());
-          }
-        }
-      }
-    }
-    return RewrittenShader{assemble(), bytes_per_cell_};
-  }
-
- private:
-  struct Touch {
-    const AccessSite* site;
-    Address address;
-    std::vector<ByteRun> runs;
-  };
-
-  Code codeBefore(const Instruction& instruction) { return {declarations_, insertions_[&instruction]}; }
-
-  bool isWorkgroupBarrier(const Instruction& instruction) const {
-    return instruction.op() == Op::OpControlBarrier && module_.constant(instruction[1]) != word(spv::Scope::Subgroup);
-  }
-
-  bool isWorkgroupFence(const Instruction& instruction) const {
-    return instruction.op() == Op::OpMemoryBarrier && module_.constant(instruction[1]) != word(spv::Scope::Subgroup) &&
-           coversBuffers(module_, instruction[2]);
-  }
-
-  // GLSL pairs barrier() with a separate fence, which only the writers need to execute. So a fence anywhere
-  // counts for every barrier.
-  bool ordersBuffers(const Instruction& barrier) const { return has_fence_ || coversBuffers(module_, barrier[3]); }
-
-  ShadowOptions surveyModule(const RewriteOptions& request) {
-    ShadowOptions options{.control_address = request.control_address,
-                          .device_clock = request.device_clock,
-                          .checks_threads = (accesses_.summary.traits & kOrdersBuffersInSubgroups) == 0};
-    for (const Instruction& instruction : module_.instructions()) {
-      options.vulkan_memory_model |=
-          instruction.op() == Op::OpMemoryModel && instruction[2] == word(spv::MemoryModel::Vulkan);
-    }
-    for (const Id function : functions_) {
-      for (const Instruction& instruction : module_.function(function)) {
-        has_fence_ |= isWorkgroupFence(instruction);
-        options.has_barriers |= isWorkgroupBarrier(instruction);
-        options.has_weak_barriers |= isWorkgroupBarrier(instruction) && !ordersBuffers(instruction);
-        noteOperands(instruction);
-      }
-    }
-    options.has_weak_barriers &= !has_fence_;
-    return options;
-  }
-
-  // Compilers load a whole vector to use a swizzle of it, which would make a race of v.xy against v.zw.
-  // A literal that happens to equal an id only makes the load count in full.
-  void noteOperands(const Instruction& instruction) {
-    const Op op = instruction.op();
-    if (op == Op::OpCompositeExtract && instruction[4] < 32) {
-      components_used_[instruction[3]] |= 1U << instruction[4];
-    } else if (op == Op::OpVectorShuffle && instruction[3] == instruction[4]) {
-      const std::uint32_t size = module_.definition(module_.definition(instruction[3]).type)[3];
-      for (const std::uint32_t component : instruction.from(5)) {
-        components_used_[instruction[3]] |= component < std::min(size, 32U) ? 1U << component : ~0U;
-      }
-    } else if (op != Op::OpLine) {
-      for (const Id operand : instruction.from(instruction.type != 0 ? 3 : 1)) {
-        components_used_[operand] = ~0U;
-      }
-    }
-  }
-
-  Result<std::vector<ByteRun>> bytesTouched(const AccessSite& site, const LaidOutType& type) const {
-    auto runs = bytesOf(module_, type);
-    const auto used = components_used_.find(site.instruction->result);
-    const Instruction& vector = module_.definition(type.type);
-    if (!runs || site.instruction->op() != Op::OpLoad || vector.op() != Op::OpTypeVector || vector[3] > 4 ||
-        used == components_used_.end() || runs->size() != 1) {
-      return runs;
-    }
-    const std::uint32_t size = runs->front().size / vector[3];
-    runs->clear();
-    for (std::uint32_t component = 0; component < vector[3]; ++component) {
-      if ((used->second >> component & 1) != 0) {
-        appendRun(*runs, {component * size, size});
-      }
-    }
-    return runs;
-  }
-
-  Status planSites() {
-    const std::vector<BufferUse>& buffers = accesses_.summary.buffers;
-    if (buffers.size() >= shadow::kMostSlots) {
-      return fail("it uses " + std::to_string(buffers.size()) + " buffers, more than the checker's limit");
-    }
-    for (const AccessSite& site : accesses_.sites) {
-      if (std::all_of(site.buffers.begin(), site.buffers.end(), [&](auto index) { return buffers[index].uniform; })) {
-        continue;
-      }
-      if (!site.known_extent) {
-        return fail("it loads or stores cooperative matrices");
-      }
-      Code code = codeBefore(*site.instruction);
-      const auto address = addresses_.addressOf(code, site.pointer);
-      auto runs = address ? bytesTouched(site, address->type) : fail(address.error());
-      if (!runs) {
-        return fail(runs.error());
-      }
-      for (const ByteRun& run : *runs) {
-        bytes_per_cell_ = std::min(bytes_per_cell_, 1U << std::countr_zero(run.offset | run.size | 4));
-        touched_bytes_ += run.size;
-      }
-      if (site.instruction->op() == Op::OpAtomicCompareExchange) {
-        swapped_.insert(site.buffers.begin(), site.buffers.end());
-      }
-      touches_.push_back({&site, *address, std::move(*runs)});
-    }
-    return {};
-  }
-
-  // A compare-and-swap loop starts from a plain read whose staleness it repairs, so that read counts as atomic.
-  std::uint32_t flagsOf(const AccessSite& site) const {
-    if (site.use == kRead) {
-      return swapped_.contains(site.buffers.front()) ? 0 : shadow::kWasRead;
-    }
-    if (site.use == kWrite) {
-      return shadow::kWasWritten;
-    }
-    return (site.use & kAtomicWrite) != 0 ? shadow::kWasWrittenAtomically : 0;
-  }
-
-  void emit(const Touch& touch) {
-    Code code = codeBefore(*touch.site->instruction);
-    if (touch.site->suspect_bit != 0) {
-      shadow_.noteSite(code, touch.site->suspect_bit);
-    }
-    const Id slot = shadow_.loadSlot(code, touch.address.slot);
-    const Id cell = code.value(Op::OpUDiv, {touch.address.offset_bytes, code.number(bytes_per_cell_)});
-    for (const ByteRun& run : touch.runs) {
-      const std::uint32_t first = run.offset / bytes_per_cell_;
-      const std::uint32_t count = run.size / bytes_per_cell_;
-      if (count > 1 && touched_bytes_ / bytes_per_cell_ > kMostUnrolledCells) {
-        shadow_.touchInLoop(code, slot, code.add(cell, code.number(first)), count, flagsOf(*touch.site));
-        continue;
-      }
-      for (std::uint32_t index = first; index < first + count; ++index) {
-        shadow_.touch(code, slot, code.add(cell, code.number(index)), flagsOf(*touch.site));
-      }
-    }
-    added_words_ += insertions_[touch.site->instruction].size();
-  }
-
-  void appendRequirements(WordList& out) const {
-    appendInstruction(out, Op::OpCapability, {word(spv::Capability::PhysicalStorageBufferAddresses)});
-    if (options_.device_clock) {
-      appendInstruction(out, Op::OpCapability, {word(spv::Capability::ShaderClockKHR)});
-      appendInstruction(out, Op::OpExtension, textWords("SPV_KHR_shader_clock"));
-    }
-    appendInstruction(out, Op::OpExtension, textWords("SPV_KHR_physical_storage_buffer"));
-  }
-
-  void appendEntryPoint(WordList& out) const {
-    const EntryPoint& entry = accesses_.entry;
-    std::set<Id> interface(entry.interface.begin(), entry.interface.end());
-    for (const Id input : shadow_.inputs()) {
-      interface.insert(input);
-    }
-    if (module_.version() >= kVersionWithFullInterface) {
-      interface.insert(declarations_.privateVariables().begin(), declarations_.privateVariables().end());
-    }
-    WordList operands{word(spv::ExecutionModel::GLCompute), shadow_.entryFunction()};
-    appendWords(operands, textWords(entry.name));
-    operands.insert(operands.end(), interface.begin(), interface.end());
-    appendInstruction(out, Op::OpEntryPoint, operands);
-  }
-
-  void appendOriginal(WordList& out, const Instruction& instruction) const {
-    switch (instruction.op()) {
-      case Op::OpMemoryModel:
-        appendInstruction(out, Op::OpMemoryModel,
-                          {word(spv::AddressingModel::PhysicalStorageBuffer64), instruction[2]});
-        appendEntryPoint(out);
-        break;
-      case Op::OpEntryPoint:
-        break;
-      case Op::OpExecutionMode:
-      case Op::OpExecutionModeId:
-        if (instruction[1] == accesses_.entry.function) {
-          WordList operands{shadow_.entryFunction()};
-          appendWords(operands, instruction.from(2));
-          appendInstruction(out, instruction.op(), operands);
-        }
-        break;
-      default:
-        if (const auto inserted = insertions_.find(&instruction); inserted != insertions_.end()) {
-          appendWords(out, inserted->second);
-        }
-        appendWords(out, instruction.words);
-    }
-  }
-
-  WordList assemble() {
-    const WordList added_functions = shadow_.functions();
-    WordList out;
-    appendWords(out, module_.words().first(kHeaderWords));
-    out[3] = declarations_.idBound();
-    auto next = module_.instructions().begin();
-    const auto copy_while = [&](const auto& belongs) {
-      for (; next != module_.instructions().end() && belongs(next->op()); ++next) {
-        appendOriginal(out, *next);
-      }
-    };
-    copy_while([](Op op) { return op == Op::OpCapability; });
-    appendRequirements(out);
-    copy_while(isPreamble);
-    appendWords(out, declarations_.annotations());
-    copy_while([](Op op) { return op != Op::OpFunction; });
-    appendWords(out, declarations_.globals());
-    copy_while([](Op) { return true; });
-    appendWords(out, added_functions);
-    return out;
-  }
-
-  const Module& module_;
-  const ShaderAccesses& accesses_;
-  std::vector<Id> functions_;
-  Declarations declarations_;
-  bool has_fence_ = false;
-  std::unordered_map<Id, std::uint32_t> components_used_;
-  ShadowOptions options_;  // surveyModule fills in the two above
-  ShadowCode shadow_;
-  AddressCode addresses_;
-  std::vector<Touch> touches_;
-  std::set<std::uint32_t> swapped_;
-  std::uint32_t bytes_per_cell_ = 4;
-  std::uint64_t touched_bytes_ = 0;
-  std::unordered_map<const Instruction*, WordList> insertions_;
-  std::size_t added_words_ = 0;
-};
-
 }  // namespace
 
-Result<RewrittenShader> addShadowMemory(const Module& module, const ShaderAccesses& accesses,
-                                        const RewriteOptions& options) {
-  return ShadowRewriter(module, accesses, options).rewrite();
+Rewriter::Rewriter(const Module& source, const ShaderAccesses& traced, const RewriteOptions& requested)
+    : module(source),
+      accesses(traced),
+      options(requested),
+      declare(source),
+      addresses(source, traced),
+      row_type(declare.vectorType(4)),
+      rows_pointer_type_(declare.arrayPointerType(row_type, kRowBytes)),
+      words_pointer_type_(declare.arrayPointerType(declare.uintType(), 4)),
+      control_address_(declare.vectorConstant(options.control_address, options.control_address >> 32)),
+      entry_function_(declare.freshId()),
+      prologue_label_(declare.freshId()),
+      epilogue_label_(declare.freshId()) {
+  require(spv::Capability::PhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer");
+  for (const Instruction& instruction : module.instructions()) {
+    // Under the Vulkan memory model, device scope would need a further feature.
+    if (instruction.op() == Op::OpMemoryModel && instruction[2] == word(spv::MemoryModel::Vulkan)) {
+      atomic_scope_ = spv::Scope::QueueFamily;
+    }
+  }
+  for (const Id function : module.functionsCalledFrom(accesses.entry.function)) {
+    for (const Instruction& instruction : module.function(function)) {
+      instructions_.push_back(&instruction);
+    }
+  }
+  epilogue.startBlock(epilogue_label_);
+  Code& code = prologue;
+  code.startBlock(prologue_label_);
+  const Id id = loadBuiltIn(spv::BuiltIn::WorkgroupId, declare.vectorType(3));
+  const Id counts = loadBuiltIn(spv::BuiltIn::NumWorkgroups, declare.vectorType(3));
+  thread = loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, declare.uintType());
+  group = code.component(id, 2);
+  group_count = code.component(counts, 2);
+  for (const std::uint32_t axis : {1U, 0U}) {
+    group = code.add(code.multiply(group, code.component(counts, axis)), code.component(id, axis));
+    group_count = code.multiply(group_count, code.component(counts, axis));
+  }
+  group = code.value(Op::OpISub, {group, code.component(controlRow(code, code.number(0)), 3)});
+}
+
+// An entry point may have only one variable for each built-in.
+Id Rewriter::loadBuiltIn(spv::BuiltIn built_in, Id type) {
+  for (const Id variable : accesses.entry.interface) {
+    if (module.decoration(variable, spv::Decoration::BuiltIn) == word(built_in)) {
+      const Id loaded = prologue.typed(Op::OpLoad, module.pointeeType(variable), {variable});
+      return module.pointeeType(variable) == type ? loaded : prologue.typed(Op::OpBitcast, type, {loaded});
+    }
+  }
+  return prologue.typed(Op::OpLoad, type, {inputs_.emplace_back(declare.builtInVariable(built_in, type))});
+}
+
+void Rewriter::require(spv::Capability capability, std::string_view extension) {
+  appendInstruction(capabilities_, Op::OpCapability, {word(capability)});
+  appendInstruction(extensions_, Op::OpExtension, textWords(extension));
+}
+
+Status Rewriter::hasRoom() const {
+  return declare.idBound() - module.idBound() <= kMostAddedIds ? Status() : fail("it has too many buffer accesses");
+}
+
+void Rewriter::beginCheck(std::uint32_t header_row, std::uint32_t first_parameter_row) {
+  header_row_ = header_row;
+  first_parameter_row_ = first_parameter_row;
+}
+
+Id Rewriter::controlRow(Code& code, Id index) {
+  return loadRow(code, code.typed(Op::OpBitcast, rows_pointer_type_, {control_address_}), index);
+}
+
+Id Rewriter::parameter(Code& code, Id index) {
+  return controlRow(code, code.add(index, code.number(first_parameter_row_)));
+}
+
+Id Rewriter::resultPointer(Code& code, Id index) {
+  return wordPointer(code, addressIn(code, controlRow(code, code.number(header_row_)), words_pointer_type_), {index});
+}
+
+Id Rewriter::addressIn(Code& code, Id row, Id pointer_type) {
+  const Id address = code.typed(Op::OpVectorShuffle, declare.vectorType(2), {row, row, 0, 1});
+  return code.typed(Op::OpBitcast, pointer_type, {address});
+}
+
+Id Rewriter::rowsAt(Code& code, Id row) { return addressIn(code, row, rows_pointer_type_); }
+
+Id Rewriter::loadRow(Code& code, Id rows, Id index) {
+  const Id row =
+      code.typed(Op::OpAccessChain, declare.pointerType(kByAddress, row_type), {rows, code.number(0), index});
+  return code.typed(Op::OpLoad, row_type, {row, word(spv::MemoryAccessMask::Aligned), kRowBytes});
+}
+
+Id Rewriter::wordPointer(Code& code, Id array, const WordList& indices) {
+  WordList operands{array, code.number(0)};
+  appendWords(operands, indices);
+  return code.typed(Op::OpAccessChain, declare.pointerType(kByAddress, declare.uintType()), operands);
+}
+
+Id Rewriter::atomic(Code& code, Op op, Id pointer, const WordList& values) const {
+  const Id relaxed = code.number(0);
+  WordList operands{pointer, code.number(word(atomic_scope_)), relaxed};
+  if (op == Op::OpAtomicCompareExchange) {
+    operands.push_back(relaxed);
+  }
+  appendWords(operands, values);
+  return code.value(op, operands);
+}
+
+void Rewriter::appendEntryPoint(WordList& out) const {
+  const EntryPoint& entry = accesses.entry;
+  std::set<Id> interface(entry.interface.begin(), entry.interface.end());
+  interface.insert(inputs_.begin(), inputs_.end());
+  if (module.version() >= kVersionWithFullInterface) {
+    interface.insert(declare.privateVariables().begin(), declare.privateVariables().end());
+  }
+  WordList operands{word(spv::ExecutionModel::GLCompute), entry_function_};
+  appendWords(operands, textWords(entry.name));
+  operands.insert(operands.end(), interface.begin(), interface.end());
+  appendInstruction(out, Op::OpEntryPoint, operands);
+}
+
+void Rewriter::appendOriginal(WordList& out, const Instruction& instruction) const {
+  switch (instruction.op()) {
+    case Op::OpMemoryModel:
+      appendInstruction(out, Op::OpMemoryModel, {word(spv::AddressingModel::PhysicalStorageBuffer64), instruction[2]});
+      appendEntryPoint(out);
+      break;
+    case Op::OpEntryPoint:
+      break;
+    case Op::OpExecutionMode:
+    case Op::OpExecutionModeId:
+      if (instruction[1] == accesses.entry.function) {
+        WordList operands{entry_function_};
+        appendWords(operands, instruction.from(2));
+        appendInstruction(out, instruction.op(), operands);
+      }
+      break;
+    default:
+      if (const auto inserted = insertions_.find(&instruction); inserted != insertions_.end()) {
+        appendWords(out, inserted->second);
+      }
+      appendWords(out, instruction.words);
+  }
+}
+
+Result<WordList> Rewriter::assemble() {
+  for (const Instruction* instruction : instructions_) {
+    if (instruction->op() == Op::OpFunctionCall) {
+      Code code = before(*instruction);
+      if (const Status passed = addresses.passPointers(code, *instruction); !passed) {
+        return fail(passed.error());
+      }
+    }
+  }
+  Code code = functions();
+  code.function(entry_function_, {}, [&](const std::vector<Id>&) {
+    code.statement(Op::OpBranch, {prologue_label_});
+    appendWords(function_words_, prologue_words_);
+    code.call(accesses.entry.function);
+    code.statement(Op::OpBranch, {epilogue_label_});
+    appendWords(function_words_, epilogue_words_);
+  });
+
+  WordList out;
+  appendWords(out, module.words().first(kHeaderWords));
+  out[3] = declare.idBound();
+  auto next = module.instructions().begin();
+  const auto copy_while = [&](const auto& belongs) {
+    for (; next != module.instructions().end() && belongs(next->op()); ++next) {
+      appendOriginal(out, *next);
+    }
+  };
+  copy_while([](Op op) { return op == Op::OpCapability; });
+  appendWords(out, capabilities_);
+  appendWords(out, extensions_);
+  copy_while(isPreamble);
+  appendWords(out, declare.annotations());
+  copy_while([](Op op) { return op != Op::OpFunction; });
+  appendWords(out, declare.globals());
+  copy_while([](Op) { return true; });
+  appendWords(out, function_words_);
+  return out;
 }
 
 }  // namespace rollscope::spirv

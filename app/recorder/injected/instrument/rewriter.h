@@ -1,24 +1,85 @@
 #pragma once
 
-#include "capture_format/spirv/accesses.h"
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "app/recorder/injected/instrument/addresses.h"
+#include "app/recorder/injected/instrument/builder.h"
+#include "app/recorder/injected/instrument/kernel_check.h"
 
 namespace rollscope::spirv {
 
-struct RewriteOptions {
-  std::uint64_t control_address = 0;  // of the control block in shadow_layout.h
-  bool device_clock = false;          // time each workgroup, with VK_KHR_shader_clock
-};
+// Takes the code that kernel checks add to one shader, and puts the new module together. Its entry point is a new
+// function: the prologue, a call of the old one, and the epilogue.
+class Rewriter {
+ public:
+  Rewriter(const Module& source, const ShaderAccesses& traced, const RewriteOptions& requested);
+  Rewriter(const Rewriter&) = delete;
+  Rewriter& operator=(const Rewriter&) = delete;
 
-struct RewrittenShader {
-  std::vector<std::uint32_t> words;
-  std::uint32_t bytes_per_cell = 4;  // less if the shader touches parts of words
-};
+  // All that the entry point can reach.
+  const std::vector<const Instruction*>& instructions() const { return instructions_; }
 
-// Makes the shader record each storage-buffer access in shadow memory, which it reaches by device address,
-// so that the program's pipeline layout still fits. Slot N describes summary.buffers[N], and the slot after
-// the last must be empty. The module keeps only this entry point. An error completes the sentence "The shader
-// was not checked because".
-Result<RewrittenShader> addShadowMemory(const Module& module, const ShaderAccesses& accesses,
-                                        const RewriteOptions& options);
+  // For straight-line code only, so that the program's blocks and their phis stay as they are.
+  Code before(const Instruction& instruction) { return {declare, insertions_[&instruction]}; }
+  // For new functions, which may branch, as may the prologue and the epilogue.
+  Code functions() { return {declare, function_words_}; }
+  void require(spv::Capability capability, std::string_view extension);
+  // Fails once too much has been added.
+  Status hasRoom() const;
+
+  // The current check's.
+  Id parameter(Code& code, Id index);
+  Id resultPointer(Code& code, Id index);
+
+  // The rows at the address in the first two words of `row`.
+  Id rowsAt(Code& code, Id row);
+  Id loadRow(Code& code, Id rows, Id index);
+  Id wordPointer(Code& code, Id array, const WordList& indices);
+  Id atomic(Code& code, Op op, Id pointer, const WordList& values) const;
+
+  void beginCheck(std::uint32_t header_row, std::uint32_t first_parameter_row);
+  Result<WordList> assemble();
+
+  const Module& module;
+  const ShaderAccesses& accesses;
+  const RewriteOptions options;
+  Declarations declare;
+  AddressCode addresses;
+  Code prologue{declare, prologue_words_};
+  Code epilogue{declare, epilogue_words_};
+  const Id row_type;
+
+  // Values for the prologue and the epilogue. Workgroups count from the dispatch's base.
+  Id group = 0;
+  Id group_count = 0;
+  Id thread = 0;
+
+ private:
+  Id loadBuiltIn(spv::BuiltIn built_in, Id type);
+  Id controlRow(Code& code, Id index);
+  Id addressIn(Code& code, Id row, Id pointer_type);
+  void appendEntryPoint(WordList& out) const;
+  void appendOriginal(WordList& out, const Instruction& instruction) const;
+
+  Id rows_pointer_type_;
+  Id words_pointer_type_;
+  Id control_address_;
+  Id entry_function_;
+  Id prologue_label_;
+  Id epilogue_label_;
+  spv::Scope atomic_scope_ = spv::Scope::Device;
+  std::uint32_t header_row_ = 0;
+  std::uint32_t first_parameter_row_ = 0;
+  std::vector<const Instruction*> instructions_;
+  std::vector<Id> inputs_;
+  std::unordered_map<const Instruction*, WordList> insertions_;
+  WordList capabilities_;
+  WordList extensions_;
+  WordList prologue_words_;
+  WordList epilogue_words_;
+  WordList function_words_;
+};
 
 }  // namespace rollscope::spirv

@@ -3,16 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "capture_format/rscap/hazards_codec.h"
+
 namespace rollscope::layer {
 namespace {
 
 // A program that never closes its labels would otherwise nest them without end.
 constexpr std::size_t kMaxLabelDepth = 32;
 
-void followLabel(const Step& step, std::vector<rscap::StringId>& open) {
-  if (step.kind == Step::kPushLabel) {
-    open.push_back(step.id);
-  } else if (step.kind == Step::kPopLabel && !open.empty()) {
+static_assert(Action::kDispatch == static_cast<int>(rscap::CommandKind::kDispatch) &&
+              Action::kBarrier == static_cast<int>(rscap::CommandKind::kBarrier));
+
+void followLabel(const Action& action, std::vector<rscap::StringId>& open) {
+  if (action.kind == Action::kPushLabel) {
+    open.push_back(action.id);
+  } else if (action.kind == Action::kPopLabel && !open.empty()) {
     open.pop_back();
   }
 }
@@ -35,8 +40,8 @@ std::string_view familyName(VkQueueFlags flags) {
 
 void BatchBuilder::skip(const Submission& submission) {
   for (const Execution& execution : submission.executions()) {
-    for (const Step& step : execution.recording->steps) {
-      followLabel(step, submission.queue().command_labels);
+    for (const Action& action : execution.transcript->actions) {
+      followLabel(action, submission.queue().command_labels);
     }
   }
 }
@@ -55,7 +60,7 @@ void BatchBuilder::addExecution(const Submission& submission, const Execution& e
   const std::uint32_t first_row = rowCount();
   const std::size_t index = addRange(rscap::RangeKind::kCommandBuffer, execution.name);
   Walk walk{submission, execution, finished, {submission.cpuStartNs(), nowNs()}, SpanTimer(batch_)};
-  addSteps(walk, *execution.recording, 0);
+  addActions(walk, *execution.transcript, 0);
 
   rscap::Range& range = batch_.ranges[index];
   range.end_command = rowCount();
@@ -64,72 +69,77 @@ void BatchBuilder::addExecution(const Submission& submission, const Execution& e
   rscap::Submit& submit = batch_.submits.back();
   submit.gpu_start_ns = submit.gpu_start_ns != 0 ? submit.gpu_start_ns : range.start_ns;
   submit.gpu_end_ns = std::max(submit.gpu_end_ns, range.end_ns);
-  if (execution.addon && finished) {
-    execution.addon->complete(batch_, first_row);
+  if (execution.hazards && finished) {
+    hazards::Execution record = *execution.hazards;
+    record.commands = execution.accesses->commands();
+    record.checks = readChecks(*execution.accesses, execution.readback.get());
+    batch_.extensions.emplace_back(hazards::encodeExecution(record)).first_command = first_row;
   }
 }
 
-void BatchBuilder::addSteps(Walk& walk, const Recording& recording, std::size_t results_index) {
+void BatchBuilder::addActions(Walk& walk, const Transcript& transcript, std::size_t results_index) {
   static const auto* const kNoResults = new QueryResults;
   const std::vector<QueryResults>& all_results = walk.execution.results;
   const QueryResults& results =
       walk.finished && results_index < all_results.size() ? all_results[results_index] : *kNoResults;
   std::uint32_t stamps = 0;
   std::uint32_t counted = 0;
-  for (const Step& step : recording.steps) {
-    switch (step.kind) {
-      case Step::kCommand:
-        addCommand(walk, step, recording.pipelines[step.pipeline].get());
-        if ((step.flags & rscap::kCounted) != 0 && results.has(QueryKind::kPrimitives, counted) &&
+  for (const Action& action : transcript.actions) {
+    switch (action.kind) {
+      case Action::kDraw:
+      case Action::kDispatch:
+      case Action::kBarrier:
+        addCommand(walk, action, transcript.pipelines[action.pipeline].get());
+        if ((action.flags & rscap::kCounted) != 0 && results.has(QueryKind::kPrimitives, counted) &&
             results.has(QueryKind::kFragments, counted)) {
           batch_.commands.flags.back() |= rscap::kCounted;
           batch_.commands.primitives.back() = results.at(QueryKind::kPrimitives, counted);
           batch_.commands.fragments.back() = results.at(QueryKind::kFragments, counted++);
         }
         break;
-      case Step::kTransfer:
-        walk.timer.addTransfer(addRange(rscap::RangeKind::kTransfer, nameOf(step.call)));
+      case Action::kTransfer:
+        walk.timer.addTransfer(addRange(rscap::RangeKind::kTransfer, nameOf(action.call)));
         break;
-      case Step::kStamp:
+      case Action::kStamp:
         if (results.has(QueryKind::kTimestamp, stamps)) {
           addStamp(walk, results.at(QueryKind::kTimestamp, stamps++));
         }
         break;
-      case Step::kBeginPass:
-        walk.open_pass = addRange(rscap::RangeKind::kRenderPass, nameOf(step.call));
+      case Action::kBeginPass:
+        walk.open_pass = addRange(rscap::RangeKind::kRenderPass, nameOf(action.call));
         walk.timer.openRange(*walk.open_pass);
         break;
-      case Step::kEndPass:
+      case Action::kEndPass:
         if (const auto pass = std::exchange(walk.open_pass, std::nullopt)) {
           batch_.ranges[*pass].end_command = rowCount();
           walk.timer.closeRange(*pass);
         }
         break;
-      case Step::kPushLabel:
-      case Step::kPopLabel:
-        followLabel(step, walk.submission.queue().command_labels);
+      case Action::kPushLabel:
+      case Action::kPopLabel:
+        followLabel(action, walk.submission.queue().command_labels);
         walk.label.reset();
         break;
-      case Step::kSecondary:
-        addSteps(walk, *recording.secondaries[step.id], results_index == 0 ? 1 + step.id : all_results.size());
+      case Action::kSecondary:
+        addActions(walk, *transcript.secondaries[action.id], results_index == 0 ? 1 + action.id : all_results.size());
         break;
     }
   }
 }
 
-void BatchBuilder::addCommand(Walk& walk, const Step& step, Pipeline* pipeline) {
+void BatchBuilder::addCommand(Walk& walk, const Action& action, Pipeline* pipeline) {
   const std::uint32_t row = rowCount();
   rscap::Commands& commands = batch_.commands;
-  commands.kind.push_back(step.command);
-  commands.flags.push_back((step.flags & ~rscap::kCounted) | rscap::kUntimed);
-  commands.name.push_back(nameOf(step.call));
+  commands.kind.push_back(static_cast<rscap::CommandKind>(action.kind));
+  commands.flags.push_back((action.flags & ~rscap::kCounted) | rscap::kUntimed);
+  commands.name.push_back(nameOf(action.call));
   commands.label.push_back(currentLabel(walk));
   commands.pipeline.push_back(idOf(pipeline));
-  commands.calls.push_back(step.id);
-  commands.size_x.push_back(step.size[0]);
-  commands.size_y.push_back(step.size[1]);
-  commands.size_z.push_back(step.size[2]);
-  commands.tag.push_back(step.tag);
+  commands.calls.push_back(action.id);
+  commands.size_x.push_back(action.size[0]);
+  commands.size_y.push_back(action.size[1]);
+  commands.size_z.push_back(action.size[2]);
+  commands.tag.push_back(action.tag);
   commands.start_ns.push_back(0);
   commands.duration_ns.push_back(0);
   commands.primitives.push_back(0);

@@ -38,8 +38,8 @@ class BatchBuilder {
   };
 
   void addExecution(const Submission& submission, const Execution& execution, bool finished);
-  void addSteps(Walk& walk, const Recording& recording, std::size_t results_index);
-  void addCommand(Walk& walk, const Step& step, Pipeline* pipeline);
+  void addActions(Walk& walk, const Transcript& transcript, std::size_t results_index);
+  void addCommand(Walk& walk, const Action& action, Pipeline* pipeline);
   static void addStamp(Walk& walk, std::uint64_t ticks);
   std::size_t addRange(rscap::RangeKind kind, rscap::StringId name);
   rscap::LabelId currentLabel(Walk& walk);
@@ -49,7 +49,7 @@ class BatchBuilder {
   std::uint32_t rowCount() const { return static_cast<std::uint32_t>(batch_.commands.size()); }
 
   rscap::TableBuilder& tables_;
-  std::array<rscap::StringId, kCallCount> call_names_{};
+  std::array<rscap::StringId, kMostCalls> call_names_{};
   rscap::Batch batch_;
 };
 

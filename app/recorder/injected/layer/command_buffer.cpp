@@ -7,13 +7,9 @@
 namespace rollscope::layer {
 namespace {
 
-using CommandBufferMap = HandleMap<VkCommandBuffer, CommandBuffer>;
-
 // Programs record this many frames ahead at most.
 constexpr std::uint64_t kFramesRecordedAhead = 4;
 
-// Rises whenever a handle may come to mean another command buffer.
-std::atomic<std::uint64_t> handle_generation = 1;
 std::atomic<std::uint32_t> next_tag = 1;
 
 }  // namespace
@@ -25,48 +21,23 @@ CommandBuffer::CommandBuffer(Device& device, VkCommandBuffer handle, const VkCom
       pool_(*device.command_pools.find(info.commandPool)),
       secondary_(info.level == VK_COMMAND_BUFFER_LEVEL_SECONDARY) {}
 
-void CommandBuffer::remember(Device& device, VkCommandBuffer handle, const VkCommandBufferAllocateInfo& info) {
-  CommandBufferMap::global().insert(handle, std::make_shared<CommandBuffer>(device, handle, info));
-}
-
-// A thread records one command buffer for a long while, so it seldom needs the shared map.
-CommandBuffer& CommandBuffer::of(VkCommandBuffer handle) {
-  struct Lookup {
-    VkCommandBuffer handle;
-    std::uint64_t generation;
-    CommandBuffer* buffer;
-  };
-  thread_local Lookup last{};
-  const std::uint64_t generation = handle_generation.load(std::memory_order_relaxed);
-  if (last.handle != handle || last.generation != generation) {
-    last = {handle, generation, CommandBufferMap::global().find(handle).get()};
-  }
-  return *last.buffer;
-}
-
-void CommandBuffer::forget(VkCommandBuffer handle) {
-  CommandBufferMap::global().take(handle);
-  ++handle_generation;
-}
-
 void CommandBuffer::forgetAll(const Device& device, std::optional<VkCommandPool> pool) {
-  CommandBufferMap::global().eraseIf([&](const CommandBuffer& buffer) {
+  Map::global().eraseIf([&](const CommandBuffer& buffer) {
     return &buffer.device_ == &device && (!pool || buffer.pool_handle_ == *pool);
   });
-  ++handle_generation;
 }
 
-void CommandBuffer::afterBegin(const VkCommandBufferBeginInfo& info) {
-  const std::size_t last_size = recording_ ? recording_->steps.size() : 0;
-  recording_.reset();
-  recording_ = std::make_shared<Recording>(device_.resources());
-  recording_->steps.reserve(last_size);
-  recording_->runs_once = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
+void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
+  const std::size_t last_size = transcript_ ? transcript_->actions.size() : 0;
+  transcript_.reset();
+  transcript_ = std::make_shared<Transcript>(device_.resources());
+  transcript_->actions.reserve(last_size);
+  transcript_->runs_once = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
 
   const Settings& settings = device_.settings();
   const VkQueueFamilyProperties& family = device_.queueFamily(pool_.queue_family);
   const bool too_early =
-      recording_->runs_once && device_.session().frame() + kFramesRecordedAhead < settings.frames.first;
+      transcript_->runs_once && device_.session().frame() + kFramesRecordedAhead < settings.frames.first;
   // Only graphics and compute queues can reset queries and copy their results. Video queues take no tags either.
   const bool takes_additions =
       (family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0 && !pool_.is_protected;
@@ -91,9 +62,8 @@ void CommandBuffer::inherit(const VkCommandBufferBeginInfo& info) {
   if (state_.in_pass) {
     const auto* rendering = findInChain<VkCommandBufferInheritanceRenderingInfo>(
         inherited.pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO);
-    state_.pass.multiview = inherited.renderPass != VK_NULL_HANDLE
-                                ? device_.multiview_passes.find(inherited.renderPass) != nullptr
-                                : rendering != nullptr && rendering->viewMask != 0;
+    const auto pass = device_.render_passes.find(inherited.renderPass);
+    state_.pass.multiview = pass ? pass->multiview : rendering != nullptr && rendering->viewMask != 0;
   }
 }
 
@@ -108,7 +78,7 @@ void CommandBuffer::beforeEnd() {
 bool CommandBuffer::canQuery() const { return state_.in_pass ? !state_.pass.multiview : !state_.pass.suspends; }
 
 bool CommandBuffer::reserveQuery(QueryKind kind) {
-  QueryList& list = recording_->queries[kind];
+  QueryList& list = transcript_->queries[kind];
   if (list.count < list.blocks.size() * kQueriesPerBlock) {
     return true;
   }
@@ -120,17 +90,17 @@ bool CommandBuffer::reserveQuery(QueryKind kind) {
 }
 
 CommandBuffer::Query CommandBuffer::lastQuery(QueryKind kind) const {
-  const QueryList& list = recording_->queries[kind];
+  const QueryList& list = transcript_->queries[kind];
   const QueryBlock& block = *list.blocks[(list.count - 1) / kQueriesPerBlock];
   return {block.pool, block.first_query + (list.count - 1) % kQueriesPerBlock};
 }
 
-bool CommandBuffer::addStampStep() {
+bool CommandBuffer::addStampAction() {
   if (!state_.stamps || !canQuery() || !reserveQuery(QueryKind::kTimestamp)) {
     return false;
   }
-  ++recording_->queries[QueryKind::kTimestamp].count;
-  recording_->steps.push_back({.kind = Step::kStamp});
+  ++transcript_->queries[QueryKind::kTimestamp].count;
+  transcript_->actions.push_back({.kind = Action::kStamp});
   state_.stamp_is_due = state_.unstamped = false;
   return true;
 }
@@ -141,7 +111,7 @@ void CommandBuffer::writeStamp(VkPipelineStageFlagBits stage) const {
 }
 
 void CommandBuffer::stamp(VkPipelineStageFlagBits stage) {
-  if (addStampStep()) {
+  if (addStampAction()) {
     writeStamp(stage);
   }
 }
@@ -159,7 +129,7 @@ bool CommandBuffer::beginCounting() {
     return false;
   }
   for (const QueryKind kind : {QueryKind::kPrimitives, QueryKind::kFragments}) {
-    ++recording_->queries[kind].count;
+    ++transcript_->queries[kind].count;
     const Query query = lastQuery(kind);
     device_.driver.vkCmdBeginQuery(handle_, query.pool, query.index,
                                    kind == QueryKind::kFragments ? VK_QUERY_CONTROL_PRECISE_BIT : 0);
@@ -174,29 +144,29 @@ void CommandBuffer::writeTag(std::uint32_t offset_bytes) const {
   }
 }
 
-void CommandBuffer::beforeCommand(Step step, bool countable) {
-  if (step.command == rscap::CommandKind::kBarrier && !fullTiming()) {
+void CommandBuffer::beforeCommand(Action action, bool countable) {
+  if (action.kind == Action::kBarrier && !fullTiming()) {
     state_.stamp_is_due = true;
-  } else if (step.command == rscap::CommandKind::kDispatch && !fullTiming() &&
+  } else if (action.kind == Action::kDispatch && !fullTiming() &&
              device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT) {
     // Just behind the dispatch, such a stamp still reads its start, and is written while it runs instead of delaying
     // it.
-    state_.stamp_follows = state_.stamp_is_due && addStampStep();
+    state_.stamp_follows = state_.stamp_is_due && addStampAction();
   } else {
     stampIfDue();
   }
   state_.counting = countable && beginCounting();
-  step.flags |= state_.counting ? rscap::kCounted : 0;
+  action.flags |= state_.counting ? rscap::kCounted : 0;
   if (state_.tags) {
-    step.tag = next_tag.fetch_add(1, std::memory_order_relaxed);
-    if (step.command == rscap::CommandKind::kDraw) {
-      step.id = device_.session().internCalls(state_.calls);
+    action.tag = next_tag.fetch_add(1, std::memory_order_relaxed);
+    if (action.kind == Action::kDraw) {
+      action.id = device_.session().internCalls(state_.calls);
       state_.calls.reset();
     }
   }
-  state_.open_tag = step.tag;
+  state_.open_tag = action.tag;
   writeTag(recorder::kTagBeginOffset);
-  recording_->steps.push_back(step);
+  transcript_->actions.push_back(action);
 }
 
 void CommandBuffer::afterCommand() {
@@ -216,7 +186,7 @@ void CommandBuffer::afterCommand() {
 void CommandBuffer::beforeTransfer(Call call) {
   stampIfDue();
   noteStateCall(call);  // drivers draw some copies and clears, and then restore the program's state
-  recording_->steps.push_back({.kind = Step::kTransfer, .call = call});
+  transcript_->actions.push_back({.kind = Action::kTransfer, .call = call});
 }
 
 void CommandBuffer::afterWork() {
@@ -234,7 +204,7 @@ void CommandBuffer::beforePass(Call call, PassKind kind) {
     }
   }
   noteStateCall(call);
-  recording_->steps.push_back({.kind = Step::kBeginPass, .call = call});
+  transcript_->actions.push_back({.kind = Action::kBeginPass, .call = call});
   state_.in_pass = state_.unstamped = true;
   state_.pass = kind;
   state_.stamp_is_due |= fullTiming();  // so that the first draw is not charged with the clears
@@ -246,7 +216,7 @@ void CommandBuffer::afterNextSubpass(Call call) {
 }
 
 void CommandBuffer::afterPass() {
-  recording_->steps.push_back({.kind = Step::kEndPass});
+  transcript_->actions.push_back({.kind = Action::kEndPass});
   state_.in_pass = false;
   state_.unstamped = true;
   stamp();
@@ -259,45 +229,50 @@ void CommandBuffer::beforeSecondaries() {
   }
 }
 
-void CommandBuffer::afterSecondaries(std::span<const VkCommandBuffer> secondaries) {
+void CommandBuffer::afterSecondaries(Call call, std::span<const VkCommandBuffer> secondaries) {
   for (VkCommandBuffer handle : secondaries) {
     const CommandBuffer& secondary = of(handle);
-    recording_->steps.push_back(
-        {.kind = Step::kSecondary, .id = static_cast<std::uint32_t>(recording_->secondaries.size())});
-    recording_->secondaries.push_back(secondary.recording_);
+    transcript_->actions.push_back(
+        {.kind = Action::kSecondary, .id = static_cast<std::uint32_t>(transcript_->secondaries.size())});
+    transcript_->secondaries.push_back(secondary.transcript_);
+    accesses().addSecondary(secondary.accesses());
     state_.stamp_is_due |= secondary.state_.stamp_is_due;
     if (!state_.in_pass) {
       state_.pass = secondary.state_.pass;
     }
   }
-  noteStateCall(Call::vkCmdExecuteCommands);
+  noteStateCall(call);
   state_.unstamped = true;
   if (!state_.in_pass) {
     afterWork();
   }
 }
 
-void CommandBuffer::bindPipeline(VkPipelineBindPoint point, VkPipeline pipeline) {
-  const auto index = static_cast<std::uint32_t>(recording_->pipelines.size());
-  recording_->pipelines.push_back(device_.pipelines.find(pipeline));
+void CommandBuffer::bindPipeline(Call call, VkPipelineBindPoint point, VkPipeline pipeline) {
+  const auto index = static_cast<std::uint32_t>(transcript_->pipelines.size());
+  transcript_->pipelines.push_back(device_.pipelines.find(pipeline));
   if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
     state_.graphics_pipeline = index;
-    noteStateCall(Call::vkCmdBindPipeline);
+    noteStateCall(call);
   } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
     state_.compute_pipeline = index;
-    if (const auto& bound = recording_->pipelines.back()) {
+    const auto& bound = transcript_->pipelines.back();
+    accesses().bindKernel(bound ? bound->kernel : nullptr);
+    if (bound) {
       takeCarriedTexts(*bound);
     }
   }
 }
 
-void CommandBuffer::bindShaders(std::span<const VkShaderStageFlagBits> stages) {
+void CommandBuffer::bindShaders(Call call, std::span<const VkShaderStageFlagBits> stages) {
   for (const VkShaderStageFlagBits stage : stages) {
     if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
       state_.compute_pipeline = addStandIn(device_.shader_objects, "shader objects");
+      accesses().bindKernel(nullptr);
+      device_.timelines->startLog();
     } else {
       state_.graphics_pipeline = 0;
-      noteStateCall(Call::vkCmdBindShadersEXT);
+      noteStateCall(call);
     }
   }
 }
@@ -307,8 +282,8 @@ std::uint32_t CommandBuffer::addStandIn(const std::shared_ptr<Pipeline>& stand_i
   if (stand_in->name == 0) {
     stand_in->name = device_.session().intern(title);
   }
-  recording_->pipelines.push_back(stand_in);
-  return recording_->pipelines.size() - 1;
+  transcript_->pipelines.push_back(stand_in);
+  return transcript_->pipelines.size() - 1;
 }
 
 void CommandBuffer::takeCarriedTexts(Pipeline& pipeline) {
@@ -319,16 +294,12 @@ void CommandBuffer::takeCarriedTexts(Pipeline& pipeline) {
     state_.carried_name = 0;
     return;
   }
-  recording_->steps.insert(recording_->steps.end(), state_.carried_labels, {.kind = Step::kPopLabel});
+  transcript_->actions.insert(transcript_->actions.end(), state_.carried_labels, {.kind = Action::kPopLabel});
   state_.carried_name = pipeline.carried_texts.front();
   state_.carried_labels = pipeline.carried_texts.size() - 1;
   for (const rscap::StringId label : std::span(pipeline.carried_texts).subspan(1)) {
-    recording_->steps.push_back({.kind = Step::kPushLabel, .id = label});
+    transcript_->actions.push_back({.kind = Action::kPushLabel, .id = label});
   }
-}
-
-std::uint32_t CommandBuffer::boundPipeline(VkPipelineBindPoint point) const {
-  return point == VK_PIPELINE_BIND_POINT_GRAPHICS ? state_.graphics_pipeline : state_.compute_pipeline;
 }
 
 void CommandBuffer::noteQuery(Call call, int opened) {
@@ -337,7 +308,7 @@ void CommandBuffer::noteQuery(Call call, int opened) {
 }
 
 void CommandBuffer::pushLabel(const char* text) {
-  recording_->steps.push_back({.kind = Step::kPushLabel, .id = device_.session().intern(text)});
+  transcript_->actions.push_back({.kind = Action::kPushLabel, .id = device_.session().intern(text)});
 }
 
 }  // namespace rollscope::layer

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 
 #include "app/recorder/injected/layer/device.h"
-#include "app/recorder/injected/layer/recording.h"
+#include "app/recorder/injected/layer/transcript.h"
 
 namespace rollscope::layer {
 
@@ -21,39 +20,52 @@ struct PassKind {
 // to it. The program gives a command buffer to one thread at a time, so this needs no lock.
 class CommandBuffer {
  public:
+  using Map = HandleMap<VkCommandBuffer, CommandBuffer>;
+
   CommandBuffer(Device& device, VkCommandBuffer handle, const VkCommandBufferAllocateInfo& info);
 
-  static void remember(Device& device, VkCommandBuffer handle, const VkCommandBufferAllocateInfo& info);
-  static CommandBuffer& of(VkCommandBuffer handle);
-  static void forget(VkCommandBuffer handle);
+  static CommandBuffer& of(VkCommandBuffer handle) { return Map::of(handle); }
   static void forgetAll(const Device& device, std::optional<VkCommandPool> pool = std::nullopt);
 
   Device& device() const { return device_; }
+  VkCommandBuffer handle() const { return handle_; }
   // Null until it is first begun.
-  const std::shared_ptr<Recording>& recording() const { return recording_; }
+  const std::shared_ptr<Transcript>& transcript() const { return transcript_; }
+  AccessLog& accesses() const { return transcript_->accesses; }
+
+  // These pass the program's call on through `next`, between the layer's own commands.
+  void runCommand(const auto& next, Action action, bool countable = false) {
+    action.call = next.call;
+    beforeCommand(action, countable);
+    next();
+    afterCommand();
+  }
+  void runTransfer(const auto& next) {
+    beforeTransfer(next.call);
+    next();
+    afterWork();
+  }
 
   // Each `before` or `after` says on which side of the program's own call it belongs.
-  void afterBegin(const VkCommandBufferBeginInfo& info);
+  void beforeBegin(const VkCommandBufferBeginInfo& info);
   void beforeEnd();
-  void beforeCommand(Step step, bool countable);
-  void afterCommand();
-  void beforeTransfer(Call call);
-  void afterWork();
   void beforePass(Call call, PassKind kind);
   void afterNextSubpass(Call call);
   void afterPass();
   void beforeSecondaries();
-  void afterSecondaries(std::span<const VkCommandBuffer> secondaries);
+  void afterSecondaries(Call call, std::span<const VkCommandBuffer> secondaries);
 
   void noteStateCall(Call call) { state_.calls.set(static_cast<std::size_t>(call)); }
-  void bindPipeline(VkPipelineBindPoint point, VkPipeline pipeline);
-  void bindShaders(std::span<const VkShaderStageFlagBits> stages);
-  // Gives an index for Step::pipeline.
+  void bindPipeline(Call call, VkPipelineBindPoint point, VkPipeline pipeline);
+  void bindShaders(Call call, std::span<const VkShaderStageFlagBits> stages);
+  // Gives an index for Action::pipeline.
   std::uint32_t addStandIn(const std::shared_ptr<Pipeline>& stand_in, const char* title);
   void noteQuery(Call call, int opened);
   void pushLabel(const char* name);
-  void popLabel() { recording_->steps.push_back({.kind = Step::kPopLabel}); }
-  std::uint32_t boundPipeline(VkPipelineBindPoint point) const;
+  void popLabel() { transcript_->actions.push_back({.kind = Action::kPopLabel}); }
+  std::uint32_t pipelineFor(Action::Kind work) const {
+    return work == Action::kDraw ? state_.graphics_pipeline : state_.compute_pipeline;
+  }
 
   std::atomic<rscap::StringId> name = 0;
 
@@ -75,13 +87,17 @@ class CommandBuffer {
     int open_queries = 0;        // the program's own
     std::uint32_t graphics_pipeline = 0;
     std::uint32_t compute_pipeline = 0;
-    std::bitset<kCallCount> calls;  // since the last draw
+    CallSet calls;  // since the last draw
     std::uint32_t open_tag = 0;
     bool counting = false;
     std::size_t carried_labels = 0;
     rscap::StringId carried_name = 0;
   };
 
+  void beforeCommand(Action action, bool countable);
+  void afterCommand();
+  void beforeTransfer(Call call);
+  void afterWork();
   bool fullTiming() const { return device_.settings().timing == rscap::Timing::kFull; }
   bool canQuery() const;
   void inherit(const VkCommandBufferBeginInfo& info);
@@ -89,7 +105,7 @@ class CommandBuffer {
   Query lastQuery(QueryKind kind) const;
   void stamp(VkPipelineStageFlagBits stage = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
   void stampIfDue();
-  bool addStampStep();
+  bool addStampAction();
   void writeStamp(VkPipelineStageFlagBits stage) const;
   bool beginCounting();
   void takeCarriedTexts(Pipeline& pipeline);
@@ -100,7 +116,7 @@ class CommandBuffer {
   VkCommandPool pool_handle_;
   CommandPool pool_;
   bool secondary_;
-  std::shared_ptr<Recording> recording_;
+  std::shared_ptr<Transcript> transcript_;
   State state_;
 };
 

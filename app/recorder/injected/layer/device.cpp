@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
 
 #include "app/recorder/injected/layer/command_buffer.h"
-#include "app/recorder/injected/layer/hazards/hazard_addon.h"
+#include "app/recorder/injected/layer/hooks/hooks.h"
 #include "app/recorder/injected/layer/queue.h"
 #include "app/recorder/injected/layer/session.h"
 
@@ -74,8 +73,8 @@ Device::Device(Session* session, const Instance& instance, VkPhysicalDevice phys
 Device::~Device() {
   CommandBuffer::forgetAll(*this);
   abandoned_.clear();
-  HandleMap<VkQueue, Queue>::global().eraseIf([this](const Queue& queue) { return &queue.device() == this; });
-  addon_.reset();
+  Queue::Map::global().eraseIf([this](const Queue& queue) { return &queue.device() == this; });
+  checker_.reset();
   resources_.reset();
 }
 
@@ -96,44 +95,46 @@ void Device::beforeCreation(DeviceRequest& request) {
   // lavapipe waits for the whole device to be idle whenever the host asks for a query's result.
   reads_on_host_ = settings_.timed() && !settings_.count_work && !settings_.check_races &&
                    properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && enableHostQueryReset(request);
-  addon_ = makeHazardAddon();
-  addon_->beforeDeviceCreation(request);
+  if (settings_.check_races) {
+    device_clock_ = KernelChecker::request(request);
+  }
 }
 
 void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function,
                            PFN_vkSetDeviceLoaderData set_loader_data) {
-  handle_ = handle;
-  get_function_ = get_function;
+  driver = Driver(handle, get_function);
   set_loader_data_ = set_loader_data;
-  if (addon_) {
-    addon_->afterDeviceCreation({physical_device_, handle, instance_.handle, instance_.get_function, get_function});
-  }
-  driver.load([&](const char* name) { return get_function(handle, name); });
-  next.load([&](const char* name) { return nextFunction(name); });
   if (!isRecording()) {
     return;
   }
+  const std::vector<Hooks::Entry>& hooks = Hooks::all().entries();
+  for (std::size_t call = 0; call < hooks.size(); ++call) {
+    next_.at(call) = get_function(handle, hooks[call].name.c_str());
+  }
   VkPhysicalDeviceMemoryProperties memory;
   INSTANCE_FUNCTION(vkGetPhysicalDeviceMemoryProperties)(physical_device_, &memory);
-  resources_.emplace(handle, driver, memory, reads_on_host_);
+  resources_.emplace(driver, memory, reads_on_host_);
   if (settings_.tags) {
-    tag_buffer_ = resources_->makeHostBuffer(recorder::kTagPageBytes).value_or(HostBuffer{}).buffer;
+    tag_buffer_ = resources_->makeHostBuffer(recorder::kTagPageBytes).buffer;
     settings_.tags = tag_buffer_ != VK_NULL_HANDLE;
+  }
+  if (settings_.check_races) {
+    createChecker();
   }
   calibrated_ = calibrated_ && canCalibrate();
   describe();
 }
 
-PFN_vkVoidFunction Device::nextFunction(const char* name) const {
-  const PFN_vkVoidFunction below = get_function_(handle_, name);
-  if (below != nullptr && addon_) {
-    for (const Intercept& entry : addon_->intercepts()) {
-      if (std::strcmp(entry.name, name) == 0) {
-        return entry.function;
-      }
-    }
+void Device::createChecker() {
+  // Vulkan gives the shader clock no unit. On lavapipe and NVIDIA it is the timestamps' counter.
+  const double ns_per_tick = device_clock_.value_or(false) ? properties_.limits.timestampPeriod : 0;
+  auto checker = device_clock_ ? KernelChecker::create(driver, *resources_, ns_per_tick) : fail(device_clock_.error());
+  if (checker) {
+    checker_ = std::move(*checker);
+  } else {
+    no_checker_reason_ = checker.error().message;
+    recorder::notifyLauncher(recorder::Notice::kWarning, "races are not checked: " + no_checker_reason_);
   }
-  return below;
 }
 
 void Device::describe() {
@@ -183,7 +184,7 @@ void Device::calibrate() {
   for (int attempt = 0; attempt < kCalibrationTries; ++attempt) {
     std::array<std::uint64_t, 2> times{};
     std::uint64_t deviation_ns = 0;
-    if (driver.vkGetCalibratedTimestampsEXT(handle_, 2, domains.data(), times.data(), &deviation_ns) == VK_SUCCESS &&
+    if (driver.vkGetCalibratedTimestampsEXT(handle(), 2, domains.data(), times.data(), &deviation_ns) == VK_SUCCESS &&
         deviation_ns < least_deviation_ns) {
       least_deviation_ns = deviation_ns;
       clock_.calibrate(times[0], static_cast<std::int64_t>(times[1]));

@@ -2,13 +2,21 @@
 
 #include <vulkan/vk_layer.h>
 
+#include <array>
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "app/recorder/injected/layer/addon.h"
+#include "app/recorder/injected/layer/call.h"
+#include "app/recorder/injected/layer/device_request.h"
+#include "app/recorder/injected/layer/guarded.h"
 #include "app/recorder/injected/layer/handle_map.h"
+#include "app/recorder/injected/layer/hazards/descriptors.h"
+#include "app/recorder/injected/layer/hazards/kernel_checker.h"
+#include "app/recorder/injected/layer/hazards/timelines.h"
 #include "app/recorder/injected/layer/pipeline.h"
 #include "app/recorder/injected/layer/resources.h"
 #include "app/recorder/injected/layer/settings.h"
@@ -29,11 +37,20 @@ struct CommandPool {
   bool is_protected;
 };
 
-struct MultiviewPass {};
+struct RenderPass {
+  bool multiview;
+  // Those into and out of it. They can chain, and so order the dispatches on its two sides.
+  std::vector<hazards::Barrier> dependencies;
+};
+
+// Equal for an instance and its physical devices, and for a device and its queues and command buffers.
+inline void* dispatchKey(const void* handle) { return *static_cast<void* const*>(handle); }
 
 // A Vulkan device, with the layer's knowledge of its objects.
 class Device {
  public:
+  using Map = HandleMap<void*, Device>;
+
   // `session` is null when nothing is being recorded; the device then only passes calls on.
   Device(Session* session, const Instance& instance, VkPhysicalDevice physical_device);
   ~Device();
@@ -41,19 +58,20 @@ class Device {
   void beforeCreation(DeviceRequest& request);
   void afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function, PFN_vkSetDeviceLoaderData set_loader_data);
 
-  // The device of a VkDevice, VkQueue or VkCommandBuffer.
-  static Device& of(const void* handle) { return *HandleMap<void*, Device>::global().find(dispatchKey(handle)); }
+  static Device& of(VkDevice handle) { return Map::of(dispatchKey(handle)); }
 
-  // The function that follows the layer's own: the add-on's, or else the driver's.
-  PFN_vkVoidFunction nextFunction(const char* name) const;
+  // The function that follows the layer's hook, or null.
+  PFN_vkVoidFunction next(Call call) const { return next_[static_cast<std::size_t>(call)]; }
 
   bool isRecording() const { return session_ != nullptr; }
   Session& session() const { return *session_; }
-  VkDevice handle() const { return handle_; }
+  VkDevice handle() const { return driver.device; }
   const Settings& settings() const { return settings_; }
   const rscap::Info& info() const { return info_; }
   const VkQueueFamilyProperties& queueFamily(std::uint32_t index) const { return queue_families_[index]; }
-  Addon* addon() const { return addon_.get(); }
+  // Null without --check-races, or if the device cannot be checked.
+  KernelChecker* checker() const { return checker_.get(); }
+  const std::string& noCheckerReason() const { return no_checker_reason_; }
   Resources& resources() { return *resources_; }
   VkBuffer tagBuffer() const { return tag_buffer_; }
   // Whether the host can read and reset the stamps of a command buffer that runs once.
@@ -62,24 +80,26 @@ class Device {
   VkPipelineStageFlagBits stageAfterBarrier() const;
 
   // Lets layers below find a command buffer that the layer allocated for itself.
-  void adopt(VkCommandBuffer buffer) const { set_loader_data_(handle_, buffer); }
+  void adopt(VkCommandBuffer buffer) const { set_loader_data_(handle(), buffer); }
 
   // The clock for a submission with this first stamp. For the collecting thread only.
   const GpuClock& clockFor(std::uint64_t first_ticks, std::uint32_t valid_bits, TimeWindow window);
   // Keeps a submission that the GPU may still be using until the device goes. Safe from any thread.
   void abandon(std::shared_ptr<Submission> submission);
 
-  Functions next;    // for the program's calls
-  Functions driver;  // for the layer's own
+  Driver driver;
+  Guarded<Descriptors> descriptors;
+  Guarded<Timelines> timelines;
   HandleMap<VkCommandPool, CommandPool> command_pools;
   HandleMap<VkShaderModule, ShaderCode> shaders;
   HandleMap<VkPipeline, Pipeline> pipelines;
-  HandleMap<VkRenderPass, MultiviewPass> multiview_passes;
+  HandleMap<VkRenderPass, RenderPass> render_passes;
   // Stand-ins for the pipeline of a dispatch that has no compute pipeline.
   const std::shared_ptr<Pipeline> shader_objects = makeComputePipeline();
   const std::shared_ptr<Pipeline> ray_tracing = makeComputePipeline();
 
  private:
+  void createChecker();
   bool canCalibrate() const;
   void calibrate();
   void describe();
@@ -89,13 +109,14 @@ class Device {
   VkPhysicalDevice physical_device_;
   VkPhysicalDeviceProperties properties_{};
   std::vector<VkQueueFamilyProperties> queue_families_;
-  VkDevice handle_ = VK_NULL_HANDLE;
-  PFN_vkGetDeviceProcAddr get_function_ = nullptr;
+  std::array<PFN_vkVoidFunction, kMostCalls> next_{};
   PFN_vkSetDeviceLoaderData set_loader_data_ = nullptr;
   Settings settings_;
   rscap::Info info_;
   std::optional<Resources> resources_;
-  std::unique_ptr<Addon> addon_;
+  Result<bool> device_clock_;  // what KernelChecker::request() gave
+  std::unique_ptr<KernelChecker> checker_;
+  std::string no_checker_reason_;
   VkBuffer tag_buffer_ = VK_NULL_HANDLE;
   bool reads_on_host_ = false;
   bool calibrated_ = false;

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 #include "app/recorder/injected/layer/device.h"
-#include "app/recorder/injected/layer/hooks.h"
+#include "app/recorder/injected/layer/hooks/hooks.h"
 #include "app/recorder/injected/layer/session.h"
 
 // How the Vulkan loader reaches the layer, and the lives of instances and devices.
@@ -12,7 +13,6 @@ namespace rollscope::layer {
 namespace {
 
 using InstanceMap = HandleMap<void*, Instance>;
-using DeviceMap = HandleMap<void*, Device>;
 
 // The loader passes each layer its instructions in the pNext chain, and expects it to advance them in place.
 template <typename Info>
@@ -73,7 +73,7 @@ VkResult onCreateDevice(VkPhysicalDevice physical_device, const VkDeviceCreateIn
   const auto create = ROLLSCOPE_INSTANCE_FUNCTION(below.pfnNextGetInstanceProcAddr, instance->handle, vkCreateDevice);
   const VkResult result = create(physical_device, &request.info(), allocator, handle);
   if (result == VK_SUCCESS) {
-    DeviceMap::global().insert(dispatchKey(*handle), device);
+    Device::Map::global().insert(dispatchKey(*handle), device);
     device->afterCreation(*handle, below.pfnNextGetDeviceProcAddr, callback->u.pfnSetDeviceLoaderData);
     Session::drainAtExit();
   }
@@ -90,54 +90,36 @@ void onDestroyDevice(VkDevice handle, const VkAllocationCallbacks* allocator) {
     device.driver.vkDeviceWaitIdle(handle);  // the program has waited only for its own work
     device.session().drain();
   }
-  DeviceMap::global().take(dispatchKey(handle));
+  Device::Map::global().take(dispatchKey(handle));
   destroy(handle, allocator);
 }
 
-PFN_vkVoidFunction findHook(std::initializer_list<std::span<const Intercept>> tables, const char* name) {
-  for (const auto table : tables) {
-    for (const Intercept& entry : table) {
-      if (std::strcmp(entry.name, name) == 0) {
-        return entry.function;
-      }
-    }
+#define ROLLSCOPE_OFFER(function, hook)                                             \
+  if (std::string_view(name) == #function) {                                        \
+    return reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##function>(hook)); \
   }
-  return nullptr;
-}
 
 PFN_vkVoidFunction onGetDeviceProcAddr(VkDevice handle, const char* name) {
-  const Intercept always[] = {ROLLSCOPE_HOOK(vkGetDeviceProcAddr, onGetDeviceProcAddr),
-                              ROLLSCOPE_HOOK(vkDestroyDevice, onDestroyDevice)};
-  if (const PFN_vkVoidFunction hook = findHook({always}, name)) {
-    return hook;
-  }
+  ROLLSCOPE_OFFER(vkGetDeviceProcAddr, onGetDeviceProcAddr)
+  ROLLSCOPE_OFFER(vkDestroyDevice, onDestroyDevice)
   const Device& device = Device::of(handle);
-  const PFN_vkVoidFunction next = device.nextFunction(name);
-  if (next == nullptr || !device.isRecording()) {
-    return next;
-  }
-  const auto state_hooks = device.settings().tags ? stateHooks() : std::span<const Intercept>();
-  const PFN_vkVoidFunction hook = findHook({commandHooks(), objectHooks(), queueHooks(), state_hooks}, name);
-  return hook != nullptr ? hook : next;
+  const PFN_vkVoidFunction next = device.driver.get_function(handle, name);
+  const Hooks::Entry* entry = next != nullptr && device.isRecording() ? Hooks::all().find(name) : nullptr;
+  return entry != nullptr && (device.settings().tags || !entry->needs_tags) ? entry->hook : next;
 }
 
 PFN_vkVoidFunction onGetInstanceProcAddr(VkInstance handle, const char* name) {
-  const Intercept always[] = {
-      ROLLSCOPE_HOOK(vkGetInstanceProcAddr, onGetInstanceProcAddr), ROLLSCOPE_HOOK(vkCreateInstance, onCreateInstance),
-      ROLLSCOPE_HOOK(vkDestroyInstance, onDestroyInstance), ROLLSCOPE_HOOK(vkCreateDevice, onCreateDevice),
-      ROLLSCOPE_HOOK(vkGetDeviceProcAddr, onGetDeviceProcAddr)};
-  if (const PFN_vkVoidFunction hook = findHook({always}, name); hook != nullptr || handle == VK_NULL_HANDLE) {
-    return hook;
-  }
-  const auto instance = InstanceMap::global().find(dispatchKey(handle));
+  ROLLSCOPE_OFFER(vkGetInstanceProcAddr, onGetInstanceProcAddr)
+  ROLLSCOPE_OFFER(vkCreateInstance, onCreateInstance)
+  ROLLSCOPE_OFFER(vkDestroyInstance, onDestroyInstance)
+  ROLLSCOPE_OFFER(vkCreateDevice, onCreateDevice)
+  ROLLSCOPE_OFFER(vkGetDeviceProcAddr, onGetDeviceProcAddr)
+  const auto instance = handle != VK_NULL_HANDLE ? InstanceMap::global().find(dispatchKey(handle)) : nullptr;
   const PFN_vkVoidFunction next = instance ? instance->get_function(handle, name) : nullptr;
   // Labels and names belong to an instance extension, so the loader looks these device functions up here.
-  if (next != nullptr && std::strstr(name, "DebugUtils") != nullptr && Session::get() != nullptr) {
-    if (const PFN_vkVoidFunction hook = findHook({commandHooks(), objectHooks(), queueHooks()}, name)) {
-      return hook;
-    }
-  }
-  return next;
+  const bool is_label = next != nullptr && std::strstr(name, "DebugUtils") != nullptr && Session::get() != nullptr;
+  const Hooks::Entry* entry = is_label ? Hooks::all().find(name) : nullptr;
+  return entry != nullptr ? entry->hook : next;
 }
 
 }  // namespace

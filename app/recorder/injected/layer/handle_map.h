@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <shared_mutex>
@@ -27,6 +29,7 @@ class HandleMap {
 
   Pointer take(Handle handle) {
     const std::scoped_lock lock(mutex_);
+    ++removals;
     auto entry = entries_.extract(handle);
     return entry ? std::move(entry.mapped()) : nullptr;
   }
@@ -34,6 +37,7 @@ class HandleMap {
   template <typename Predicate>
   void eraseIf(Predicate matches) {
     const std::scoped_lock lock(mutex_);
+    ++removals;
     std::erase_if(entries_, [&](const auto& entry) { return matches(*entry.second); });
   }
 
@@ -44,7 +48,25 @@ class HandleMap {
     return *map;
   }
 
+  // A known handle's value in the global table. A thread keeps to one handle for a long while, so it seldom locks.
+  static Value& of(Handle handle) {
+    struct Lookup {
+      Handle handle;
+      std::uint64_t removals;
+      Value* value;
+    };
+    thread_local Lookup last{};
+    const std::uint64_t now = removals.load(std::memory_order_relaxed);
+    if (last.handle != handle || last.removals != now) {
+      last = {handle, now, global().find(handle).get()};
+    }
+    return *last.value;
+  }
+
  private:
+  // Rises whenever a handle may come to mean another object.
+  static inline std::atomic<std::uint64_t> removals = 0;
+
   mutable std::shared_mutex mutex_;
   std::unordered_map<Handle, Pointer> entries_;
 };

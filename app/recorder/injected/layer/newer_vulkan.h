@@ -59,16 +59,6 @@ struct AddressBarriers {  // VkMemoryRangeBarriersInfoKHR
 };
 
 template <typename... Arguments>
-using Command = void (*)(VkCommandBuffer, Arguments...);
-
-// The layer's tables make these names from those of the functions.
-using PFN_vkCmdBindShadersEXT = Command<std::uint32_t, const VkShaderStageFlagBits*, const void*>;
-using PFN_vkCmdBindIndexBuffer2 = Command<VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType>;
-using PFN_vkCmdBindIndexBuffer2KHR = PFN_vkCmdBindIndexBuffer2;
-using PFN_vkCmdSetDepthBias2EXT = Command<const void*>;
-using PFN_vkCmdSetLineStipple = PFN_vkCmdSetLineStippleEXT;
-using PFN_vkCmdSetLineStippleKHR = PFN_vkCmdSetLineStippleEXT;
-using PFN_vkCmdEndRendering2KHR = Command<const void*>;
-using PFN_vkCmdEndRendering2EXT = PFN_vkCmdEndRendering2KHR;
+using CommandFunction = void (*)(VkCommandBuffer, Arguments...);
 
 }  // namespace rollscope::layer

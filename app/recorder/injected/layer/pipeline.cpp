@@ -1,8 +1,11 @@
 #include "app/recorder/injected/layer/pipeline.h"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
+
 #include "app/recorder/injected/layer/device.h"
 #include "app/recorder/injected/layer/session.h"
-#include "app/recorder/injected/layer/shader_stage.h"
 #include "capture_format/rscap/chunk.h"
 #include "capture_format/spirv/module.h"
 #include "capture_format/support/text.h"
@@ -12,7 +15,10 @@ namespace {
 
 // Null if the stage names its code only by an identifier.
 std::shared_ptr<ShaderCode> codeOf(const Device& device, const VkPipelineShaderStageCreateInfo& stage) {
-  const auto* inline_code = inlineCodeOf(stage);
+  const auto* inline_code =
+      stage.module == VK_NULL_HANDLE
+          ? findInChain<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
+          : nullptr;
   return inline_code != nullptr ? std::make_shared<ShaderCode>(*inline_code) : device.shaders.find(stage.module);
 }
 
@@ -26,6 +32,15 @@ bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
   const bool has_shaders =
       parts != nullptr ? (parts->flags & kShaderParts) != 0 : (info.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) == 0;
   return info.pStages != nullptr && has_shaders;
+}
+
+void specialize(spirv::Module& module, const VkSpecializationInfo* constants) {
+  for (std::uint32_t index = 0; constants != nullptr && index < constants->mapEntryCount; ++index) {
+    const VkSpecializationMapEntry& entry = constants->pMapEntries[index];
+    std::uint32_t value = 0;
+    std::memcpy(&value, static_cast<const char*>(constants->pData) + entry.offset, std::min(entry.size, sizeof value));
+    module.specialize(entry.constantID, value);
+  }
 }
 
 // A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
@@ -75,7 +90,8 @@ ShaderCode::ShaderCode(const VkShaderModuleCreateInfo& info)
     : words(info.pCode, info.pCode + info.codeSize / sizeof(std::uint32_t)),
       hash(rscap::payloadChecksum(asBytes(Words(words)))) {}
 
-std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphicsPipelineCreateInfo& info) {
+void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, const VkAllocationCallbacks* /*allocator*/,
+                   VkPipeline handle) {
   auto pipeline = std::make_shared<Pipeline>();
   for (const auto& stage : std::span(info.pStages, hasStages(info) ? info.stageCount : 0)) {
     const auto code = codeOf(device, stage);
@@ -83,12 +99,12 @@ std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphic
   }
   if (const auto* linked =
           findInChain<VkPipelineLibraryCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR)) {
-    for (VkPipeline handle : std::span(linked->pLibraries, linked->libraryCount)) {
-      const auto library = device.pipelines.find(handle);
+    for (VkPipeline part : std::span(linked->pLibraries, linked->libraryCount)) {
+      const auto library = device.pipelines.find(part);
       pipeline->record.hash += library ? library->record.hash : 0;
     }
   }
-  return pipeline;
+  device.pipelines.insert(handle, std::move(pipeline));
 }
 
 std::shared_ptr<Pipeline> makeComputePipeline() {
@@ -97,23 +113,35 @@ std::shared_ptr<Pipeline> makeComputePipeline() {
   return pipeline;
 }
 
-std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info) {
+void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, const VkAllocationCallbacks* allocator,
+                   VkPipeline& handle) {
   auto pipeline = makeComputePipeline();
   rscap::Pipeline& record = pipeline->record;
   nameAfterEntryPoint(*pipeline, info.stage.pName, device.session());
   const auto code = codeOf(device, info.stage);
-  if (!code) {
-    return pipeline;
-  }
-  record.hash = code->hash;
-  if (auto module = spirv::Module::parse(code->words)) {
+  record.hash = code ? code->hash : 0;
+  auto module = code ? spirv::Module::parse(code->words) : fail("the program did not give its SPIR-V");
+  if (module) {
     specialize(*module, info.stage.pSpecializationInfo);
     const auto size = workgroupSize(*module, info.stage.pName);
     record.group_x = size[0];
     record.group_y = size[1];
     record.group_z = size[2];
   }
-  return pipeline;
+  auto kernel = std::make_shared<Kernel>(Kernel{handle});
+  const auto accesses = module ? spirv::traceAccesses(*module, info.stage.pName) : fail(module.error());
+  if (!accesses) {
+    kernel->shader.unread_reason = accesses.error().message;
+  } else {
+    kernel->shader.summary = accesses->summary;
+    if (const KernelChecker* checker = device.checker()) {
+      checker->addChecks(*kernel, *module, *accesses, info, allocator);
+    }
+  }
+  handle = kernel->handle;
+  pipeline->kernel = std::move(kernel);
+  device.pipelines.insert(handle, std::move(pipeline));
+  device.timelines->startLog();
 }
 
 }  // namespace rollscope::layer

@@ -7,8 +7,10 @@
 #include <memory>
 #include <vector>
 
+#include "app/recorder/injected/layer/hazards/kernel.h"
 #include "capture_format/rscap/records.h"
 
+// What the layer knows of the program's shader modules and pipelines.
 namespace rollscope::layer {
 
 class Device;
@@ -23,6 +25,8 @@ struct ShaderCode {
 struct Pipeline {
   std::atomic<rscap::StringId> name = 0;  // the program may name it at any time
 
+  std::shared_ptr<const Kernel> kernel;  // of a compute pipeline
+
   // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
   std::vector<rscap::StringId> carried_texts;
 
@@ -33,8 +37,11 @@ struct Pipeline {
 
 std::shared_ptr<Pipeline> makeComputePipeline();
 
-// A pipeline's hash is the sum of its shaders', so it is the same whether or not it was linked from libraries.
-std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkGraphicsPipelineCreateInfo& info);
-std::shared_ptr<Pipeline> describePipeline(const Device& device, const VkComputePipelineCreateInfo& info);
+// Tells the device of a pipeline that the driver has just made. Its hash is the sum of its shaders', so it is the same
+// whether or not it was linked from libraries. Under --check-races, a compute pipeline's `handle` is replaced.
+void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, const VkAllocationCallbacks* allocator,
+                   VkPipeline handle);
+void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, const VkAllocationCallbacks* allocator,
+                   VkPipeline& handle);
 
 }  // namespace rollscope::layer

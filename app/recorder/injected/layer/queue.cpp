@@ -3,7 +3,7 @@
 namespace rollscope::layer {
 
 Chore* Queue::beginChore() {
-  const Functions& driver = device_.driver;
+  const Driver& driver = device_.driver;
   Chore* chore = chores_.take([&](auto add) {
     pool_ = pool_ != VK_NULL_HANDLE ? pool_ : device_.resources().makeCommandPool(family_);
     const VkCommandBufferAllocateInfo info{

@@ -17,10 +17,12 @@ struct Chore {
 // and submits chores during the program's own calls on it.
 class Queue {
  public:
+  using Map = HandleMap<VkQueue, Queue>;
+
   Queue(Device& device, VkQueue handle, std::uint32_t family, std::uint32_t index)
       : device_(device), handle_(handle), family_(family), index_(index) {}
 
-  static Queue& of(VkQueue handle) { return *HandleMap<VkQueue, Queue>::global().find(handle); }
+  static Queue& of(VkQueue handle) { return Map::of(handle); }
 
   Device& device() const { return device_; }
   VkQueue handle() const { return handle_; }

@@ -32,11 +32,11 @@ template <typename Info, typename Handle>
 Handle Resources::make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
                        void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
   Handle handle = VK_NULL_HANDLE;
-  if (create(device_, &info, nullptr, &handle) != VK_SUCCESS) {
+  if (create(driver_.device, &info, nullptr, &handle) != VK_SUCCESS) {
     return VK_NULL_HANDLE;
   }
   const std::scoped_lock lock(cleanups_mutex_);
-  cleanups_.emplace_back([=, this] { destroy(device_, handle, nullptr); });
+  cleanups_.emplace_back([=, this] { destroy(driver_.device, handle, nullptr); });
   return handle;
 }
 
@@ -60,57 +60,25 @@ void Resources::giveBack(QueryKind kind, const std::vector<QueryBlock*>& blocks)
 
 void Resources::resetOnHost(QueryBlock* block) const {
   if (resets_on_host_ && block != nullptr && !block->is_reset) {
-    driver_.vkResetQueryPoolEXT(device_, block->pool, block->first_query, kQueriesPerBlock);
+    driver_.vkResetQueryPoolEXT(driver_.device, block->pool, block->first_query, kQueriesPerBlock);
     block->is_reset = true;
   }
 }
 
 ResultBlock* Resources::takeResults() {
   return results_.take([&](auto add) {
-    const auto host = makeHostBuffer(sizeof(std::uint64_t) * kQueriesPerBlock * kBlocksPerBuffer);
-    for (std::uint32_t block = 0; host && block < kBlocksPerBuffer; ++block) {
+    const GpuBuffer host = makeHostBuffer(sizeof(std::uint64_t) * kQueriesPerBlock * kBlocksPerBuffer);
+    for (std::uint32_t block = 0; host.words != nullptr && block < kBlocksPerBuffer; ++block) {
       const std::size_t first = block * kQueriesPerBlock;
-      add({host->buffer, first * sizeof(std::uint64_t), static_cast<std::uint64_t*>(host->mapped) + first});
+      add({host.buffer, first * sizeof(std::uint64_t), reinterpret_cast<std::uint64_t*>(host.words) + first});
     }
   });
 }
 
-std::optional<std::uint32_t> Resources::hostMemoryType(std::uint32_t allowed_types) const {
-  constexpr VkMemoryPropertyFlags kNeeded = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  for (const VkMemoryPropertyFlags flags : {kNeeded | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kNeeded}) {
-    for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-      if ((allowed_types >> type & 1) != 0 && (memory_.memoryTypes[type].propertyFlags & flags) == flags) {
-        return type;
-      }
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<HostBuffer> Resources::makeHostBuffer(VkDeviceSize size_bytes) {
-  HostBuffer host{make(driver_.vkCreateBuffer, driver_.vkDestroyBuffer,
-                       VkBufferCreateInfo{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                          .size = size_bytes,
-                                          .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT}),
-                  nullptr};
-  if (host.buffer == VK_NULL_HANDLE) {
-    return std::nullopt;
-  }
-  VkMemoryRequirements requirements;
-  driver_.vkGetBufferMemoryRequirements(device_, host.buffer, &requirements);
-  const std::optional<std::uint32_t> type = hostMemoryType(requirements.memoryTypeBits);
-  if (!type) {
-    return std::nullopt;
-  }
-  VkDeviceMemory memory = make(driver_.vkAllocateMemory, driver_.vkFreeMemory,
-                               VkMemoryAllocateInfo{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                                    .allocationSize = requirements.size,
-                                                    .memoryTypeIndex = *type});
-  if (memory == VK_NULL_HANDLE || driver_.vkBindBufferMemory(device_, host.buffer, memory, 0) != VK_SUCCESS ||
-      driver_.vkMapMemory(device_, memory, 0, VK_WHOLE_SIZE, 0, &host.mapped) != VK_SUCCESS) {
-    return std::nullopt;
-  }
-  return host;
+GpuBuffer Resources::makeHostBuffer(VkDeviceSize size_bytes) {
+  const auto buffer = host_buffers.take(size_bytes);
+  const std::scoped_lock lock(cleanups_mutex_);
+  return buffer ? *kept_buffers_.emplace_back(buffer) : GpuBuffer{};
 }
 
 VkCommandPool Resources::makeCommandPool(std::uint32_t queue_family) {
@@ -123,6 +91,11 @@ VkCommandPool Resources::makeCommandPool(std::uint32_t queue_family) {
 VkFence Resources::makeFence() {
   return make(driver_.vkCreateFence, driver_.vkDestroyFence,
               VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+}
+
+VkPipelineLayout Resources::makeEmptyLayout() {
+  return make(driver_.vkCreatePipelineLayout, driver_.vkDestroyPipelineLayout,
+              VkPipelineLayoutCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO});
 }
 
 }  // namespace rollscope::layer

@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
-#include "app/recorder/injected/layer/functions.h"
+#include "app/recorder/injected/layer/driver.h"
+#include "app/recorder/injected/layer/gpu_buffers.h"
 
 namespace rollscope::layer {
 
@@ -35,11 +36,6 @@ struct ResultBlock {
   VkBuffer buffer;
   VkDeviceSize offset_bytes;
   std::uint64_t* values;
-};
-
-struct HostBuffer {
-  VkBuffer buffer;
-  void* mapped;
 };
 
 // Things that are lent out and come back. Safe to use from any thread.
@@ -78,9 +74,11 @@ class FreeList {
 // null, and the program goes on unmeasured.
 class Resources {
  public:
-  Resources(VkDevice device, const Functions& driver, const VkPhysicalDeviceMemoryProperties& memory,
-            bool resets_on_host)
-      : device_(device), driver_(driver), memory_(memory), resets_on_host_(resets_on_host) {}
+  Resources(const Driver& driver, const VkPhysicalDeviceMemoryProperties& memory, bool resets_on_host)
+      : device_buffers(driver, memory, GpuBufferPool::Place::kDevice),
+        host_buffers(driver, memory, GpuBufferPool::Place::kHost),
+        driver_(driver),
+        resets_on_host_(resets_on_host) {}
   ~Resources();
 
   QueryBlock* takeQueries(QueryKind kind);
@@ -90,25 +88,27 @@ class Resources {
   void giveBack(const std::vector<ResultBlock*>& blocks) { results_.giveBack(blocks); }
 
   // These last as long as the device.
-  std::optional<HostBuffer> makeHostBuffer(VkDeviceSize size_bytes);
+  GpuBuffer makeHostBuffer(VkDeviceSize size_bytes);
   VkCommandPool makeCommandPool(std::uint32_t queue_family);
   VkFence makeFence();
+  VkPipelineLayout makeEmptyLayout();
+
+  GpuBufferPool device_buffers;
+  GpuBufferPool host_buffers;
 
  private:
   template <typename Info, typename Handle>
   Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
               void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info);
   void resetOnHost(QueryBlock* block) const;
-  std::optional<std::uint32_t> hostMemoryType(std::uint32_t allowed_types) const;
 
-  VkDevice device_;
-  const Functions& driver_;
-  VkPhysicalDeviceMemoryProperties memory_;
+  const Driver& driver_;
   bool resets_on_host_;
   PerQueryKind<FreeList<QueryBlock>> queries_;
   FreeList<ResultBlock> results_;
   std::mutex cleanups_mutex_;
   std::vector<std::function<void()>> cleanups_;
+  std::vector<std::shared_ptr<const GpuBuffer>> kept_buffers_;  // under the same mutex
 };
 
 }  // namespace rollscope::layer

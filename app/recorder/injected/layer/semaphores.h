@@ -5,6 +5,7 @@
 
 #include "app/recorder/injected/layer/device_request.h"
 
+// The semaphores that a batch waits for and signals, from any generation of submit structure.
 namespace rollscope::layer {
 
 struct SemaphoreUse {

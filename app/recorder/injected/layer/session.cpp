@@ -41,14 +41,12 @@ Session* Session::get() {
   const std::scoped_lock lock(mutex);
   recorder::ProcessStream* stream = recorder::ProcessStream::get(recorder::StreamKind::kLayer);
   if (current_session == nullptr && stream != nullptr) {
-    current_session = new Session(*stream);
+    auto* session = new Session(stream, requestedSettings());
+    recorder::startQuietThread([session] { session->collectUntilExit(); }).detach();
+    current_session = session;
     pthread_atfork(nullptr, nullptr, [] { current_session = nullptr; });
   }
   return current_session;
-}
-
-Session::Session(recorder::ProcessStream& stream) : stream_(stream), settings_(requestedSettings()) {
-  recorder::startQuietThread([this] { collectUntilExit(); }).detach();
 }
 
 void Session::drainAtExit() {
@@ -65,7 +63,7 @@ rscap::StringId Session::intern(const char* text) {
   return tables_.string(text != nullptr ? text : "");
 }
 
-rscap::StringId Session::internCalls(const std::bitset<kCallCount>& calls) {
+rscap::StringId Session::internCalls(const CallSet& calls) {
   if (calls.none()) {
     return 0;
   }
@@ -104,7 +102,7 @@ void Session::drain() {
   const std::scoped_lock lock(collect_mutex_);
   collect(nowNs() + kDrainPatienceNs);
   writeBatch();
-  stream_.flush();
+  stream_->flush();
 }
 
 void Session::collectUntilExit() {
@@ -160,7 +158,7 @@ bool Session::collect(std::shared_ptr<Submission>& submission, std::optional<std
     BatchBuilder::skip(*submission);
   } else {
     if (!std::exchange(described_, true)) {
-      stream_.add(device.info());
+      stream_->add(device.info());
     }
     if (builder_.empty()) {
       batch_began_ns_ = nowNs();
@@ -182,9 +180,9 @@ void Session::writeBatch() {
   rscap::Tables tables = tables_.takeNew();
   lock.unlock();
   if (!tables.empty()) {
-    stream_.add(std::move(tables));
+    stream_->add(std::move(tables));
   }
-  stream_.add(builder_.take(collected_frame_));
+  stream_->add(builder_.take(collected_frame_));
 }
 
 }  // namespace rollscope::layer

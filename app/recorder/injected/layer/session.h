@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <bitset>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -20,13 +19,15 @@ class Session {
  public:
   // Null outside `rollscope record`.
   static Session* get();
+  // Only the session that get() makes has a thread that collects, and so needs a stream.
+  Session(recorder::ProcessStream* stream, const Settings& settings) : stream_(stream), settings_(settings) {}
 
   const Settings& settings() const { return settings_; }
   std::uint32_t frame() const { return frame_; }
   bool isOver() const { return frame_ > settings_.frames.last; }
 
   rscap::StringId intern(const char* text);
-  rscap::StringId internCalls(const std::bitset<kCallCount>& calls);
+  rscap::StringId internCalls(const CallSet& calls);
 
   void add(std::shared_ptr<Submission> submission) { enqueue(std::move(submission)); }
   void add(rscap::Extension extension) { enqueue(std::move(extension)); }
@@ -41,20 +42,19 @@ class Session {
   struct FrameEnd {};
   using Item = std::variant<std::shared_ptr<Submission>, rscap::Extension, FrameEnd>;
 
-  explicit Session(recorder::ProcessStream& stream);
   void enqueue(Item item);
   void collectUntilExit();
   void collect(std::optional<std::int64_t> deadline_ns);
   bool collect(std::shared_ptr<Submission>& submission, std::optional<std::int64_t> deadline_ns);
   void writeBatch();
 
-  recorder::ProcessStream& stream_;
+  recorder::ProcessStream* stream_;
   const Settings settings_;
   std::atomic<bool> exiting_ = false;
 
   std::mutex tables_mutex_;
   rscap::TableBuilder tables_;
-  std::unordered_map<std::bitset<kCallCount>, rscap::StringId> call_lists_;
+  std::unordered_map<CallSet, rscap::StringId> call_lists_;
 
   std::mutex queue_mutex_;
   std::condition_variable backlog_;

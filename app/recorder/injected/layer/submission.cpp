@@ -13,7 +13,7 @@ constexpr std::chrono::seconds kPatienceWithOtherQueue(2);
 constexpr std::chrono::microseconds kHostReadPeriod(200);
 
 template <typename Visit>
-void forEachSecondary(const Recording& parent, Visit& visit) {
+void forEachSecondary(const Transcript& parent, Visit& visit) {
   for (const auto& secondary : parent.secondaries) {
     visit(*secondary);
   }
@@ -24,15 +24,15 @@ void forEachSecondary(const Recording& parent, Visit& visit) {
 
 // Visits the primary, then its secondaries, then any nested in those, whose queries need resetting too.
 template <typename Visit>
-void forEachRecording(const Execution& execution, Visit visit) {
-  visit(*execution.recording);
-  forEachSecondary(*execution.recording, visit);
+void forEachTranscript(const Execution& execution, Visit visit) {
+  visit(*execution.transcript);
+  forEachSecondary(*execution.transcript, visit);
 }
 
 bool hasQueries(const Execution& execution) {
   bool found = false;
-  forEachRecording(execution, [&](const Recording& recording) {
-    for (const QueryList& list : recording.queries) {
+  forEachTranscript(execution, [&](const Transcript& transcript) {
+    for (const QueryList& list : transcript.queries) {
       found |= list.count > 0;
     }
   });
@@ -71,30 +71,45 @@ Chore* Submission::beginChore() {
 
 VkCommandBuffer Submission::add(VkCommandBuffer primary) {
   const CommandBuffer& buffer = CommandBuffer::of(primary);
-  Execution execution{buffer.recording(), buffer.name};
-  if (!execution.recording) {
+  Execution execution{buffer.transcript(), buffer.name};
+  if (!execution.transcript) {
     return VK_NULL_HANDLE;
   }
   VkCommandBuffer between = VK_NULL_HANDLE;
   if (hasQueries(execution)) {
     const bool repeated = std::any_of(executions_.begin() + first_unread_, executions_.end(),
-                                      [&](const Execution& other) { return other.recording == execution.recording; });
+                                      [&](const Execution& other) { return other.transcript == execution.transcript; });
     if (const Chore* chore = repeated ? recordReadback() : nullptr) {
       queue_.device().driver.vkEndCommandBuffer(chore->buffer);
       between = chore->buffer;
     }
   }
-  if (Addon* addon = queue_.device().addon()) {
-    execution.addon = addon->onExecute(queue_.handle(), primary);
-  }
+  trackHazards(execution);
   executions_.push_back(std::move(execution));
   return between;
 }
 
+// Syncs wait in the log for the next execution that has steps.
+void Submission::trackHazards(Execution& execution) const {
+  Device& device = queue_.device();
+  const AccessLog& log = execution.transcript->accesses;
+  execution.hazards = log.commands().steps.empty() ? std::nullopt : device.timelines->beginExecution(queue_.handle());
+  if (!execution.hazards) {
+    return;
+  }
+  auto descriptors = device.descriptors.lock();
+  const auto current = log.withCurrentDescriptors();
+  descriptors.lock.unlock();
+  execution.accesses = current ? current : std::shared_ptr<const AccessLog>(execution.transcript, &log);
+  if (device.checker() != nullptr && !log.checks().empty()) {
+    execution.readback = device.checker()->beforeExecution(queue_.handle(), execution.accesses);
+  }
+}
+
 // On one queue, the last readback comes before the next run. From another queue it may still be on its way.
-void Submission::waitForOtherQueue(Recording& recording) {
-  const std::scoped_lock lock(recording.submission_mutex);
-  const std::shared_ptr<Submission> last = std::exchange(recording.last_submission, weak_from_this()).lock();
+void Submission::waitForOtherQueue(Transcript& transcript) {
+  const std::scoped_lock lock(transcript.submission_mutex);
+  const std::shared_ptr<Submission> last = std::exchange(transcript.last_submission, weak_from_this()).lock();
   if (last && &last->queue_ != &queue_) {
     last->waitForReadback(kPatienceWithOtherQueue);
   }
@@ -102,10 +117,10 @@ void Submission::waitForOtherQueue(Recording& recording) {
 
 void Submission::beforeSubmit() {
   const Chore* resets = nullptr;
-  const auto prepare = [&](Recording& recording) {
-    for (const QueryList& list : recording.queries) {
+  const auto prepare = [&](Transcript& transcript) {
+    for (const QueryList& list : transcript.queries) {
       if (!list.blocks.empty()) {
-        waitForOtherQueue(recording);
+        waitForOtherQueue(transcript);
       }
       for (QueryBlock* block : list.blocks) {
         if (!block->is_reset && (resets != nullptr || (resets = beginChore()) != nullptr)) {
@@ -116,25 +131,22 @@ void Submission::beforeSubmit() {
     }
   };
   for (const Execution& execution : executions_) {
-    forEachRecording(execution, prepare);
+    forEachTranscript(execution, prepare);
   }
   lost_ |= resets != nullptr && !queue_.submit(*resets);
   cpu_start_ns_ = nowNs();
 }
 
 bool Submission::needsReadback() const {
-  const bool addon_reads =
-      queue_.device().settings().check_races && (queue_.properties().queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
-  return std::any_of(executions_.begin(), executions_.end(), [&](const Execution& execution) {
-    return hasQueries(execution) || (addon_reads && execution.addon);
-  });
+  return std::any_of(executions_.begin(), executions_.end(),
+                     [&](const Execution& execution) { return hasQueries(execution) || execution.readback; });
 }
 
 bool Submission::canReadOnHost() const {
   bool can = queue_.device().readsOnHost() && chores_.empty();
   for (const Execution& execution : executions_) {
-    forEachRecording(execution, [&](const Recording& recording) {
-      can &= recording.runs_once || recording.queries[QueryKind::kTimestamp].count == 0;
+    forEachTranscript(execution, [&](const Transcript& transcript) {
+      can &= transcript.runs_once || transcript.queries[QueryKind::kTimestamp].count == 0;
     });
   }
   return can;
@@ -143,8 +155,8 @@ bool Submission::canReadOnHost() const {
 void Submission::leaveToHost() {
   left_to_host_ = true;
   for (const Execution& execution : executions_) {
-    forEachRecording(execution, [](const Recording& recording) {
-      for (QueryBlock* block : recording.queries[QueryKind::kTimestamp].blocks) {
+    forEachTranscript(execution, [](const Transcript& transcript) {
+      for (QueryBlock* block : transcript.queries[QueryKind::kTimestamp].blocks) {
         block->is_reset = false;
       }
     });
@@ -168,11 +180,11 @@ Chore* Submission::recordReadback() {
   }
   for (; first_unread_ < executions_.size(); ++first_unread_) {
     Execution& execution = executions_[first_unread_];
-    forEachRecording(execution, [&](const Recording& recording) {
-      recordReadback(chore->buffer, recording, execution.results.emplace_back());
+    forEachTranscript(execution, [&](const Transcript& transcript) {
+      recordReadback(chore->buffer, transcript, execution.results.emplace_back());
     });
-    if (execution.addon) {
-      execution.addon->recordReadback(chore->buffer);
+    if (execution.readback) {
+      execution.readback->record(chore->buffer);
     }
   }
   const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
@@ -183,10 +195,10 @@ Chore* Submission::recordReadback() {
   return chore;
 }
 
-void Submission::recordReadback(VkCommandBuffer chore, const Recording& recording, QueryResults& results) const {
-  const Functions& driver = queue_.device().driver;
+void Submission::recordReadback(VkCommandBuffer chore, const Transcript& transcript, QueryResults& results) const {
+  const Driver& driver = queue_.device().driver;
   for (const QueryKind kind : kQueryKinds) {
-    const QueryList& list = recording.queries[kind];
+    const QueryList& list = transcript.queries[kind];
     for (std::uint32_t first = 0; first < list.count; first += kQueriesPerBlock) {
       const QueryBlock& block = *list.blocks[first / kQueriesPerBlock];
       const std::uint32_t count = std::min(kQueriesPerBlock, list.count - first);
@@ -228,10 +240,10 @@ Submission::Progress Submission::readOnHost() {
   Progress progress = Progress::kFinished;
   for (Execution& execution : executions_) {
     std::size_t visited = 0;
-    forEachRecording(execution, [&](const Recording& recording) {
+    forEachTranscript(execution, [&](const Transcript& transcript) {
       if (progress == Progress::kFinished) {
         execution.results.resize(std::max(execution.results.size(), ++visited));
-        progress = readOnHost(recording.queries[QueryKind::kTimestamp],
+        progress = readOnHost(transcript.queries[QueryKind::kTimestamp],
                               execution.results[visited - 1].blocks[QueryKind::kTimestamp]);
       }
     });

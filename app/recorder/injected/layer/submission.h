@@ -2,14 +2,15 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "app/recorder/injected/layer/queue.h"
-#include "app/recorder/injected/layer/recording.h"
+#include "app/recorder/injected/layer/transcript.h"
 
 namespace rollscope::layer {
 
-// Where the results of one recording's queries arrive. Empty if they could not be fetched.
+// Where the results of one transcript's queries arrive. Empty if they could not be fetched.
 struct QueryResults {
   PerQueryKind<std::vector<ResultBlock*>> blocks;
 
@@ -21,10 +22,14 @@ struct QueryResults {
 
 // One run of a primary command buffer.
 struct Execution {
-  std::shared_ptr<Recording> recording;
+  std::shared_ptr<Transcript> transcript;
   rscap::StringId name = 0;
   std::vector<QueryResults> results;  // the primary's, then each secondary's
-  std::unique_ptr<AddonExecution> addon;
+
+  // Set only if there is something to judge.
+  std::optional<hazards::Execution> hazards;  // still without commands and checks
+  std::shared_ptr<const AccessLog> accesses;  // the transcript's, with the descriptors as they were at submission
+  std::shared_ptr<Readback> readback;         // of the kernel checks, if it has any
 };
 
 // One of the program's submit calls, from before it is made until its results have been collected.
@@ -54,7 +59,8 @@ class Submission : public std::enable_shared_from_this<Submission> {
 
  private:
   Chore* beginChore();
-  void waitForOtherQueue(Recording& recording);
+  void trackHazards(Execution& execution) const;
+  void waitForOtherQueue(Transcript& transcript);
   bool needsReadback() const;
   bool canReadOnHost() const;
   void leaveToHost();
@@ -62,7 +68,7 @@ class Submission : public std::enable_shared_from_this<Submission> {
   Progress readOnHost(const QueryList& stamps, std::vector<ResultBlock*>& results) const;
   Progress waitForReadback(std::chrono::nanoseconds patience) const;
   Chore* recordReadback();
-  void recordReadback(VkCommandBuffer chore, const Recording& recording, QueryResults& results) const;
+  void recordReadback(VkCommandBuffer chore, const Transcript& transcript, QueryResults& results) const;
 
   Queue& queue_;
   std::vector<rscap::StringId> labels_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace rollscope::hazards {
+namespace rollscope::layer {
 namespace {
 
 bool isDynamic(VkDescriptorType type) {
@@ -238,4 +238,4 @@ void Descriptors::push(BoundSets& bound, VkPipelineLayout layout, std::uint32_t 
   }
 }
 
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

@@ -12,7 +12,7 @@
 #include "capture_format/rscap/hazards.h"
 
 // Follows buffers from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
-namespace rollscope::hazards {
+namespace rollscope::layer {
 
 // The value for a handle, or an empty one.
 template <typename Map>
@@ -25,7 +25,7 @@ const typename Map::mapped_type& lookUp(const Map& map, const typename Map::key_
 struct TrackedBuffer {
   std::uint64_t id = 0;
   VkDeviceSize size_bytes = 0;
-  Buffer record;
+  hazards::Buffer record;
 };
 
 struct BufferSlice {
@@ -144,4 +144,4 @@ class Descriptors {
   std::unordered_map<VkDescriptorPool, std::unordered_set<VkDescriptorSet>> pools_;
 };
 
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-namespace rollscope::hazards {
+namespace rollscope::layer {
 
 // The last few things of a kind, for a loop that keeps coming back to them.
 template <typename T>
@@ -26,4 +26,4 @@ class Recent {
   std::size_t added_ = 0;
 };
 
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

@@ -2,15 +2,22 @@
 
 #include <algorithm>
 
-namespace rollscope::hazards {
+namespace rollscope::layer {
 
 // Other ids count up from 1, and so may handles.
 std::uint64_t eventId(VkEvent event) { return reinterpret_cast<std::uint64_t>(event) | std::uint64_t{1} << 63; }
 
-void Timelines::log(const Sync& sync) {
+void Timelines::log(const hazards::Sync& sync) {
   if (logging_) {
     log_.push_back(sync);
   }
+}
+
+std::optional<hazards::Execution> Timelines::beginExecution(VkQueue queue) {
+  if (!logging_) {
+    return std::nullopt;
+  }
+  return hazards::Execution{device_id_, executions_++, queueId(queue), std::exchange(log_, {})};
 }
 
 Timelines::Timeline& Timelines::queueTimeline(VkQueue queue) {
@@ -22,37 +29,41 @@ Timelines::Timeline& Timelines::queueTimeline(VkQueue queue) {
 }
 
 void Timelines::addSemaphore(VkSemaphore semaphore, const VkSemaphoreCreateInfo& info) {
-  const auto* type =
-      layer::findInChain<VkSemaphoreTypeCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
+  const auto* type = findInChain<VkSemaphoreTypeCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
   const auto* exported =
-      layer::findInChain<VkExportSemaphoreCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
+      findInChain<VkExportSemaphoreCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO);
   const bool counted = type != nullptr && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE;
   const std::uint64_t start = counted ? type->initialValue : 0;
   semaphores_[semaphore] = {++last_id_, start, start, counted, exported != nullptr && exported->handleTypes != 0};
 }
 
-void Timelines::signal(VkQueue queue, const layer::SemaphoreUse& use) {
-  Timeline& timeline = semaphores_[use.semaphore];
-  const std::uint64_t value = timeline.counted_by_program ? use.value : timeline.signalled + 1;
-  timeline.signalled = std::max(timeline.signalled, value);
-  log({SyncKind::kSignal, queue == VK_NULL_HANDLE ? 0 : queueId(queue), timeline.id, value, use.stages});
+void Timelines::signal(VkQueue queue, std::span<const SemaphoreUse> uses) {
+  for (const SemaphoreUse& use : uses) {
+    Timeline& timeline = semaphores_[use.semaphore];
+    const std::uint64_t value = timeline.counted_by_program ? use.value : timeline.signalled + 1;
+    timeline.signalled = std::max(timeline.signalled, value);
+    log({hazards::SyncKind::kSignal, queue == VK_NULL_HANDLE ? 0 : queueId(queue), timeline.id, value, use.stages});
+  }
 }
 
-void Timelines::wait(VkQueue queue, const layer::SemaphoreUse& use) {
-  const Timeline& timeline = semaphores_[use.semaphore];
-  if (timeline.external) {
-    // Another process or API signals it, perhaps after waiting for any of this device's work.
-    reachedIdle();
-    return;
+void Timelines::wait(VkQueue queue, std::span<const SemaphoreUse> uses) {
+  for (const SemaphoreUse& use : uses) {
+    const Timeline& timeline = semaphores_[use.semaphore];
+    if (timeline.external) {
+      // Another process or API signals it, perhaps after waiting for any of this device's work.
+      reachedIdle();
+      continue;
+    }
+    const std::uint64_t value = timeline.counted_by_program ? use.value : timeline.signalled;
+    log({value > timeline.signalled ? hazards::SyncKind::kEarlyWait : hazards::SyncKind::kWait, queueId(queue),
+         timeline.id, value, use.stages});
   }
-  const std::uint64_t value = timeline.counted_by_program ? use.value : timeline.signalled;
-  log({value > timeline.signalled ? SyncKind::kEarlyWait : SyncKind::kWait, queueId(queue), timeline.id, value,
-       use.stages});
 }
 
 std::uint64_t Timelines::signalQueue(VkQueue queue) {
   Timeline& timeline = queueTimeline(queue);
-  log({SyncKind::kSignal, timeline.id, timeline.id, ++timeline.signalled, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+  log({hazards::SyncKind::kSignal, timeline.id, timeline.id, ++timeline.signalled,
+       VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
   return timeline.signalled;
 }
 
@@ -65,7 +76,7 @@ void Timelines::signal(VkQueue queue, VkFence fence) {
 void Timelines::reach(Timeline& timeline, std::uint64_t value) {
   if (value > timeline.reached) {
     timeline.reached = value;
-    log({SyncKind::kHostWait, 0, timeline.id, value});
+    log({hazards::SyncKind::kHostWait, 0, timeline.id, value});
   }
 }
 
@@ -77,10 +88,10 @@ void Timelines::reached(VkFence fence) {
 
 void Timelines::reached(VkEvent event) {
   if (log_.empty() || log_.back().timeline != eventId(event)) {
-    log({SyncKind::kHostWait, 0, eventId(event)});
+    log({hazards::SyncKind::kHostWait, 0, eventId(event)});
   }
 }
 
 void Timelines::reachedIdle(VkQueue queue) { reach(queueTimeline(queue), signalQueue(queue)); }
 
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

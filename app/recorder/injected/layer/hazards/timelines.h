@@ -1,13 +1,16 @@
 #pragma once
 
+#include <optional>
+#include <random>
 #include <span>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
-#include "app/recorder/injected/layer/addon.h"
+#include "app/recorder/injected/layer/semaphores.h"
 #include "capture_format/rscap/hazards.h"
 
-namespace rollscope::hazards {
+namespace rollscope::layer {
 
 // The id under which an event appears in barriers and syncs.
 std::uint64_t eventId(VkEvent event);
@@ -17,10 +20,9 @@ class Timelines {
  public:
   // Until this is called, values are followed but nothing is logged.
   void startLog() { logging_ = true; }
-  bool logging() const { return logging_; }
-  std::vector<Sync> takeLog() { return std::exchange(log_, {}); }
-
-  std::uint64_t queueId(VkQueue queue) { return queueTimeline(queue).id; }
+  // Numbers an execution, and gives it the log so far. Empty until there is a log: a program that dispatches nothing
+  // has nothing to judge.
+  std::optional<hazards::Execution> beginExecution(VkQueue queue);
 
   void addSemaphore(VkSemaphore semaphore, const VkSemaphoreCreateInfo& info);
   void shareSemaphore(VkSemaphore semaphore) { semaphores_[semaphore].external = true; }
@@ -28,8 +30,8 @@ class Timelines {
   void forgetFence(VkFence fence) { fences_.erase(fence); }
 
   // `queue` is null for the host.
-  void signal(VkQueue queue, const layer::SemaphoreUse& use);
-  void wait(VkQueue queue, const layer::SemaphoreUse& use);
+  void signal(VkQueue queue, std::span<const SemaphoreUse> uses);
+  void wait(VkQueue queue, std::span<const SemaphoreUse> uses);
   void signal(VkQueue queue, VkFence fence);
 
   // The host has seen that something is finished.
@@ -37,7 +39,7 @@ class Timelines {
   void reached(VkFence fence);
   void reached(VkEvent event);
   void reachedIdle(VkQueue queue);
-  void reachedIdle() { log({SyncKind::kDeviceIdle}); }
+  void reachedIdle() { log({hazards::SyncKind::kDeviceIdle}); }
 
  private:
   struct Timeline {
@@ -49,16 +51,19 @@ class Timelines {
   };
 
   Timeline& queueTimeline(VkQueue queue);
+  std::uint64_t queueId(VkQueue queue) { return queueTimeline(queue).id; }
   std::uint64_t signalQueue(VkQueue queue);
   void reach(Timeline& timeline, std::uint64_t value);
-  void log(const Sync& sync);
+  void log(const hazards::Sync& sync);
 
+  std::uint64_t device_id_ = std::random_device()();
+  std::uint64_t executions_ = 0;
   bool logging_ = false;
-  std::vector<Sync> log_;
+  std::vector<hazards::Sync> log_;
   std::uint64_t last_id_ = 0;
   std::unordered_map<VkQueue, Timeline> queues_;
   std::unordered_map<VkSemaphore, Timeline> semaphores_;
   std::unordered_map<VkFence, std::pair<VkQueue, std::uint64_t>> fences_;
 };
 
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

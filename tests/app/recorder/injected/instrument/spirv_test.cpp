@@ -3,7 +3,7 @@
 #include <random>
 #include <spirv-tools/libspirv.hpp>
 
-#include "app/recorder/injected/instrument/rewriter.h"
+#include "app/recorder/injected/instrument/dispatch_plan.h"
 #include "tests/support/files.h"
 #include "tests/support/shaders.h"
 
@@ -19,7 +19,7 @@ ShaderSummary summaryOf(const Code& code) { return traceAccesses(Module::parse(c
 Result<RewrittenShader> rewrite(const Code& code, const char* entry = "main") {
   const auto module = Module::parse(code);
   const auto accesses = module ? traceAccesses(*module, entry) : fail(module.error());
-  return accesses ? addShadowMemory(*module, *accesses, {0x1234'5678'9000, true}) : fail(accesses.error());
+  return accesses ? addChecks(*module, *accesses, {0x1234'5678'9000, 1}) : fail(accesses.error());
 }
 
 void expectValidRewrite(const Code& code, spv_target_env environment, const char* entry = "main") {
@@ -198,7 +198,10 @@ TEST(SpirvRewriter, GivesValidModulesForLessCommonShaders) {
   expectValidRewrite(compileGlsl(source, "vulkan1.2"), SPV_ENV_VULKAN_1_2);
   expectValidRewrite(compileGlsl(source, "vulkan1.2", {"-g"}), SPV_ENV_VULKAN_1_2);
   expectValidRewrite(compileGlsl(source, "vulkan1.2", {"-Os"}), SPV_ENV_VULKAN_1_2);
-  EXPECT_EQ(rewrite(compileGlsl(source, "vulkan1.2")).value().bytes_per_cell, 2U);
+  const Code halves = compileGlsl(source, "vulkan1.2");
+  const hazards::Commands commands{.shaders = {{summaryOf(halves)}}, .buffers = {{}}};
+  const DispatchPlan plan(rewrite(halves).value().checks, {commands, {.ranges = {{.size_bytes = 100}}}, 1});
+  EXPECT_EQ(plan.scratchBytes(), 100 / 2 * 16U) << "each half has a cell";
   expectValidRewrite(kernel("a[i] = 1; barrier();", "#pragma use_vulkan_memory_model\n"), SPV_ENV_VULKAN_1_1);
   expectValidRewrite(withVariablePointers(kSelect), SPV_ENV_VULKAN_1_1);
   expectValidRewrite(withVariablePointers(kSelect), SPV_ENV_VULKAN_1_1, "other");
@@ -212,12 +215,10 @@ TEST(SpirvRewriter, SaysWhyItCannotFollowAPointer) {
 
 TEST(SpirvModule, NamesWhatIsWrongWithBadInput) {
   Code code = kernel("a[i] = 1;");
-  EXPECT_TRUE(hasComputeEntryPoint(code));
   EXPECT_THAT(rewrite(code, "absent").error().message, HasSubstr("no compute entry point named 'absent'"));
   EXPECT_THAT(rewrite({1, 2, 3, 4, 5}).error().message, HasSubstr("not SPIR-V"));
   code.resize(kHeaderWords + 1);
   EXPECT_THAT(rewrite(code).error().message, HasSubstr("at word 5 declares 2 words but 1 remain"));
-  EXPECT_FALSE(hasComputeEntryPoint(code));
 }
 
 TEST(SpirvModule, SurvivesDamagedWords) {

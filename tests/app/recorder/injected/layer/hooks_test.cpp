@@ -1,11 +1,15 @@
-#include "app/recorder/injected/layer/hazards/hooks.h"
+#include "app/recorder/injected/layer/hooks/hooks.h"
 
 #include <gmock/gmock.h>
 
+#include <map>
+#include <set>
+
 #include "app/recorder/injected/layer/newer_vulkan.h"
+#include "app/recorder/injected/layer/session.h"
 
 // Commands that lavapipe lacks, on a driver that does nothing.
-namespace rollscope::hazards {
+namespace rollscope::layer {
 namespace {
 
 using testing::ElementsAre;
@@ -16,30 +20,55 @@ Handle numbered(std::uintptr_t number) {
   return reinterpret_cast<Handle>(number);
 }
 
+template <typename Return, typename... Arguments>
+PFN_vkVoidFunction doingNothing(Return (* /*type*/)(Arguments...)) {
+  return reinterpret_cast<PFN_vkVoidFunction>(+[](Arguments...) { return Return(); });
+}
+
+// A physical device with one queue family, and no features or extensions.
+PFN_vkVoidFunction bareInstanceFunction(VkInstance /*instance*/, const char* name) {
+  const PFN_vkGetPhysicalDeviceQueueFamilyProperties one_family = [](auto, auto count, auto) { *count = 1; };
+  const std::map<std::string_view, PFN_vkVoidFunction> functions{
+      {"vkGetPhysicalDeviceQueueFamilyProperties", reinterpret_cast<PFN_vkVoidFunction>(one_family)},
+      {"vkGetPhysicalDeviceProperties", doingNothing(PFN_vkGetPhysicalDeviceProperties())},
+      {"vkGetPhysicalDeviceFeatures", doingNothing(PFN_vkGetPhysicalDeviceFeatures())},
+      {"vkGetPhysicalDeviceMemoryProperties", doingNothing(PFN_vkGetPhysicalDeviceMemoryProperties())},
+      {"vkEnumerateDeviceExtensionProperties", doingNothing(PFN_vkEnumerateDeviceExtensionProperties())}};
+  return functions.contains(name) ? functions.at(name) : nullptr;
+}
+
 // The bound shader writes set 0, binding 0. Sets 1 and 2 hold that many hundred bytes of the only buffer.
 class HazardHooks : public testing::Test {
  protected:
   HazardHooks() {
-    tracker_.driver.device = dispatchable<VkDevice>();
-    tracker_.next.resize(Hooks::all().intercepts().size());
-    Tracker::enrol(tracker_);
-    Descriptors& descriptors = tracker_.descriptors;
-    descriptors.addBuffer(numbered<VkBuffer>(1), 1000);
+    DeviceRequest request(VK_NULL_HANDLE, bareInstanceFunction, VK_NULL_HANDLE, {});
+    device_->beforeCreation(request);
+    device_->afterCreation(
+        dispatchable<VkDevice>(), [](VkDevice, const char*) { return PFN_vkVoidFunction(); }, nullptr);
+    Device::Map::global().insert(this, device_);
+    device_->command_pools.insert(VK_NULL_HANDLE, std::make_shared<CommandPool>());
+    const VkCommandBufferAllocateInfo allocation{.commandBufferCount = 1};
+    auto* buffer = dispatchable<VkCommandBuffer>();
+    call<VkResult>("vkAllocateCommandBuffers", dispatchable<VkDevice>(), &allocation, &buffer);
+    const VkCommandBufferBeginInfo begin{};
+    call<VkResult>("vkBeginCommandBuffer", buffer, &begin);
+
+    const auto descriptors = device_->descriptors.lock();
+    descriptors->addBuffer(numbered<VkBuffer>(1), 1000);
     const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
     auto* const set_layout = numbered<VkDescriptorSetLayout>(1);
-    descriptors.addSetLayout(set_layout, {.bindingCount = 1, .pBindings = &binding});
-    descriptors.addPipelineLayout(layout_, {.setLayoutCount = 1, .pSetLayouts = &set_layout});
+    descriptors->addSetLayout(set_layout, {.bindingCount = 1, .pBindings = &binding});
+    descriptors->addPipelineLayout(layout_, {.setLayoutCount = 1, .pSetLayouts = &set_layout});
     for (const std::uintptr_t number : {1, 2}) {
       auto* const set = numbered<VkDescriptorSet>(number);
-      descriptors.addSets({.descriptorSetCount = 1, .pSetLayouts = &set_layout}, &set);
+      descriptors->addSets({.descriptorSetCount = 1, .pSetLayouts = &set_layout}, &set);
       const VkWriteDescriptorSet write = writeOf(number * 100, set);
-      descriptors.update({&write, 1}, {});
+      descriptors->update({&write, 1}, {});
     }
-    recording().bindPipeline(
-        std::make_shared<ComputePipeline>(ComputePipeline{.shader = {{{{.uses = spirv::kWrite}}}}}));
-    bindSet(recording().sets(), 0, descriptors.findSet(numbered<VkDescriptorSet>(1)), {});
+    log().bindKernel(std::make_shared<Kernel>(Kernel{.shader = {{{{.uses = spirv::kWrite}}}}}));
+    bindSet(log().sets(), 0, descriptors->findSet(numbered<VkDescriptorSet>(1)), {});
   }
-  ~HazardHooks() override { Tracker::withdraw(tracker_); }
+  ~HazardHooks() override { Device::Map::global().take(this); }
 
   template <typename Handle>
   Handle dispatchable() {
@@ -48,13 +77,7 @@ class HazardHooks : public testing::Test {
 
   template <typename Return, typename... Arguments>
   void call(std::string_view name, Arguments... arguments) {
-    Return (*const driver)(Arguments...) = [](Arguments...) { return Return(); };
-    std::fill(tracker_.next.begin(), tracker_.next.end(), reinterpret_cast<PFN_vkVoidFunction>(driver));
-    for (const layer::Intercept& hook : Hooks::all().intercepts()) {
-      if (hook.name == name) {
-        reinterpret_cast<decltype(+driver)>(hook.function)(arguments...);
-      }
-    }
+    reinterpret_cast<Return (*)(Arguments...)>(Hooks::all().find(name)->hook)(arguments...);
   }
 
   template <typename... Arguments>
@@ -75,9 +98,9 @@ class HazardHooks : public testing::Test {
             .pBufferInfo = &range_};
   }
 
-  Recording& recording() { return tracker_.recordingOf(dispatchable<VkCommandBuffer>()); }
-  const Commands& commands() { return recording().commands(); }
-  const Dispatch& lastDispatch() { return commands().dispatches.at(commands().step_entries.back()); }
+  AccessLog& log() { return CommandBuffer::of(dispatchable<VkCommandBuffer>()).accesses(); }
+  const hazards::Commands& commands() { return log().commands(); }
+  const hazards::Dispatch& lastDispatch() { return commands().dispatches.at(commands().step_entries.back()); }
   const std::string& unreadReason() { return commands().shaders.at(lastDispatch().shader).unread_reason; }
 
   std::uint64_t dispatchedBytes() {
@@ -86,35 +109,46 @@ class HazardHooks : public testing::Test {
   }
 
   void* dispatch_table_ = this;
-  Tracker tracker_;
+  Session session_{nullptr, {.check_races = true}};
+  std::shared_ptr<Device> device_ =
+      std::make_shared<Device>(&session_, Instance{VK_NULL_HANDLE, bareInstanceFunction}, VkPhysicalDevice());
   VkPipelineLayout layout_ = numbered<VkPipelineLayout>(1);
   VkDescriptorBufferInfo range_{};
 };
 
+TEST(Hooks, EachCallIsHookedOnceAndHasANumber) {
+  std::set<std::string_view> names;
+  for (const Hooks::Entry& entry : Hooks::all().entries()) {
+    EXPECT_TRUE(names.insert(entry.name).second) << entry.name;
+  }
+  EXPECT_TRUE(names.contains("vkCmdDrawIndirectCountAMD"));
+  EXPECT_LE(names.size(), kMostCalls);
+}
+
 TEST_F(HazardHooks, SecondGenerationBindingsReplaceTheFirstForComputeOnly) {
   auto* const set = numbered<VkDescriptorSet>(2);
-  commandWith("vkCmdBindDescriptorSets2", layer::BindSetsInfo{{}, VK_SHADER_STAGE_VERTEX_BIT, layout_, 0, 1, &set});
+  commandWith("vkCmdBindDescriptorSets2", BindSetsInfo{{}, VK_SHADER_STAGE_VERTEX_BIT, layout_, 0, 1, &set});
   EXPECT_EQ(dispatchedBytes(), 100U);
-  commandWith("vkCmdBindDescriptorSets2KHR", layer::BindSetsInfo{{}, VK_SHADER_STAGE_ALL, layout_, 0, 1, &set});
+  commandWith("vkCmdBindDescriptorSets2KHR", BindSetsInfo{{}, VK_SHADER_STAGE_ALL, layout_, 0, 1, &set});
   EXPECT_EQ(dispatchedBytes(), 200U);
 
   const VkWriteDescriptorSet write = writeOf(300);
-  commandWith("vkCmdPushDescriptorSet2", layer::PushSetInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT, layout_, 0, 1, &write});
+  commandWith("vkCmdPushDescriptorSet2", PushSetInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT, layout_, 0, 1, &write});
   EXPECT_EQ(dispatchedBytes(), 300U);
 
   auto* const update = numbered<VkDescriptorUpdateTemplate>(1);
   const VkDescriptorUpdateTemplateEntry entry{0, 0, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
-  tracker_.descriptors.addTemplate(update, {.descriptorUpdateEntryCount = 1,
-                                            .pDescriptorUpdateEntries = &entry,
-                                            .templateType = VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR,
-                                            .pipelineBindPoint = VK_PIPELINE_BIND_POINT_COMPUTE});
+  device_->descriptors->addTemplate(update, {.descriptorUpdateEntryCount = 1,
+                                             .pDescriptorUpdateEntries = &entry,
+                                             .templateType = VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR,
+                                             .pipelineBindPoint = VK_PIPELINE_BIND_POINT_COMPUTE});
   commandWith("vkCmdPushDescriptorSetWithTemplate2",
-              layer::PushTemplateInfo{{}, update, layout_, 0, writeOf(400).pBufferInfo});
+              PushTemplateInfo{{}, update, layout_, 0, writeOf(400).pBufferInfo});
   EXPECT_EQ(dispatchedBytes(), 400U);
 }
 
 TEST_F(HazardHooks, DescriptorBuffersLeaveNoStaleSet) {
-  commandWith("vkCmdSetDescriptorBufferOffsets2EXT", layer::BufferOffsetsInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT});
+  commandWith("vkCmdSetDescriptorBufferOffsets2EXT", BufferOffsetsInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT});
   EXPECT_EQ(dispatchedBytes(), 0U);
 }
 
@@ -131,36 +165,38 @@ TEST_F(HazardHooks, AComputeShaderObjectReplacesThePipelineAndIsUnchecked) {
   command("vkCmdBindShadersEXT", 2U, stages.data(), shaders);
   command("vkCmdDispatch", 1U, 1U, 1U);
   EXPECT_THAT(unreadReason(), HasSubstr("did not come from a compute pipeline"));
-  EXPECT_TRUE(tracker_.timelines.logging());
+  EXPECT_TRUE(device_->timelines->beginExecution(VK_NULL_HANDLE));
 }
 
 TEST_F(HazardHooks, RayTracingTakesAStepOfItsOwn) {
-  tracker_.checks_races = true;
   command("vkCmdTraceRaysIndirect2KHR", VkDeviceAddress{});
-  ASSERT_THAT(commands().steps, ElementsAre(Step::kDispatch));
+  ASSERT_THAT(commands().steps, ElementsAre(hazards::Step::kDispatch));
   EXPECT_THAT(unreadReason(), HasSubstr("ray tracing"));
   EXPECT_EQ(dispatchedBytes(), 100U);
-  EXPECT_EQ(recording().checks().size(), 2U);
+  EXPECT_EQ(log().checks().size(), 2U);
 }
 
 TEST_F(HazardHooks, ABarrierByAddressCoversEveryBuffer) {
-  const std::array barriers{layer::AddressBarrier{{.srcStageMask = 1}}, layer::AddressBarrier{{.srcStageMask = 2}}};
-  const layer::AddressBarriers chained{{layer::AddressBarriers::kType}, 2, barriers.data()};
+  const std::array barriers{AddressBarrier{{.srcStageMask = 1}}, AddressBarrier{{.srcStageMask = 2}}};
+  const AddressBarriers chained{{AddressBarriers::kType}, 2, barriers.data()};
   commandWith("vkCmdPipelineBarrier2", VkDependencyInfo{.pNext = &chained});
-  EXPECT_THAT(commands().dependencies.at(0).barriers, ElementsAre(Barrier{1}, Barrier{2}));
+  EXPECT_THAT(commands().dependencies.at(0).barriers, ElementsAre(hazards::Barrier{1}, hazards::Barrier{2}));
 }
 
 TEST_F(HazardHooks, ASparseBindingLinksItsSemaphores) {
   const std::array semaphores{numbered<VkSemaphore>(1), numbered<VkSemaphore>(2)};
-  tracker_.timelines.startLog();
+  device_->timelines->startLog();
+  auto* queue = dispatchable<VkQueue>();
+  call<void>("vkGetDeviceQueue", dispatchable<VkDevice>(), 0U, 0U, &queue);
   const VkBindSparseInfo info{.waitSemaphoreCount = 1,
                               .pWaitSemaphores = &semaphores.front(),
                               .signalSemaphoreCount = 1,
                               .pSignalSemaphores = &semaphores.back()};
-  call<VkResult>("vkQueueBindSparse", dispatchable<VkQueue>(), 1U, &info, VkFence{});
-  EXPECT_THAT(tracker_.timelines.takeLog(), ElementsAre(testing::Field(&Sync::kind, SyncKind::kWait),
-                                                        testing::Field(&Sync::kind, SyncKind::kSignal)));
+  call<VkResult>("vkQueueBindSparse", queue, 1U, &info, VkFence{});
+  const auto syncs = device_->timelines->beginExecution(queue).value_or(hazards::Execution{}).syncs;
+  EXPECT_THAT(syncs, ElementsAre(testing::Field(&hazards::Sync::kind, hazards::SyncKind::kWait),
+                                 testing::Field(&hazards::Sync::kind, hazards::SyncKind::kSignal)));
 }
 
 }  // namespace
-}  // namespace rollscope::hazards
+}  // namespace rollscope::layer

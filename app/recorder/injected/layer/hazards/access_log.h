@@ -1,0 +1,99 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "app/recorder/injected/instrument/dispatch_plan.h"
+#include "app/recorder/injected/layer/gpu_buffers.h"
+#include "app/recorder/injected/layer/hazards/descriptors.h"
+#include "app/recorder/injected/layer/hazards/kernel.h"
+#include "app/recorder/injected/layer/hazards/recent.h"
+
+namespace rollscope::layer {
+
+// A dispatch under --check-races, and where it leaves its results.
+struct CheckedRun {
+  spirv::DispatchPlan plan;
+  std::shared_ptr<const GpuBuffer> scratch;
+  std::shared_ptr<const GpuBuffer> results;
+  VkDeviceSize results_offset_bytes = 0;
+};
+
+struct ResultSpace {
+  std::shared_ptr<const GpuBuffer> chunk;
+  VkDeviceSize used_bytes = 0;
+};
+
+struct KnownSet {
+  VkDescriptorSet handle = VK_NULL_HANDLE;
+  std::shared_ptr<DescriptorSet> set;
+};
+
+// What a command buffer does to buffers, from its vkBeginCommandBuffer on. It no longer changes once
+// submitted, so executions can share it.
+class AccessLog {
+ public:
+  void bindKernel(std::shared_ptr<const Kernel> kernel) { kernel_ = std::move(kernel); }
+  const Kernel& kernel() const;
+  BoundSets& sets() { return sets_; }
+  // A handle keeps its meaning here, since freeing a set would invalidate the command buffer.
+  Recent<KnownSet>& recentSets() { return recent_sets_; }
+
+  hazards::BufferRange record(const BoundRange& range);
+  // `update_count` is that of the device's descriptors.
+  const hazards::Dispatch& addDispatch(const BoundRange& arguments, std::uint64_t update_count);
+  // Adds a direct dispatch if a recent one had the same bindings, or else gives null. It reads nothing shared.
+  const hazards::Dispatch* repeatDispatch(std::uint64_t update_count);
+  // Adds a dispatch that uses none of the bindings. It is unchecked if a reason is given.
+  void addBareDispatch(const std::string& unread_reason);
+  void addTransfer(const BoundRange& source, const BoundRange& destination);
+  // Barriers gather until the step that they make up is added.
+  void addBarrier(const hazards::Barrier& barrier) { next_dependency_.barriers.push_back(barrier); }
+  void addDependency(hazards::Step step);
+  void addSecondary(const AccessLog& secondary);
+
+  const hazards::Commands& commands() const { return commands_; }
+  ResultSpace& resultSpace() { return result_space_; }
+  std::vector<CheckedRun>& checks() { return checks_; }
+  const std::vector<CheckedRun>& checks() const { return checks_; }
+
+  // Descriptors of update-after-bind sets may change until submission. Null if none has.
+  std::shared_ptr<const AccessLog> withCurrentDescriptors() const;
+
+ private:
+  struct LateDispatch {
+    std::uint32_t entry;
+    std::size_t check;
+    BoundSets sets;
+  };
+
+  struct KnownDispatch {
+    const Kernel* kernel = nullptr;  // kept alive by `shader_indices_`
+    BoundSets sets;
+    std::uint64_t update_count = 0;
+    std::uint32_t entry = 0;
+  };
+
+  void rememberDispatch(std::uint64_t update_count);
+  void addStep(hazards::Step step, std::uint32_t entry);
+  std::uint32_t shaderIndex();
+
+  std::shared_ptr<const Kernel> kernel_;
+  BoundSets sets_;
+  hazards::Commands commands_;
+  std::vector<CheckedRun> checks_;  // one for each dispatch step, or none
+  ResultSpace result_space_;
+  std::vector<LateDispatch> late_dispatches_;
+  std::unordered_map<std::uint64_t, std::uint32_t> buffer_indices_;
+  std::unordered_map<std::shared_ptr<const Kernel>, std::uint32_t> shader_indices_;
+  std::unordered_map<std::string, std::uint32_t> bare_dispatches_;
+  Recent<KnownSet> recent_sets_;
+  Recent<KnownDispatch> recent_dispatches_;
+  // Kept between commands to spare allocations.
+  hazards::Dispatch next_dispatch_;
+  hazards::Dependency next_dependency_;
+};
+
+}  // namespace rollscope::layer

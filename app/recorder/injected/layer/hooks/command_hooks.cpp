@@ -1,0 +1,255 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/recorder/injected/layer/hooks/hooks.h"
+#include "app/recorder/injected/layer/newer_vulkan.h"
+
+// What a command buffer does: state, transfers, draws, dispatches, passes, queries and labels.
+namespace rollscope::layer {
+namespace {
+
+void addTransferHooks(Hooks& hooks) {
+  static constexpr auto kLogCopies = [](CommandBuffer& buffer, VkBuffer source, VkBuffer destination, auto copies) {
+    const auto descriptors = buffer.device().descriptors.lock();
+    for (const auto& copy : copies) {
+      buffer.accesses().addTransfer(descriptors->rangeOf(source, copy.srcOffset, copy.size),
+                                    descriptors->rangeOf(destination, copy.dstOffset, copy.size));
+    }
+  };
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto source, auto destination, auto count, auto copies) {
+        kLogCopies(buffer, source, destination, std::span(copies, count));
+        buffer.runTransfer(next);
+      },
+      CALL(vkCmdCopyBuffer));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        kLogCopies(buffer, info->srcBuffer, info->dstBuffer, std::span(info->pRegions, info->regionCount));
+        buffer.runTransfer(next);
+      },
+      CALL(vkCmdCopyBuffer2, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto destination, auto offset, auto size, auto) {
+        buffer.accesses().addTransfer({}, buffer.device().descriptors->rangeOf(destination, offset, size));
+        buffer.runTransfer(next);
+      },
+      CALL(vkCmdFillBuffer), CALL(vkCmdUpdateBuffer));
+  hooks.around([](CommandBuffer& buffer, auto next, auto...) { buffer.runTransfer(next); }, CALL(vkCmdCopyImage),
+               CALL(vkCmdCopyImage2, "KHR"), CALL(vkCmdCopyBufferToImage), CALL(vkCmdCopyBufferToImage2, "KHR"),
+               CALL(vkCmdCopyImageToBuffer), CALL(vkCmdCopyImageToBuffer2, "KHR"), CALL(vkCmdBlitImage),
+               CALL(vkCmdBlitImage2, "KHR"), CALL(vkCmdResolveImage), CALL(vkCmdResolveImage2, "KHR"),
+               CALL(vkCmdClearColorImage), CALL(vkCmdClearDepthStencilImage), CALL(vkCmdClearAttachments),
+               CALL(vkCmdCopyQueryPoolResults), CALL(vkCmdBuildAccelerationStructuresKHR),
+               CALL(vkCmdBuildAccelerationStructuresIndirectKHR), CALL(vkCmdCopyAccelerationStructureKHR));
+}
+
+// Without a size, the GPU reads it from memory.
+Action work(const CommandBuffer& buffer, Action::Kind kind,
+            std::optional<std::array<std::uint32_t, 3>> size = std::nullopt) {
+  return {.kind = kind,
+          .flags = static_cast<std::uint8_t>(size ? 0 : rscap::kSizeUnknown),
+          .pipeline = buffer.pipelineFor(kind),
+          .size = size.value_or(std::array<std::uint32_t, 3>{})};
+}
+
+std::uint32_t verticesOf(const VkMultiDrawInfoEXT& draw) { return draw.vertexCount; }
+std::uint32_t verticesOf(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
+
+void addDrawHooks(Hooks& hooks) {
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto vertices, auto instances, auto...) {
+        buffer.runCommand(next, work(buffer, Action::kDraw, {{vertices, instances, 0}}), true);
+      },
+      CALL(vkCmdDraw), CALL(vkCmdDrawIndexed));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto count, auto draws, auto instances, auto, auto stride_bytes, auto...) {
+        std::uint32_t vertices = 0;
+        for (std::size_t index = 0; index < count; ++index) {
+          vertices += verticesOf(
+              *reinterpret_cast<decltype(draws)>(reinterpret_cast<const char*>(draws) + index * stride_bytes));
+        }
+        buffer.runCommand(next, work(buffer, Action::kDraw, {{vertices, instances, 0}}), true);
+      },
+      CALL(vkCmdDrawMultiEXT), CALL(vkCmdDrawMultiIndexedEXT));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw), true); },
+      CALL(vkCmdDrawIndirect), CALL(vkCmdDrawIndexedIndirect), CALL(vkCmdDrawIndirectCount, "KHR", "AMD"),
+      CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndirectByteCountEXT));
+  // Vulkan forbids counting input primitives around a mesh draw.
+  hooks.around([](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw)); },
+               CALL(vkCmdDrawMeshTasksEXT), CALL(vkCmdDrawMeshTasksIndirectEXT),
+               CALL(vkCmdDrawMeshTasksIndirectCountEXT), CALL(vkCmdDrawMeshTasksNV), CALL(vkCmdDrawMeshTasksIndirectNV),
+               CALL(vkCmdDrawMeshTasksIndirectCountNV));
+}
+
+void logUnchecked(CommandBuffer& buffer, const std::string& reason) {
+  if (buffer.device().settings().check_races) {
+    buffer.accesses().checks().push_back({spirv::DispatchPlan(reason)});
+  }
+}
+
+// Logs the buffers of a dispatch, and passes it on with the kernel's checks around it if it has any.
+void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
+                    const VkDescriptorBufferInfo& arguments) {
+  Device& device = buffer.device();
+  AccessLog& log = buffer.accesses();
+  const bool direct = arguments.buffer == VK_NULL_HANDLE;
+  if (direct && std::count(grid.counts.begin(), grid.counts.end(), 0U) != 0) {
+    log.addBareDispatch("");  // no workgroup runs
+    logUnchecked(buffer, "");
+    next();
+    return;
+  }
+  const hazards::Dispatch* added = direct ? log.repeatDispatch(device.descriptors.unlocked().updateCount()) : nullptr;
+  if (added == nullptr) {
+    const auto descriptors = device.descriptors.lock();
+    added = &log.addDispatch(
+        direct ? BoundRange{} : descriptors->rangeOf(arguments.buffer, arguments.offset, arguments.range),
+        descriptors->updateCount());
+  }
+  if (log.kernel().checks.empty()) {
+    logUnchecked(buffer, device.checker() != nullptr ? log.kernel().uncheckedReason() : device.noCheckerReason());
+    next();
+  } else {
+    device.checker()->check(buffer.handle(), log, *added, grid, next);
+  }
+}
+
+void runDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
+                 const VkDescriptorBufferInfo& arguments = {}) {
+  const auto checked = [&] { passOnDispatch(buffer, next, grid, arguments); };
+  const auto size = arguments.buffer == VK_NULL_HANDLE ? std::optional(grid.counts) : std::nullopt;
+  buffer.runCommand(Next<decltype(checked)>{checked, next.call}, work(buffer, Action::kDispatch, size));
+}
+
+void addDispatchHooks(Hooks& hooks) {
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto... counts) {
+        runDispatch(buffer, next, {{}, {counts...}});
+      },
+      CALL(vkCmdDispatch));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto x, auto y, auto z, auto... counts) {
+        runDispatch(buffer, next, {{x, y, z}, {counts...}});
+      },
+      CALL(vkCmdDispatchBase, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto arguments, auto offset) {
+        runDispatch(buffer, next, {}, {arguments, offset, sizeof(VkDispatchIndirectCommand)});
+      },
+      CALL(vkCmdDispatchIndirect));
+  // A capture counts these as dispatches, so each needs a step in the access log.
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto...) {
+        const std::string reason = "ray tracing shaders are not read";
+        buffer.accesses().addBareDispatch(reason);
+        logUnchecked(buffer, reason);
+        buffer.device().timelines->startLog();
+        Action action = work(buffer, Action::kDispatch);
+        action.pipeline = buffer.addStandIn(buffer.device().ray_tracing, "ray tracing");
+        buffer.runCommand(next, action);
+      },
+      CALL(vkCmdTraceRaysKHR), CALL(vkCmdTraceRaysIndirectKHR), CALL(vkCmdTraceRaysIndirect2KHR));
+}
+
+void addPassHooks(Hooks& hooks) {
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info, auto) {
+        const auto pass = buffer.device().render_passes.find(info->renderPass);
+        buffer.beforePass(next.call, {.multiview = pass && pass->multiview});
+        for (std::size_t index = 0; pass && index < pass->dependencies.size(); ++index) {
+          buffer.accesses().addBarrier(pass->dependencies[index]);
+          buffer.accesses().addDependency(hazards::Step::kBarrier);
+        }
+        next();
+      },
+      CALL(vkCmdBeginRenderPass), CALL(vkCmdBeginRenderPass2, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        buffer.beforePass(next.call, {.multiview = info->viewMask != 0,
+                                      .resumes = (info->flags & VK_RENDERING_RESUMING_BIT) != 0,
+                                      .suspends = (info->flags & VK_RENDERING_SUSPENDING_BIT) != 0});
+        next();
+      },
+      CALL(vkCmdBeginRendering, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto...) {
+        next();
+        buffer.afterNextSubpass(next.call);
+      },
+      CALL(vkCmdNextSubpass), CALL(vkCmdNextSubpass2, "KHR"));
+  hooks.after([](CommandBuffer& buffer, auto...) { buffer.afterPass(); }, CALL(vkCmdEndRenderPass),
+              CALL(vkCmdEndRenderPass2, "KHR"), CALL(vkCmdEndRendering, "KHR"),
+              Named<CommandFunction<const void*>, "vkCmdEndRendering2KHR">(),
+              Named<CommandFunction<const void*>, "vkCmdEndRendering2EXT">());
+}
+
+template <int kOpened>
+struct OnQuery {
+  void operator()(CommandBuffer& buffer, auto next, auto... /*arguments*/) const {
+    next();
+    buffer.noteQuery(next.call, kOpened);
+  }
+};
+
+}  // namespace
+
+// The calls that can change a Radeon's context state.
+void addStateHooks(Hooks& hooks) {
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto...) {
+        next();
+        buffer.noteStateCall(next.call);
+      },
+      CALL(vkCmdSetViewport), CALL(vkCmdSetScissor), CALL(vkCmdSetLineWidth), CALL(vkCmdSetDepthBias),
+      CALL(vkCmdSetBlendConstants), CALL(vkCmdSetDepthBounds), CALL(vkCmdSetStencilCompareMask),
+      CALL(vkCmdSetStencilWriteMask), CALL(vkCmdSetStencilReference), CALL(vkCmdSetCullMode, "EXT"),
+      CALL(vkCmdSetFrontFace, "EXT"), CALL(vkCmdSetPrimitiveTopology, "EXT"), CALL(vkCmdSetViewportWithCount, "EXT"),
+      CALL(vkCmdSetScissorWithCount, "EXT"), CALL(vkCmdSetDepthTestEnable, "EXT"),
+      CALL(vkCmdSetDepthWriteEnable, "EXT"), CALL(vkCmdSetDepthCompareOp, "EXT"),
+      CALL(vkCmdSetDepthBoundsTestEnable, "EXT"), CALL(vkCmdSetStencilTestEnable, "EXT"),
+      CALL(vkCmdSetStencilOp, "EXT"), CALL(vkCmdSetRasterizerDiscardEnable, "EXT"),
+      CALL(vkCmdSetDepthBiasEnable, "EXT"), CALL(vkCmdSetPrimitiveRestartEnable, "EXT"),
+      CALL(vkCmdSetPatchControlPointsEXT), CALL(vkCmdSetLogicOpEXT), CALL(vkCmdSetLogicOpEnableEXT),
+      CALL(vkCmdSetColorWriteEnableEXT), CALL(vkCmdSetColorWriteMaskEXT), CALL(vkCmdSetColorBlendEnableEXT),
+      CALL(vkCmdSetColorBlendEquationEXT), CALL(vkCmdSetAlphaToCoverageEnableEXT), CALL(vkCmdSetAlphaToOneEnableEXT),
+      CALL(vkCmdSetConservativeRasterizationModeEXT), CALL(vkCmdSetDepthClampEnableEXT),
+      CALL(vkCmdSetDepthClipEnableEXT), CALL(vkCmdSetDepthClipNegativeOneToOneEXT), CALL(vkCmdSetDiscardRectangleEXT),
+      CALL(vkCmdSetFragmentShadingRateKHR), CALL(vkCmdSetLineRasterizationModeEXT),
+      Named<PFN_vkCmdSetLineStippleEXT, "vkCmdSetLineStipple", "EXT", "KHR">(), CALL(vkCmdSetLineStippleEnableEXT),
+      CALL(vkCmdSetPolygonModeEXT), CALL(vkCmdSetProvokingVertexModeEXT), CALL(vkCmdSetRasterizationSamplesEXT),
+      CALL(vkCmdSetSampleLocationsEXT), CALL(vkCmdSetSampleLocationsEnableEXT), CALL(vkCmdSetSampleMaskEXT),
+      CALL(vkCmdSetTessellationDomainOriginEXT), CALL(vkCmdSetVertexInputEXT),
+      Named<CommandFunction<const void*>, "vkCmdSetDepthBias2EXT">(),
+      Named<CommandFunction<VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType>, "vkCmdBindIndexBuffer2", "KHR">(),
+      CALL(vkCmdBindIndexBuffer), CALL(vkCmdBeginTransformFeedbackEXT), CALL(vkCmdEndTransformFeedbackEXT));
+}
+
+void addCommandHooks(Hooks& hooks) {
+  addTransferHooks(hooks);
+  addDrawHooks(hooks);
+  addDispatchHooks(hooks);
+  addPassHooks(hooks);
+  hooks.around(OnQuery<1>(), CALL(vkCmdBeginQuery), CALL(vkCmdBeginQueryIndexedEXT));
+  hooks.around(OnQuery<-1>(), CALL(vkCmdEndQuery), CALL(vkCmdEndQueryIndexedEXT));
+  hooks.after([](CommandBuffer& buffer, auto label) { buffer.pushLabel(label->pLabelName); },
+              CALL(vkCmdBeginDebugUtilsLabelEXT));
+  hooks.after([](CommandBuffer& buffer, auto marker) { buffer.pushLabel(marker->pMarkerName); },
+              CALL(vkCmdDebugMarkerBeginEXT));
+  hooks.after([](CommandBuffer& buffer) { buffer.popLabel(); }, CALL(vkCmdEndDebugUtilsLabelEXT),
+              CALL(vkCmdDebugMarkerEndEXT));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto count, auto secondaries) {
+        buffer.beforeSecondaries();
+        next();
+        buffer.afterSecondaries(next.call, {secondaries, count});
+      },
+      CALL(vkCmdExecuteCommands));
+  hooks.before([](CommandBuffer& buffer, auto info) { buffer.beforeBegin(*info); }, CALL(vkBeginCommandBuffer));
+  hooks.before([](CommandBuffer& buffer) { buffer.beforeEnd(); }, CALL(vkEndCommandBuffer));
+}
+
+}  // namespace rollscope::layer

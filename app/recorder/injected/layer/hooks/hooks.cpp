@@ -1,0 +1,34 @@
+#include "app/recorder/injected/layer/hooks/hooks.h"
+
+namespace rollscope::layer {
+
+// Never destroyed, since a program may still use Vulkan in its own exit handlers.
+const Hooks& Hooks::all() {
+  static const Hooks* const instance = [] {
+    auto* hooks = new Hooks;
+    addStateHooks(*hooks);
+    for (Entry& entry : hooks->entries_) {
+      entry.needs_tags = true;
+    }
+    for (const auto add_hooks : {addCommandHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
+      add_hooks(*hooks);
+    }
+    return hooks;
+  }();
+  return *instance;
+}
+
+Call Hooks::addEntry(const char* name, const char* suffix, PFN_vkVoidFunction hook) {
+  entries_.push_back({std::string(name) + suffix, hook, false});
+  return static_cast<Call>(entries_.size() - 1);
+}
+
+const Hooks::Entry* Hooks::find(std::string_view name) const {
+  const auto found =
+      std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.name == name; });
+  return found != entries_.end() ? &*found : nullptr;
+}
+
+std::string_view callName(Call call) { return Hooks::all().entries()[static_cast<std::size_t>(call)].name; }
+
+}  // namespace rollscope::layer

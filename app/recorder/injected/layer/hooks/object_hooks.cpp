@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <span>
+
+#include "app/recorder/injected/layer/hooks/hooks.h"
+#include "app/recorder/injected/layer/session.h"
+
+// The lives and names of the program's objects.
+namespace rollscope::layer {
+namespace {
+
+void addCommandBufferHooks(Hooks& hooks) {
+  hooks.after(
+      [](Device& device, auto info, auto, auto pool) {
+        const bool is_protected = (info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT) != 0;
+        device.command_pools.insert(*pool,
+                                    std::make_shared<CommandPool>(CommandPool{info->queueFamilyIndex, is_protected}));
+      },
+      CALL(vkCreateCommandPool));
+  hooks.before(
+      [](Device& device, auto pool, auto) {
+        CommandBuffer::forgetAll(device, pool);
+        device.command_pools.take(pool);
+      },
+      CALL(vkDestroyCommandPool));
+  hooks.after(
+      [](Device& device, auto info, auto buffers) {
+        for (VkCommandBuffer buffer : std::span(buffers, info->commandBufferCount)) {
+          CommandBuffer::Map::global().insert(buffer, std::make_shared<CommandBuffer>(device, buffer, *info));
+        }
+      },
+      CALL(vkAllocateCommandBuffers));
+  hooks.before(
+      [](Device&, auto, auto count, auto buffers) {
+        for (VkCommandBuffer buffer : std::span(buffers, count)) {
+          CommandBuffer::Map::global().take(buffer);
+        }
+      },
+      CALL(vkFreeCommandBuffers));
+}
+
+void addPipelineHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto info, auto,
+                 auto module) { device.shaders.insert(*module, std::make_shared<ShaderCode>(*info)); },
+              CALL(vkCreateShaderModule));
+  hooks.before([](Device& device, auto module, auto) { device.shaders.take(module); }, CALL(vkDestroyShaderModule));
+  // Some of the pipelines may be made even if the call fails; the others are null.
+  hooks.around(
+      [](Device& device, auto next, auto, auto count, auto infos, auto allocator, auto pipelines) {
+        const VkResult result = next();
+        for (std::uint32_t index = 0; index < count; ++index) {
+          if (pipelines[index] != VK_NULL_HANDLE) {
+            adoptPipeline(device, infos[index], allocator, pipelines[index]);
+          }
+        }
+        return result;
+      },
+      CALL(vkCreateGraphicsPipelines), CALL(vkCreateComputePipelines));
+  hooks.before([](Device& device, auto pipeline, auto) { device.pipelines.take(pipeline); }, CALL(vkDestroyPipeline));
+}
+
+void addBufferHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto info, auto, auto buffer) { device.descriptors->addBuffer(*buffer, info->size); },
+              CALL(vkCreateBuffer));
+  hooks.before([](Device& device, auto buffer, auto) { device.descriptors->forgetBuffer(buffer); },
+               CALL(vkDestroyBuffer));
+  hooks.before([](Device& device, auto memory, auto) { device.descriptors->forgetMemory(memory); }, CALL(vkFreeMemory));
+  hooks.after([](Device& device, auto... binding) { device.descriptors->bindMemory(binding...); },
+              CALL(vkBindBufferMemory));
+  hooks.after(
+      [](Device& device, auto count, auto infos) {
+        for (const VkBindBufferMemoryInfo& info : std::span(infos, count)) {
+          device.descriptors->bindMemory(info.buffer, info.memory, info.memoryOffset);
+        }
+      },
+      CALL(vkBindBufferMemory2, "KHR"));
+}
+
+void addLayoutHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto info, auto, auto made) { device.descriptors->addSetLayout(*made, *info); },
+              CALL(vkCreateDescriptorSetLayout));
+  hooks.before([](Device& device, auto layout, auto) { device.descriptors->forgetSetLayout(layout); },
+               CALL(vkDestroyDescriptorSetLayout));
+  hooks.after([](Device& device, auto info, auto, auto made) { device.descriptors->addPipelineLayout(*made, *info); },
+              CALL(vkCreatePipelineLayout));
+  hooks.before([](Device& device, auto layout, auto) { device.descriptors->forgetPipelineLayout(layout); },
+               CALL(vkDestroyPipelineLayout));
+  hooks.after([](Device& device, auto info, auto, auto made) { device.descriptors->addTemplate(*made, *info); },
+              CALL(vkCreateDescriptorUpdateTemplate, "KHR"));
+  hooks.before([](Device& device, auto handle, auto) { device.descriptors->forgetTemplate(handle); },
+               CALL(vkDestroyDescriptorUpdateTemplate, "KHR"));
+}
+
+void addSetHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto info, auto sets) { device.descriptors->addSets(*info, sets); },
+              CALL(vkAllocateDescriptorSets));
+  hooks.before(
+      [](Device& device, auto pool, auto count, auto sets) {
+        device.descriptors->forgetSets(pool, {sets, count});
+      },
+      CALL(vkFreeDescriptorSets));
+  hooks.before([](Device& device, auto pool, auto) { device.descriptors->forgetPool(pool); },
+               CALL(vkResetDescriptorPool), CALL(vkDestroyDescriptorPool));
+  hooks.before(
+      [](Device& device, auto write_count, auto writes, auto copy_count, auto copies) {
+        device.descriptors->update({writes, write_count}, {copies, copy_count});
+      },
+      CALL(vkUpdateDescriptorSets));
+  hooks.before([](Device& device, auto... update) { device.descriptors->update(update...); },
+               CALL(vkUpdateDescriptorSetWithTemplate, "KHR"));
+}
+
+template <typename Handle, typename Value>
+void rename(const HandleMap<Handle, Value>& objects, const VkDebugUtilsObjectNameInfoEXT& info, Session& session) {
+  if (const auto object = objects.find(reinterpret_cast<Handle>(info.objectHandle))) {
+    object->name = session.intern(info.pObjectName);
+  }
+}
+
+void nameObject(Device& device, const VkDebugUtilsObjectNameInfoEXT& info) {
+  if (info.objectType == VK_OBJECT_TYPE_PIPELINE) {
+    rename(device.pipelines, info, device.session());
+  } else if (info.objectType == VK_OBJECT_TYPE_COMMAND_BUFFER) {
+    rename(CommandBuffer::Map::global(), info, device.session());
+  } else if (info.objectType == VK_OBJECT_TYPE_QUEUE) {
+    rename(Queue::Map::global(), info, device.session());
+  } else if (info.objectType == VK_OBJECT_TYPE_BUFFER) {
+    device.descriptors->nameBuffer(reinterpret_cast<VkBuffer>(info.objectHandle), info.pObjectName);
+  }
+}
+
+}  // namespace
+
+void addObjectHooks(Hooks& hooks) {
+  addCommandBufferHooks(hooks);
+  addPipelineHooks(hooks);
+  addBufferHooks(hooks);
+  addLayoutHooks(hooks);
+  addSetHooks(hooks);
+  hooks.before([](Device& device, auto info) { nameObject(device, *info); }, CALL(vkSetDebugUtilsObjectNameEXT));
+}
+
+}  // namespace rollscope::layer
