@@ -1,3 +1,4 @@
+// What the command line prints, and where.
 #pragma once
 
 #include <string_view>

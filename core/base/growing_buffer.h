@@ -1,3 +1,4 @@
+// A byte buffer that grows cheaply.
 #pragma once
 
 #include <cstdlib>

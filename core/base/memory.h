@@ -1,3 +1,4 @@
+// Advice to the operating system about memory.
 #pragma once
 
 #include <cstddef>

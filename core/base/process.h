@@ -1,3 +1,4 @@
+// The running program: its folders, its terminal and display, and the programs that it becomes.
 #pragma once
 
 #include <cstdio>

@@ -1,9 +1,9 @@
+// Keeps text from a capture text, wherever it is shown.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-// Keeps text from a capture text, wherever it is shown.
 namespace rollscope {
 
 // Replaces each byte that is not part of a well-formed character with U+FFFD.

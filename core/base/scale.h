@@ -1,3 +1,4 @@
+// Ranges of time, and how they map to pixels.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Times and ruler ticks as text, in the unit that the user chose.
 #pragma once
 
 #include <cstdint>

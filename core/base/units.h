@@ -1,3 +1,4 @@
+// The basis of a figure, clocks, and numbers as people read them.
 #pragma once
 
 #include <cstdint>

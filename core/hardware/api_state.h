@@ -1,3 +1,4 @@
+// The graphics API state that context registers hold.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,4 @@
+// AMD's GPU families, and the figures of each known GPU.
 #pragma once
 
 #include <cstdint>

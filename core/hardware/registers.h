@@ -1,3 +1,4 @@
+// The names and fields of each family's context registers.
 #pragma once
 
 #include <cstdint>

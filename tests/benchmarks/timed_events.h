@@ -1,3 +1,4 @@
+// Makes up a timed recording of any size.
 #pragma once
 
 #include <random>

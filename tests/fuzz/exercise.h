@@ -1,3 +1,4 @@
+// What the fuzzers do with an input once it is a capture.
 #pragma once
 
 #include "capture_format/rscap/records.h"

@@ -1,3 +1,4 @@
+// Makes captures and reports from text and records.
 #pragma once
 
 #include <random>

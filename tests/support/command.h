@@ -1,3 +1,4 @@
+// Runs a program and collects its output.
 #pragma once
 
 #include <string>

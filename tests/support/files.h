@@ -1,3 +1,4 @@
+// Paths into the source, the build and the corpus, and temporary files.
 #pragma once
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// Makes up captures with measured times.
 #pragma once
 
 #include <gmock/gmock.h>

@@ -1,3 +1,4 @@
+// Compiles GLSL while a test runs.
 #pragma once
 
 #include <cstdint>

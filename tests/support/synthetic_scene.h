@@ -1,3 +1,4 @@
+// Makes up captures with packets, labels and calls.
 #pragma once
 
 #include <random>

@@ -1,3 +1,5 @@
+// What `rollscope record` and the libraries that it loads into a program agree on. Settings go
+// down in environment variables; streams and notices come back through one folder.
 #pragma once
 
 #include <cstdint>
@@ -6,8 +8,6 @@
 #include <string>
 #include <string_view>
 
-// What `rollscope record` and the libraries that it loads into a program agree on. Settings go
-// down in environment variables; streams and notices come back through one folder.
 namespace rollscope::recorder {
 
 // The folder for streams and notices. Without it the tap and the layer record nothing.

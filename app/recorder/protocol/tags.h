@@ -1,3 +1,4 @@
+// Recognises, among packets, the tags with which the layer brackets a command.
 #pragma once
 
 #include <optional>

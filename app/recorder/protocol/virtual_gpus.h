@@ -1,3 +1,4 @@
+// The Radeons that can be imitated, as the kernel would describe them.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The Vulkan set-up that the samples and the tests' programs share.
 #pragma once
 
 #include <vulkan/vulkan_core.h>

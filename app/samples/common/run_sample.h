@@ -1,3 +1,4 @@
+// A sample's command line and exit status.
 #pragma once
 
 #include <CLI/CLI.hpp>

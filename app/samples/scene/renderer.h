@@ -1,3 +1,4 @@
+// Draws the scene sample's quads.
 #pragma once
 
 #include <cstdint>

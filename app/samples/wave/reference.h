@@ -1,3 +1,4 @@
+// The wave sample's problem, and the answer that the GPU's is checked against.
 #pragma once
 
 #include <complex>

@@ -1,3 +1,4 @@
+// The wave sample's variants, run on the GPU.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Carries a trace's files inside a capture's records.
 #pragma once
 
 #include <span>

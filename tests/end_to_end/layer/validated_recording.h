@@ -1,3 +1,4 @@
+// A fixture that records under the validation layer, and lists the capture's events.
 #pragma once
 
 #include "core/load/load.h"

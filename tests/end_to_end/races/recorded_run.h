@@ -1,3 +1,4 @@
+// Records a program's kernels, and reads the findings from its report.
 #pragma once
 
 #include <nlohmann/json.hpp>

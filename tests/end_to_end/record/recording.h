@@ -1,3 +1,4 @@
+// A fixture for running `rollscope record`.
 #pragma once
 
 #include <gmock/gmock.h>

@@ -1,3 +1,4 @@
+// Binds a kernel's buffers in each of the ways that Vulkan offers.
 #pragma once
 
 #include <array>

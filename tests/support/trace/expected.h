@@ -1,3 +1,4 @@
+// Holds a decoded trace against the corpus's expected values.
 #pragma once
 
 #include <filesystem>

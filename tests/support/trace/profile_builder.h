@@ -1,3 +1,4 @@
+// Makes up .rgp files.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Makes up thread traces, token by token.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Makes up the thread trace of a whole graphics frame.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A fixture that drives the main window.
 #pragma once
 
 #include <gmock/gmock.h>

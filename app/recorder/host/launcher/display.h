@@ -1,3 +1,4 @@
+// A private X server, for recording where there is no display.
 #pragma once
 
 #include "app/recorder/host/launcher/processes.h"

@@ -1,9 +1,9 @@
+// The variables that steer a program's Vulkan and OpenGL to the driver and device that are wanted.
 #pragma once
 
 #include "app/recorder/host/launcher/environment.h"
 #include "app/recorder/host/launcher/workspace.h"
 
-// The variables that steer a program's Vulkan and OpenGL to the driver and device that are wanted.
 namespace rollscope::recorder {
 
 bool hasRealRadeon();

@@ -1,3 +1,4 @@
+// The environment variables of a program that is about to be started.
 #pragma once
 
 #include <map>
@@ -7,7 +8,6 @@
 
 namespace rollscope::recorder {
 
-// The variables for a program that is about to be started.
 class Environment {
  public:
   // The launcher's own, less those of any recording around it.

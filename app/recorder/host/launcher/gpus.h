@@ -1,3 +1,4 @@
+// The `gpus` command.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Checks the options of `record`, and works out what they ask for.
 #pragma once
 
 #include "app/recorder/host/launcher/record.h"

@@ -1,3 +1,4 @@
+// Starts programs and finds their descendants.
 #pragma once
 
 #include <sys/types.h>

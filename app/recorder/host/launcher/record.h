@@ -1,3 +1,4 @@
+// The `record` command, from its options to a saved capture.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Watches a recorded program until it has ended, and ends it when that is asked for.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// The temporary folder of a recording, and the files in it that the program needs.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Pairs up the equal items of two sequences.
 #pragma once
 
 #include <cstddef>

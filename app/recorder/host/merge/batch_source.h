@@ -1,3 +1,4 @@
+// Pulls the batches of a .rscap file one by one.
 #pragma once
 
 #include <filesystem>

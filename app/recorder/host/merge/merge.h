@@ -1,3 +1,4 @@
+// Makes one capture of the streams that the recorded processes wrote.
 #pragma once
 
 #include <filesystem>

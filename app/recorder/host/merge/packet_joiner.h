@@ -1,3 +1,4 @@
+// Joins the packets that the tap saw with the commands that the layer saw.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Carries each draw's counted work from one run of a program over to another.
 #pragma once
 
 #include <filesystem>

@@ -1,3 +1,4 @@
+// Finds the buffer behind a GPU address.
 #pragma once
 
 #include <amdgpu_drm.h>

@@ -1,3 +1,4 @@
+// Reads a submission to the amdgpu kernel driver: its chunks, and the words of its indirect buffers.
 #pragma once
 
 #include <amdgpu_drm.h>

@@ -1,3 +1,4 @@
+// Macros for standing in front of another library's function.
 #pragma once
 
 #include <dlfcn.h>

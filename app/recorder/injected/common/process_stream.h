@@ -1,3 +1,4 @@
+// Writes a recorded process's records to its stream file, off the program's threads.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Starts a thread that takes none of the program's signals.
 #pragma once
 
 #include <pthread.h>

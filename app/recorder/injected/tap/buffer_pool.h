@@ -1,3 +1,4 @@
+// Reuses the memory into which submissions are copied.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Reads GPU memory from inside the recorded program.
 #pragma once
 
 #include <cstdint>

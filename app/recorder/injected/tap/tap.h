@@ -1,3 +1,4 @@
+// The tap, which records the packets that a driver hands to the kernel.
 #pragma once
 
 #include <amdgpu_drm.h>

@@ -1,3 +1,4 @@
+// Writes streams as a recorded process would, and collects what a merge makes of them.
 #pragma once
 
 #include <fstream>

@@ -1,3 +1,4 @@
+// Loads a trace that a test holds in a string.
 #pragma once
 
 #include <string>

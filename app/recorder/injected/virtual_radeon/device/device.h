@@ -1,3 +1,4 @@
+// The virtual Radeon, as a driver sees it through ioctls.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Tells whether two descriptors are of one file.
 #pragma once
 
 #include <sys/stat.h>

@@ -1,3 +1,4 @@
+// The virtual Radeon's buffers and their addresses.
 #pragma once
 
 #include <atomic>

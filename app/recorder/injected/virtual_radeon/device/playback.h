@@ -1,3 +1,4 @@
+// Plays the few packets whose effects a program waits for.
 #pragma once
 
 #include <functional>

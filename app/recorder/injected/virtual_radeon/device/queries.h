@@ -1,3 +1,4 @@
+// The virtual Radeon's answers about itself.
 #pragma once
 
 #include <amdgpu_drm.h>

@@ -1,3 +1,4 @@
+// The virtual Radeon's fences and semaphores.
 #pragma once
 
 #include <amdgpu_drm.h>
