@@ -6,6 +6,7 @@ option(ROLLSCOPE_TESTS "Build the tests" ON)
 option(ROLLSCOPE_BENCHMARKS "Build the benchmarks" OFF)
 option(ROLLSCOPE_FUZZERS "Build the libFuzzer targets (needs clang)" OFF)
 option(ROLLSCOPE_WERROR "Treat warnings as errors" ON)
+option(ROLLSCOPE_PRECOMPILE "Precompile the system headers, which hides a missing #include" OFF)
 set(ROLLSCOPE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -10,7 +10,7 @@ install(FILES registers/LICENSE.txt DESTINATION share/doc/rollscope RENAME LICEN
 install(FILES install/rollscope.1 DESTINATION share/man/man1)
 install(FILES install/rollscope.bash DESTINATION share/bash-completion/completions RENAME rollscope)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/rollscope RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/rollscope)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION share/doc/rollscope)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/rollscope)
 if(ROLLSCOPE_GUI)
   install(FILES install/rollscope.desktop DESTINATION share/applications)

@@ -26,7 +26,7 @@ function(rollscope_protos target kind pattern)
       COMMAND protobuf::protoc -I${PROJECT_SOURCE_DIR} ${arguments} --dependency_out=${folder}/${proto}.d
               ${PROJECT_SOURCE_DIR}/${proto}
       DEPENDS ${PROJECT_SOURCE_DIR}/${proto} protobuf::protoc ${plugin} DEPFILE ${folder}/${proto}.d VERBATIM)
-    target_sources(${target} PRIVATE ${outputs})
+    rollscope_generated(${target} ${outputs})
   endforeach()
   target_include_directories(${target} PUBLIC ${folder})
 endfunction()

@@ -17,12 +17,33 @@ function(rollscope_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# rollscope_generated(TARGET FILE...): adds the outputs of custom commands. The target `generated` makes all such
+# files without building the libraries, which is all that the linters and clangd need.
+add_custom_target(generated)
+function(rollscope_generated target)
+  if(NOT TARGET ${target}_generated)
+    add_custom_target(${target}_generated)
+    add_dependencies(${target} ${target}_generated)
+    add_dependencies(generated ${target}_generated)
+  endif()
+  target_sources(${target}_generated PRIVATE ${ARGN})
+  target_sources(${target} PRIVATE ${ARGN})
+endfunction()
+
+# rollscope_precompile(TARGET [HEADER...]): with ROLLSCOPE_PRECOMPILE, the common system headers and these are parsed once.
+function(rollscope_precompile target)
+  if(ROLLSCOPE_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE ${PROJECT_SOURCE_DIR}/resources/cmake/precompiled.h ${ARGN})
+  endif()
+endfunction()
+
 # rollscope_library(NAME FOLDERS ... [LINKS ...])
 function(rollscope_library name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;LINKS" ${ARGN})
   add_library(${name} STATIC)
   rollscope_sources(${name} ${ARG_FOLDERS})
   target_link_libraries(${name} PUBLIC ${ARG_LINKS})
+  rollscope_precompile(${name})
 endfunction()
 
 # rollscope_program(NAME [IN folder of the build] [FILES ...] [FOLDERS ...] [LINKS ...])
@@ -50,7 +71,7 @@ function(rollscope_shaders target)
       COMMAND ${GLSLANG_VALIDATOR} --quiet --target-env vulkan1.1 --vn ${array} --depfile ${folder}/${name}.d
               -o ${folder}/${name}.h ${source}
       DEPENDS ${source} DEPFILE ${folder}/${name}.d VERBATIM)
-    target_sources(${target} PRIVATE ${folder}/${name}.h)
+    rollscope_generated(${target} ${folder}/${name}.h)
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # run.sh BUILD [SECONDS] [NAME...]: runs fuzzers on their seeds. Finds land in BUILD/finds.
+# With 0 seconds, each seed is replayed once and nothing is mutated.
 set -euo pipefail
 
 build=$1 seconds=${2:-600}
@@ -13,17 +14,25 @@ done < <(find "$root/app" "$root/tests" -name '*.comp')
 
 # The file fuzzer runs once from the seeds of each format that it reads.
 fuzz_one() {
-  local name=$1 log=$build/finds/$1.log
-  if "$build/bin/${name%%-*}_fuzzer" -max_total_time="$seconds" -max_len=16384 -timeout=20 -rss_limit_mb=4096 \
-    -print_final_stats=1 -artifact_prefix="$build/finds/$name-" "$build/seeds/$name" >"$log" 2>&1; then
-    echo "$name: nothing found; $(grep -m1 '^Done' "$log")"
+  local name=$1 log=$build/finds/$1.log work=(-max_total_time="$seconds" -max_len=16384 "$build/seeds/$1")
+  ((seconds > 0)) || work=("$build/seeds/$name"/*)
+  if "$build/bin/${name%%-*}_fuzzer" -timeout=20 -rss_limit_mb=4096 -print_final_stats=1 \
+    -artifact_prefix="$build/finds/$name-" "${work[@]}" >"$log" 2>&1; then
+    echo "$name: nothing found; $(grep -m1 '^Done' "$log" || echo "$(grep -c '^Executed' "$log") seeds replayed")"
   else
+    tail -n 60 "$log"
     echo "$name: FAILED, see $log"
     return 1
   fi
 }
 export -f fuzz_one
 export build seconds
+
+for fuzzer in "$root"/tests/fuzz/*_fuzzer.cpp; do
+  name=$(basename "$fuzzer" _fuzzer.cpp)
+  [[ -d $build/seeds/$name ]] || compgen -G "$build/seeds/$name-*" >/dev/null ||
+    { echo "$name: seeds.cpp makes no seeds for it" && exit 1; }
+done
 
 (($# > 0)) || mapfile -t names < <(ls "$build/seeds")
 printf '%s\n' "${names[@]}" "$@" | xargs -P "$(nproc)" -I {} bash -c 'fuzz_one {}'
