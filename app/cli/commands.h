@@ -62,5 +62,6 @@ struct WindowCommand {
 int run(const WindowCommand& command);
 
 int listGpus();
+int listRules(bool json);
 
 }  // namespace rollscope::cli

@@ -4,25 +4,21 @@
 
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
+#include "core/analysis/tables.h"
 #include "core/base/files.h"
-#include "core/output/waves_csv.h"
 
 namespace rollscope::cli {
 namespace {
 
-Status writeCsv(const Capture& capture, const std::string& table, const ExportOptions& options, const WriteOut& write) {
-  if (table == "waves" && !capture.trace) {
-    return fail(fmt::format("{}: it holds no waves; those come from .rgp files and thread traces", capture.file));
+Status writeTable(const TableSource& source, const ExportCommand& command, const WriteOut& write) {
+  const auto table = makeTable(command.table.empty() ? "events" : command.table, source);
+  if (!table) {
+    return fail(fmt::format("{}: {}", source.capture->file, table.error().message));
   }
-  if (table == "waves") {
-    trace::writeWavesCsv(*capture.trace, write);
-  } else if (table != "rolls") {
-    writeEventsCsv(capture, options, write);
-  } else if (capture.trace || std::any_of(capture.blocks.begin(), capture.blocks.end(),
-                                          [](const auto& block) { return block->rolls.has_value(); })) {
-    writeRollsCsv(capture, write);
+  if (command.format == "html") {
+    writeHtml(*source.capture, *table, write);
   } else {
-    return fail(fmt::format("{}: its rolls are unknown; record with --virtual GPU to get them", capture.file));
+    (command.format == "csv" ? writeCsv : writeJsonLines)(*table, write);
   }
   return {};
 }
@@ -39,18 +35,23 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, const L
   printNotes(*capture);
   const ExportOptions options{command.reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight};
   const WriteOut write = [&](std::string_view text) { out.write(text); };
-  if (command.format == "csv") {
-    return writeCsv(*capture, command.table, options, write);
+  if (command.format == "perfetto") {
+    writePerfetto(*capture, options, write);
+  } else if (command.format == "html" && command.table.empty()) {
+    writeHtml(*capture, options, write);
+  } else {
+    return writeTable(
+        {.capture = {std::shared_ptr<void>(), &*capture}, .settings = options.settings, .run = options.run}, command,
+        write);
   }
-  (command.format == "html" ? writeHtml : writePerfetto)(*capture, options, write);
   return {};
 }
 
 }  // namespace
 
 int run(const ExportCommand& command) {
-  if (!command.table.empty() && command.format != "csv") {
-    return printError({"--table goes with --to csv"});
+  if (!command.table.empty() && (command.format == "rscap" || command.format == "perfetto")) {
+    return printError({"--table goes with --to csv, jsonl or html"});
   }
   const auto options = loadOptions(command.reading);
   if (!options) {

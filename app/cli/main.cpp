@@ -8,6 +8,8 @@
 #include "app/cli/console.h"
 #include "app/recorder/host/launcher/record.h"
 #include "capture_format/support/text.h"
+#include "core/analysis/analyzer.h"
+#include "core/analysis/tables.h"
 
 namespace rollscope::cli {
 namespace {
@@ -68,8 +70,17 @@ CLI::App& addReport(CLI::App& app, ReportCommand& command) {
   addCount(report, "--max-redundant-rolls", command.budget.max_redundant_rolls,
            "Fail if a frame has more redundant rolls")
       ->group("Budgets");
-  report.add_option("--fail-on", command.budget.fail_on, "Fail on this finding; may be repeated")
-      ->check(CLI::IsMember(std::vector<std::string>(findingIds().begin(), findingIds().end())))
+  std::vector<std::string> ids;
+  for (const Rule* const rule : allRules()) {
+    ids.emplace_back(rule->id);
+  }
+  const auto fail_on = [&command](const std::vector<std::string>& chosen) {
+    std::transform(chosen.begin(), chosen.end(), std::back_inserter(command.budget.fail_on), findRule);
+  };
+  report
+      .add_option_function<std::vector<std::string>>("--fail-on", fail_on,
+                                                     "Fail on this finding (see `rollscope rules`); may be repeated")
+      ->check(CLI::IsMember(ids))
       ->delimiter(',')
       ->allow_extra_args(false)
       ->group("Budgets");
@@ -95,9 +106,13 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
   convert.add_option("FILE", command.file, "A capture")->required();
   convert.add_option("--to", command.format, "The format")
       ->required()
-      ->check(CLI::IsMember({"rscap", "csv", "perfetto", "html"}));
-  convert.add_option("--table", command.table, "For csv; events unless given")
-      ->check(CLI::IsMember({"events", "rolls", "waves"}));
+      ->check(CLI::IsMember({"rscap", "csv", "jsonl", "perfetto", "html"}));
+  std::vector<std::string> tables;
+  for (const TableType& type : tableTypes()) {
+    tables.emplace_back(type.id);
+  }
+  convert.add_option("--table", command.table, "For csv and jsonl, where it is events unless given, or for html")
+      ->check(CLI::IsMember(tables));
   convert.add_option("--run", command.run, "Which run of the stall model")
       ->check(CLI::IsMember({"light", "heavy"}))
       ->capture_default_str();
@@ -182,6 +197,10 @@ int runProgram(int argc, char** argv) {
                              end);
     status = recorder::record(recording);
   });
+  bool rules_as_json = false;
+  app.add_subcommand("rules", "List what Rollscope looks for")
+      ->callback([&] { status = listRules(rules_as_json); })
+      ->add_flag("--json", rules_as_json, "One JSON object per rule, one per line");
   app.add_subcommand("gpus", "List the virtual Radeons, and which the installed Mesa supports")->callback([&] {
     status = listGpus();
   });

@@ -2,40 +2,18 @@
 
 #include <algorithm>
 
-#include "core/analysis/kernels/race_pass.h"
 #include "core/analysis/passes.h"
-#include "core/analysis/timing/passes.h"
-#include "core/analysis/waves/trace_pass.h"
 
 namespace rollscope {
-namespace {
-
-Finding damageFinding(const Capture& capture) {
-  Finding finding{.id = "damaged-capture",
-                  .title = "The capture is incomplete",
-                  .remedy = "What could be read is shown, so counts may be too low. Copy or record the capture again."};
-  for (const rscap::Note& note : capture.notes) {
-    if (note.damage) {
-      finding.message += (finding.message.empty() ? capture.file + ": " : "; ") + note.text;
-    }
-  }
-  finding.message += '.';
-  return finding;
-}
-
-}  // namespace
 
 Analyzer::Analyzer(const ModelSettings& settings) {
-  passes_.push_back(makeCountPass());
-  passes_.push_back(makeCausePass(settings));
-  passes_.push_back(makeStarvationPass(settings));
-  passes_.push_back(makeWhatIfPass(settings));
-  passes_.push_back(makeRedundancyPass());
-  passes_.push_back(trace::makeTracePass());
-  passes_.push_back(compute::makeCheckPass());
-  passes_.push_back(compute::makeDispatchPass());
-  passes_.push_back(compute::makeTimingPass());
-  passes_.push_back(races::makeRacePass());
+  constexpr MakePass* kPasses[] = {
+      makeDamagePass, makeCountPass, makeCausePass,    makeStarvationPass, makeWhatIfPass, makeRedundancyPass,
+      makeTracePass,  makeCheckPass, makeDispatchPass, makeTimingPass,     makeRacePass,
+  };
+  for (MakePass* const make : kPasses) {
+    passes_.push_back(make(settings));
+  }
 }
 
 void Analyzer::add(const Capture& capture, const Block& block) {
@@ -45,15 +23,15 @@ void Analyzer::add(const Capture& capture, const Block& block) {
 }
 
 Report Analyzer::report(const Capture& capture) const {
-  Report report{.checked = {"damaged-capture"}};
-  if (!capture.complete()) {
-    report.findings.push_back(damageFinding(capture));
-  }
+  Report report;
   for (const auto& pass : passes_) {
+    for (const Rule* const rule : pass->rules()) {
+      report.setCoverage(*rule, Coverage::kUnchecked, "it needs " + std::string(rule->needs));
+    }
     pass->finish(capture, report);
   }
   std::stable_sort(report.findings.begin(), report.findings.end(),
-                   [](const Finding& a, const Finding& b) { return a.severity < b.severity; });
+                   [](const Finding& a, const Finding& b) { return a.rule->severity < b.rule->severity; });
   return report;
 }
 
@@ -63,6 +41,23 @@ Report analyze(const Capture& capture, const ModelSettings& settings) {
     analyzer.add(capture, *block);
   }
   return analyzer.report(capture);
+}
+
+const std::vector<const Rule*>& allRules() {
+  static const auto rules = [] {
+    std::vector<const Rule*> all;
+    for (const RuleStatus& status : analyze({}).rules) {
+      all.push_back(status.rule);
+    }
+    return all;
+  }();
+  return rules;
+}
+
+const Rule* findRule(std::string_view id) {
+  const auto found =
+      std::find_if(allRules().begin(), allRules().end(), [&](const Rule* rule) { return rule->id == id; });
+  return found != allRules().end() ? *found : nullptr;
 }
 
 }  // namespace rollscope

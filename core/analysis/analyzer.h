@@ -25,4 +25,8 @@ class Analyzer {
 // For a capture that has kept its blocks.
 Report analyze(const Capture& capture, const ModelSettings& settings = {});
 
+// The rules of all passes.
+const std::vector<const Rule*>& allRules();
+const Rule* findRule(std::string_view id);
+
 }  // namespace rollscope

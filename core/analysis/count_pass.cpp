@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "core/analysis/passes.h"
+#include "core/model/event_times.h"
 
 namespace rollscope {
 namespace {
@@ -30,8 +31,8 @@ class CountPass : public Pass {
       }
     }
     for (std::size_t row = 0; row < block.events.start_ns.size(); ++row) {
-      if (block.isTimed(row)) {
-        widen(block.events.start_ns[row], block.events.start_ns[row] + block.events.duration_ns[row]);
+      if (const EventTimes times = eventTimes(block, nullptr, row); times.basis) {
+        widen(times.start->count, times.end->count);
       }
     }
     for (const rscap::Submit& submit : block.submits) {
@@ -42,7 +43,7 @@ class CountPass : public Pass {
     frame.measured_ns = std::max(last_ns_, first_ns_) - first_ns_;
   }
 
-  void finish(const Capture& /*capture*/, Report& report) const override {
+  void finish(const Capture& capture, Report& report) const override {
     const auto sum = [&](std::uint64_t FrameSummary::*member) {
       std::uint64_t total = 0;
       for (const FrameSummary& frame : frames_) {
@@ -57,7 +58,8 @@ class CountPass : public Pass {
     counts.draws = sum(&FrameSummary::draws);
     counts.dispatches = sum(&FrameSummary::dispatches);
     counts.barriers = sum(&FrameSummary::events) - *counts.draws - *counts.dispatches;
-    if (knows_rolls_) {
+    // A trace with no draws has no context state, and no rolls.
+    if (knows_rolls_ || capture.trace) {
       counts.rolls = sum(&FrameSummary::rolls);
       counts.redundant_rolls = sum(&FrameSummary::redundant_rolls);
       counts.rolls_after_idle = rolls_after_idle_;
@@ -80,6 +82,6 @@ class CountPass : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeCountPass() { return std::make_unique<CountPass>(); }
+std::unique_ptr<Pass> makeCountPass(const ModelSettings& /*settings*/) { return std::make_unique<CountPass>(); }
 
 }  // namespace rollscope

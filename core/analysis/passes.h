@@ -1,16 +1,24 @@
+// Every pass, each in the file of its name. analyzer.cpp gives their order.
 #pragma once
 
 #include <memory>
 
 #include "core/analysis/rolls/stall_model.h"
 
-// The passes about context rolls, each in the file of its name.
 namespace rollscope {
 
-std::unique_ptr<Pass> makeCountPass();
-std::unique_ptr<Pass> makeStarvationPass(const ModelSettings& settings);
-std::unique_ptr<Pass> makeCausePass(const ModelSettings& settings);
-std::unique_ptr<Pass> makeWhatIfPass(const ModelSettings& settings);
-std::unique_ptr<Pass> makeRedundancyPass();
+using MakePass = std::unique_ptr<Pass>(const ModelSettings& settings);
+
+MakePass makeDamagePass;
+MakePass makeCountPass;
+MakePass makeCausePass;
+MakePass makeStarvationPass;
+MakePass makeWhatIfPass;
+MakePass makeRedundancyPass;
+MakePass makeTracePass;
+MakePass makeCheckPass;
+MakePass makeDispatchPass;
+MakePass makeTimingPass;
+MakePass makeRacePass;
 
 }  // namespace rollscope

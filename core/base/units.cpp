@@ -8,7 +8,7 @@
 namespace rollscope {
 
 std::string_view basisName(Basis basis) {
-  constexpr std::string_view kNames[] = {"exact", "measured", "modelled"};
+  constexpr std::string_view kNames[] = {"exact", "measured", "modelled", "shared"};
   return kNames[static_cast<std::size_t>(basis)];
 }
 
@@ -20,6 +20,13 @@ std::int64_t Clock::toNs(std::int64_t ticks) const {
   constexpr std::int64_t kMaxSeconds = 9'000'000'000;
   const double rest = static_cast<double>(ticks % hz) * kNanosecondHz / static_cast<double>(hz);
   return std::clamp(ticks / hz, -kMaxSeconds, kMaxSeconds) * kNanosecondHz + std::llround(rest);
+}
+
+double Ticks::fineNs() const {
+  const auto ticks = static_cast<double>(count);
+  return clock.hz == Clock::kNanosecondHz || clock.hz <= 0
+             ? ticks
+             : ticks * Clock::kNanosecondHz / static_cast<double>(clock.hz);
 }
 
 std::string formatNs(std::int64_t ns) {

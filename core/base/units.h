@@ -12,16 +12,26 @@ enum class Basis : std::uint8_t {
   kExact,     // decoded from the command stream
   kMeasured,  // timed or counted by hardware
   kModelled,  // computed by the stall model
+  kShared,    // an even share of a span that was measured for several events
 };
 
 std::string_view basisName(Basis basis);
 
-// The unit of a run of integer times. The only place where times are converted.
+// The unit of a run of integer times.
 struct Clock {
   static constexpr std::int64_t kNanosecondHz = 1'000'000'000;
   std::int64_t hz = kNanosecondHz;
 
   std::int64_t toNs(std::int64_t ticks) const;  // to the nearest
+};
+
+// A time with its clock. A cycle is shorter than a nanosecond, so it is rounded only when it is written.
+struct Ticks {
+  std::int64_t count = 0;
+  Clock clock;
+
+  std::int64_t ns() const { return clock.toNs(count); }
+  double fineNs() const;
 };
 
 // For people: "412 ns", "25.1 µs", "1.20 ms"; "2,804"; "1 draw", "2,804 draws"; "86%".

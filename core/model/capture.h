@@ -66,8 +66,18 @@ struct Capture {
   Blocks frame(std::uint32_t number) const;  // empty if there is no such frame
 
   bool complete() const;
+  Basis countBasis() const { return trace ? Basis::kMeasured : Basis::kExact; }
   EventIndex eventCount() const;
   EventRef locate(EventIndex event) const;  // `block` is null past the end
+  // Moves `place`, which is quick within one block. False past the end.
+  bool seek(EventIndex event, EventRef& place) const {
+    if (place.block != nullptr && event - place.block->first_event < place.block->size()) {
+      place.row = event - place.block->first_event;
+    } else {
+      place = locate(event);
+    }
+    return place.block != nullptr;
+  }
 };
 
 }  // namespace rollscope

@@ -30,22 +30,29 @@ std::int64_t measuredOriginNs(const Capture& capture) {
 
 EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns) {
   EventTimes times;
-  if (block.isTimed(row) && !block.observed) {
-    times.start_ns = block.events.start_ns[row] - origin_ns;
-    times.end_ns = *times.start_ns + block.events.duration_ns[row];
-    times.basis = block.has(row, rscap::kSharedTime) ? Basis::kModelled : Basis::kMeasured;
-  } else if (schedule != nullptr &&
-             (block.observed ? !block.has(row, rscap::kUntimed) : block.events.start_ns.empty())) {
-    times.start_ns = schedule->clock.toNs(schedule->start[row]);
-    times.end_ns = schedule->clock.toNs(schedule->end[row]);
-    times.basis = schedule->basis;
-  }
-  if (schedule != nullptr && block.rolls) {
-    const Stall* const stall = schedule->stallOf(block.first_event + row);
-    times.stall_ns = stall != nullptr ? schedule->clock.toNs(stall->end - stall->start) : 0;
-    if (block.events.kind[row] != EventKind::kBarrier) {
-      times.context = schedule->bank[row];
+  const bool is_barrier = block.events.kind[row] == EventKind::kBarrier;
+  const auto place = [&](std::int64_t start, std::int64_t length, Clock clock, Basis basis) {
+    times.start = {start, clock};
+    times.end = {start + length, clock};
+    if (basis != Basis::kShared || !is_barrier) {
+      times.duration = {length, clock};
     }
+    times.basis = basis;
+  };
+  if (schedule != nullptr && isOnScheduleAxis(block)) {
+    if (!block.observed || block.isTimed(row)) {
+      place(schedule->start[row], schedule->end[row] - schedule->start[row], schedule->clock, schedule->basis);
+    }
+  } else if (block.isTimed(row)) {
+    place(block.events.start_ns[row] - origin_ns, block.events.duration_ns[row], {},
+          block.has(row, rscap::kSharedTime) ? Basis::kShared : Basis::kMeasured);
+  }
+  if (schedule != nullptr && block.rolls && schedule->stalls_known) {
+    const Stall* const stall = block.has(row, kRolled) ? schedule->stallOf(block.first_event + row) : nullptr;
+    times.stall = {stall != nullptr ? stall->end - stall->start : 0, schedule->clock};
+  }
+  if (schedule != nullptr && block.rolls && !is_barrier) {
+    times.context = schedule->bank[row];
   }
   return times;
 }

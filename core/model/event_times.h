@@ -1,24 +1,37 @@
+// The one place that says when an event ran, how long it stalled and in which context.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "core/model/capture.h"
 
 namespace rollscope {
 
-// An event's place in time, from the best evidence that its block has. What is unknown stays empty.
+// From the best evidence that the event's block has. A figure that is unknown or in doubt is absent.
 struct EventTimes {
-  std::optional<std::int64_t> start_ns;  // from the start of the capture
-  std::optional<std::int64_t> end_ns;
-  std::optional<Basis> basis;  // of those two
+  std::optional<Ticks> start;  // from the start of the capture
+  std::optional<Ticks> end;
+  std::optional<Ticks> duration;  // light timing knows a barrier's place, where it starts and ends, but not this
+  std::optional<Basis> basis;     // of those three; present if `start` is
+  std::optional<Ticks> stall;     // always modelled
   std::optional<std::uint8_t> context;
-  std::optional<std::int64_t> stall_ns;  // always modelled
 };
 
 // The earliest measured time in the capture's blocks; 0 if there is none.
 std::int64_t measuredOriginNs(const Capture& capture);
 
-// `schedule` is the block's, or null.
-EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns);
+// `schedule` is the block's. Without one, only what a GPU timed is known.
+EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns = 0);
+
+// Whether the schedule's stalls and contexts lie on the same axis as the block's events.
+inline bool isOnScheduleAxis(const Block& block) { return block.observed || block.events.start_ns.empty(); }
+
+// Whether a start and an end are both known, and near enough to zero for sums of them not to overflow.
+inline bool isSpan(std::int64_t start_ns, std::int64_t end_ns) {
+  constexpr std::int64_t kLatestNs = std::int64_t{1} << 60;
+  constexpr std::int64_t kLongestNs = std::int64_t{1} << 42;  // over an hour
+  return start_ns > 0 && end_ns >= start_ns && end_ns < kLatestNs && end_ns - start_ns < kLongestNs;
+}
 
 }  // namespace rollscope

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/model/capture.h"
-#include "core/model/finding.h"
+#include "core/model/rule.h"
 
 namespace rollscope {
 
@@ -119,20 +119,30 @@ struct Report {
   std::vector<Finding> findings;  // the gravest first
   Fact::Group sections;           // more top-level keys for the report
 
-  // Ids of findings that were looked for, found or not. --fail-on cannot pass on any other.
-  std::vector<std::string> checked;
+  std::vector<RuleStatus> rules;  // every rule, found or not
+  bool complete = true;           // the capture is
 
   const Finding* find(std::string_view id) const;
+  const RuleStatus& statusOf(const Rule& rule) const;
+  // A rule is unchecked until its pass says otherwise.
+  void setCoverage(const Rule& rule, Coverage coverage, std::string reason = {});
+  // By name; none if there is no roll to save.
+  std::vector<std::pair<const char*, const WhatIf*>> whatIfs() const;
+  // The mean over the capture; unknown if its rolls are.
+  std::optional<double> drawsPerContext() const;
 };
 
 // One analysis, folded over a capture's blocks. Blocks come in order and may be gone after add().
 class Pass {
  public:
   virtual ~Pass() = default;
+
+  // Those that it judges.
+  virtual std::vector<const Rule*> rules() const { return {}; }
   virtual void add(const Capture& capture, const Block& block) = 0;
 
   // May be called more than once, with more blocks in between. Passes finish in the order of
-  // core/analysis/analyzer.cpp, and may amend what earlier ones wrote.
+  // core/analysis/analyzer.cpp, and may read, but never change, what earlier ones wrote.
   virtual void finish(const Capture& capture, Report& report) const = 0;
 };
 

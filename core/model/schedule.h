@@ -47,6 +47,7 @@ struct RunTotals {
 struct Schedule {
   Basis basis = Basis::kModelled;  // of times and banks; stalls are always modelled
   Clock clock;
+  bool stalls_known = true;  // else a trace leaves them in doubt, and `stalls` and `totals` hold none
 
   // A row per event. A barrier spans the command processor's wait. Bank 0 is for all but draws.
   std::vector<std::int64_t> start;

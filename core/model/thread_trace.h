@@ -7,7 +7,7 @@
 #include "capture_format/sqtt/engine_trace.h"
 #include "core/base/scale.h"
 #include "core/model/clock_map.h"
-#include "core/model/finding.h"
+#include "core/model/fact.h"
 
 namespace rollscope {
 namespace trace {

@@ -4,27 +4,22 @@
 #include <string_view>
 
 #include "core/analysis/rolls/stall_model.h"
+#include "core/output/table_writers.h"
 
-// Each exporter takes a capture that has kept its blocks, and gives its output in pieces.
+// Each exporter takes a capture that has kept its blocks.
 namespace rollscope {
-
-using WriteOut = std::function<void(std::string_view)>;
 
 struct ExportOptions {
   ModelSettings settings;
   Run run = Run::kLight;
 };
 
-// A row per event. An empty cell is unknown.
-void writeEventsCsv(const Capture& capture, const ExportOptions& options, const WriteOut& write);
-
-// A row per register written in a roll, or one without a register for a roll that names none.
-void writeRollsCsv(const Capture& capture, const WriteOut& write);
-
 // Perfetto's protobuf trace format.
 void writePerfetto(const Capture& capture, const ExportOptions& options, const WriteOut& write);
 
 // One file with no scripts and no links: the report, and a picture of the worst frame.
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write);
+// The same kind of file, for one table.
+void writeHtml(const Capture& capture, const Table& table, const WriteOut& write);
 
 }  // namespace rollscope

@@ -24,17 +24,17 @@ section { background: var(--card); border: 1px solid var(--line); border-radius:
 .good { border-left: 5px solid #1a9a6c } .warning { border-left: 5px solid #e09b00 } .bad { border-left: 5px solid #d23b44 }
 table { border-collapse: collapse; min-width: 40% } td { border-top: 1px solid var(--line) }
 td, th { padding: .2em 0 .2em 2em; text-align: right; font-variant-numeric: tabular-nums }
-td:first-child, th:first-child { padding-left: 0 } td:first-child, th:first-child, .words :is(td, th), .text :is(td, th):last-child { text-align: left }
+td:first-child, th:first-child { padding-left: 0 } .t { text-align: left }
 svg text { font-size: 12px; fill: var(--dim) } .lane { fill: var(--page) } .stall { fill: url(#hatch) }
 .c0 { fill: #8a93a0 } .c1 { fill: #d55e00 } .c2 { fill: #e69f00 } .c3 { fill: #d9c91e }
 .c4 { fill: #009e73 } .c5 { fill: #56b4e9 } .c6 { fill: #0072b2 } .c7 { fill: #cc79a7 }
 </style>
 )";
 
-std::string rowHtml(const std::vector<std::string>& cells, std::string_view tag) {
+std::string rowHtml(const TableText& table, const std::vector<std::string>& cells, std::string_view tag) {
   std::string html = "<tr>";
-  for (const std::string& cell : cells) {
-    html += fmt::format("<{0}>{1}</{0}>", tag, escapeHtml(cell));
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    html += fmt::format("<{0}{1}>{2}</{0}>", tag, table.is_text[column] ? " class=t" : "", escapeHtml(cells[column]));
   }
   return html + "</tr>\n";
 }
@@ -44,12 +44,11 @@ std::string sectionHtml(const Section& section) {
   std::string html = fmt::format("<section class=\"{}\"><h2>{} <small>{}</small></h2>\n",
                                  kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
                                  escapeHtml(section.aside));
-  if (!section.rows.empty()) {
-    html += fmt::format("<table class=\"{}\">",
-                        section.all_text ? "words" : (section.last_column_is_text ? "text" : "numbers"));
-    html += section.columns.empty() ? "" : rowHtml(section.columns, "th");
-    for (const auto& row : section.rows) {
-      html += rowHtml(row, "td");
+  if (section.table) {
+    const TableText table = tableText(*section.table);
+    html += "<table>" + (table.header.empty() ? "" : rowHtml(table, table.header, "th"));
+    for (const auto& row : table.rows) {
+      html += rowHtml(table, row, "td");
     }
     html += "</table>";
   }
@@ -59,21 +58,31 @@ std::string sectionHtml(const Section& section) {
   return html + "</section>\n";
 }
 
+// The file is for other people, who have no use for the author's folders.
+Capture withoutFolders(Capture capture) {
+  capture.file.erase(capture.file.find_last_not_of('/') + 1);
+  capture.file.erase(0, capture.file.find_last_of('/') + 1);
+  return capture;
+}
+
+std::string openingHtml(const Capture& capture) {
+  return fmt::format("{0}<title>{1} - Rollscope</title></head><body>\n<header><h1>{1}</h1><p>{2}</p></header>\n", kHead,
+                     escapeHtml(capture.file), escapeHtml(describeSource(capture)));
+}
+
 }  // namespace
 
+void writeHtml(const Capture& capture, const Table& table, const WriteOut& write) {
+  write(openingHtml(withoutFolders(capture)) + sectionHtml(tableSection(table, table.rows)) + "</body></html>\n");
+}
+
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
-  // The file is for other people, who have no use for the author's folders.
-  Capture renamed = capture;
-  renamed.file.erase(renamed.file.find_last_not_of('/') + 1);
-  renamed.file.erase(0, renamed.file.find_last_of('/') + 1);
+  const Capture renamed = withoutFolders(capture);
   const Report report = analyze(renamed, options.settings);
   const Page page = reportPage(renamed, report);
-  const std::string title = escapeHtml(page.title);
-  write(kHead);
-  write(fmt::format("<title>{0} - Rollscope</title></head><body>\n<header><h1>{0}</h1><p>{1}</p></header>\n", title,
-                    escapeHtml(page.subtitle)));
+  write(openingHtml(renamed));
   const auto first_table = std::find_if(page.sections.begin(), page.sections.end(),
-                                        [](const Section& section) { return !section.rows.empty(); });
+                                        [](const Section& section) { return section.table.has_value(); });
   for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {
     if (section == first_table) {
       write(svgTimeline(capture, options, worstFrameNumber(report)));

@@ -33,6 +33,27 @@ Json arrayOf(const Items& items, Convert convert) {
   return array;
 }
 
+Json tableJson(const Table& shared) {
+  const Table table = shared;  // NOLINT(performance-unnecessary-copy-initialization): reading changes its caches
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    Json& object = rows.emplace_back(Json::object());
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+      const Column& column = table.columns[index];
+      const Cell cell = table.cell(row, index);
+      const auto number = cell.number();
+      if (column.key.empty()) {
+        continue;
+      }
+      object[column.key] = !number                      ? (cell.hasValue() ? Json(cell.text()) : Json())
+                           : column.unit == Unit::kFlag ? Json(*number != 0)
+                           : isWholeUnit(column.unit)   ? Json(nearestWhole(*number))
+                                                        : Json(*number);
+    }
+  }
+  return rows;
+}
+
 Json factJson(const Fact& fact);
 
 void addFacts(const Fact::Group& facts, Json& object) {
@@ -52,6 +73,8 @@ Json factJson(const Fact& fact) {
           addFacts(value, json);
         } else if constexpr (std::is_same_v<T, Fact::List>) {
           json = arrayOf(value, factJson);
+        } else if constexpr (std::is_same_v<T, Table>) {
+          json = tableJson(value);
         } else if constexpr (!std::is_same_v<T, Fact::Unknown>) {
           json = value;
         }
@@ -127,13 +150,14 @@ Json whatIfJson(const WhatIf& what_if) {
 }
 
 Json findingJson(const Finding& finding) {
-  Json json = {{"id", finding.id},
-               {"severity", severityName(finding.severity)},
+  Json json = {{"id", finding.rule->id},
+               {"severity", severityName(finding.rule->severity)},
                {"basis", basisName(finding.basis)},
                {"title", finding.title},
                {"message", finding.message},
                {"remedy", finding.remedy},
-               {"events", finding.events}};
+               {"events", finding.events},
+               {"subject", orNull(finding.subject())}};
   addFacts(finding.details, json);
   return json;
 }
@@ -181,6 +205,12 @@ std::string jsonLine(const Json& json) {
 
 }  // namespace
 
+std::string jsonString(std::string_view text) {
+  std::string line = jsonLine(text);
+  line.pop_back();
+  return line;
+}
+
 std::string reportJson(const Capture& capture, const Report& report) {
   const auto if_rolls_known = [&](const Json& value) { return report.counts.rolls ? value : Json(); };
   const auto cause_json = [&](const Cause& cause) { return causeJson(report, cause); };
@@ -213,6 +243,9 @@ std::string reportJson(const Capture& capture, const Report& report) {
                          })},
       {"findings", arrayOf(report.findings, findingJson)}};
   addFacts(report.sections, json);
+  json["rules"] = arrayOf(report.rules, [](const RuleStatus& status) {
+    return Json{{"id", status.rule->id}, {"checked", coverageName(status.coverage)}, {"reason", orNull(status.reason)}};
+  });
   return jsonLine(json);
 }
 
@@ -241,7 +274,8 @@ std::string diffJson(const Diff& diff) {
        {"labels", changesJson(diff.labels, "name")},
        {"pipelines", changesJson(diff.pipelines, "name")},
        {"new_findings", arrayOf(diff.new_findings, findingJson)},
-       {"fixed_findings", arrayOf(diff.fixed_findings, findingJson)}});
+       {"fixed_findings", arrayOf(diff.fixed_findings, findingJson)},
+       {"unchecked_findings", arrayOf(diff.unchecked_findings, findingJson)}});
 }
 
 }  // namespace rollscope

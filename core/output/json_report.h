@@ -11,4 +11,7 @@ namespace rollscope {
 std::string reportJson(const Capture& capture, const Report& report);
 std::string diffJson(const Diff& diff);
 
+// In quotes, and safe for a terminal.
+std::string jsonString(std::string_view text);
+
 }  // namespace rollscope

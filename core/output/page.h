@@ -17,10 +17,7 @@ struct Section {
   std::string aside;  // beside the heading: the basis, a finding's id
   Tone tone = Tone::kPlain;
   std::vector<std::string> paragraphs;
-  std::vector<std::string> columns;  // the table's header; empty for a list of names and values
-  std::vector<std::vector<std::string>> rows;
-  bool last_column_is_text = false;  // the first always is; the others are numbers
-  bool all_text = false;
+  std::optional<Table> table;  // it stands before the paragraphs
 };
 
 struct Page {
@@ -29,18 +26,22 @@ struct Page {
   std::vector<Section> sections;
 };
 
-// Findings first, then counts and causes.
+// Findings first, then counts and causes. The page refers to `report`.
 Page reportPage(const Capture& capture, const Report& report);
 Page diffPage(const Capture& before, const Capture& after, const Diff& diff);
 
-// Tables of causes show this many rows; the JSON has them all.
+// Under its title, with its first rows and a note on the rest. The JSON and `export --table` have them all.
 inline constexpr std::size_t kPageRows = 10;
-
-// The totals, and the changes by state, label and pipeline.
-std::array<Section, 4> diffTables(const Diff& diff, std::size_t max_rows);
-
+Section tableSection(const Table& table, std::size_t max_rows = kPageRows);
 Section findingSection(const Finding& finding);
 
+// The header, unless the table needs none, and each row: of the columns that are for people.
+struct TableText {
+  std::vector<bool> is_text;  // else the column holds figures, and is set to the right
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> rows;
+};
+TableText tableText(const Table& table);
 // "navi21 (gfx10.3), pm4".
 std::string describeSource(const Capture& capture);
 

@@ -24,7 +24,7 @@ class SpanJoiner {
     }
     if (!frame_) {
       frame_number_ = event.block->frame;
-      frame_ = Slice{Track::kFrames, 0, event.start_ns, event.end_ns, {}, event.basis};
+      frame_ = Slice{Track::kFrames, 0, event.start_ns, event.end_ns, {}, spanBasis(event)};
     }
     enter(valueAt(event.block->events.label, event.row), event);
     for (auto& [label, slice] : labels_) {
@@ -46,6 +46,9 @@ class SpanJoiner {
  private:
   static constexpr std::size_t kMaxDepth = 16;
 
+  // What is shared among the events was measured for all of them.
+  static Basis spanBasis(const Slice& event) { return event.basis == Basis::kShared ? Basis::kMeasured : event.basis; }
+
   static void widen(Slice& slice, const Slice& event) {
     slice.start_ns = std::min(slice.start_ns, event.start_ns);
     slice.end_ns = std::max(slice.end_ns, event.end_ns);
@@ -66,7 +69,7 @@ class SpanJoiner {
     leaveTo(shared);
     for (std::uint32_t depth = shared; depth < path.size(); ++depth) {
       labels_.emplace_back(path[depth], Slice{Track::kLabels, depth, event.start_ns, event.end_ns,
-                                              names_.text(names_.label(path[depth]).name), event.basis});
+                                              names_.text(names_.label(path[depth]).name), spanBasis(event)});
     }
   }
 
@@ -139,8 +142,8 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
         const auto [track, number] = trackOfEvent(*block, row, times);
         const Slice slice{track,
                           number,
-                          *times.start_ns,
-                          *times.end_ns,
+                          times.start->ns(),
+                          times.end->ns(),
                           capture.names.text(valueAt(block->events.name, row)),
                           *times.basis,
                           block.get(),
@@ -150,7 +153,7 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
       }
     }
     // Modelled stalls have no place on a measured axis, nor measured submits on a modelled one.
-    if (schedule && (block->observed || block->events.start_ns.empty())) {
+    if (schedule && isOnScheduleAxis(*block)) {
       for (const Stall& stall : schedule->stalls) {
         visit({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
                Basis::kModelled, block.get(), stall.event - block->first_event});

@@ -17,10 +17,12 @@ std::string styled(std::string_view text, std::string_view style, bool colour) {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, oneLine(text)) : oneLine(text);
 }
 
-std::string tableText(const Section& section, bool colour) {
-  std::vector<std::vector<std::string>> rows = section.rows;
-  if (!section.columns.empty()) {
-    rows.insert(rows.begin(), section.columns);
+}  // namespace
+
+std::string tableLines(const Table& table, bool colour) {
+  auto [is_text, header, rows] = tableText(table);
+  if (!header.empty()) {
+    rows.insert(rows.begin(), header);
   }
   std::vector<std::size_t> widths;
   for (auto& row : rows) {
@@ -35,17 +37,13 @@ std::string tableText(const Section& section, bool colour) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - widthOf(row[column]), ' ');
-      const bool is_text =
-          column == 0 || section.all_text || (section.last_column_is_text && column + 1 == widths.size());
-      line += widths[column] == 0 ? "" : "  " + (is_text ? row[column] + padding : padding + row[column]);
+      line += widths[column] == 0 ? "" : "  " + (is_text[column] ? row[column] + padding : padding + row[column]);
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    out += styled(line, "2", colour && out.empty() && !section.columns.empty()) + '\n';
+    out += styled(line, "2", colour && out.empty() && !header.empty()) + '\n';
   }
   return out;
 }
-
-}  // namespace
 
 // Paragraphs are not wrapped, so that grep finds a whole sentence.
 std::string pageText(const Page& page, bool colour) {
@@ -54,7 +52,7 @@ std::string pageText(const Page& page, bool colour) {
   for (const Section& section : page.sections) {
     out += '\n' + styled(section.heading, kToneStyles[static_cast<std::size_t>(section.tone)], colour);
     out += section.aside.empty() ? "\n" : fmt::format("  {}\n", styled("[" + section.aside + "]", "2", colour));
-    out += tableText(section, colour);
+    out += section.table ? tableLines(*section.table, colour) : "";
     for (const std::string& paragraph : section.paragraphs) {
       out += fmt::format("  {}\n", oneLine(paragraph));
     }

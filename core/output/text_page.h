@@ -8,5 +8,6 @@ namespace rollscope {
 
 // Lays a page out for a terminal.
 std::string pageText(const Page& page, bool colour);
+std::string tableLines(const Table& table, bool colour);
 
 }  // namespace rollscope

@@ -42,7 +42,7 @@ void addMeasuredEvents(FrameView& view) {
     for (std::size_t row = 0; row < block->size(); ++row) {
       if (const EventTimes times = eventTimes(*block, nullptr, row, origin_ns); times.basis) {
         auto& lanes = block->events.kind[row] == EventKind::kBarrier ? view.barriers : view.work;
-        lanes.append({*times.start_ns, *times.end_ns}, block->first_event + row);
+        lanes.append({times.start->ns(), times.end->ns()}, block->first_event + row);
       }
     }
   }

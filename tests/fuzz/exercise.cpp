@@ -1,12 +1,22 @@
 #include "tests/fuzz/exercise.h"
 
 #include "core/analysis/analyzer.h"
+#include "core/analysis/tables.h"
 #include "core/load/load.h"
 #include "core/output/export.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
 
 namespace rollscope::fuzz {
+
+void writeEveryTable(const Capture& capture) {
+  const TableSource source{std::make_shared<const Capture>(capture)};
+  for (const TableType& type : tableTypes()) {
+    if (const auto table = makeTable(type.id, source)) {
+      writeCsv(*table, [](std::string_view) {});
+    }
+  }
+}
 
 void exercise(Bytes file, const std::string& name) {
   const auto capture = loadCapture(SharedBytes(std::vector<std::uint8_t>(file.begin(), file.end())), name);
@@ -23,8 +33,7 @@ void exercise(Bytes file, const std::string& name) {
       break;
     }
     case 1:
-      writeEventsCsv(*capture, {}, discard);
-      writeRollsCsv(*capture, discard);
+      writeEveryTable(*capture);
       break;
     case 2:
       writePerfetto(*capture, {}, discard);

@@ -3,8 +3,11 @@
 
 #include "capture_format/rscap/records.h"
 #include "capture_format/support/bytes.h"
+#include "core/model/capture.h"
 
 namespace rollscope::fuzz {
+
+void writeEveryTable(const Capture& capture);
 
 // Loads a file's bytes, and runs every analysis and export on what comes of it.
 void exercise(Bytes file, const std::string& name);

@@ -1,5 +1,5 @@
 #include "capture_format/rscap/hazards.h"
-#include "core/analysis/kernels/race_pass.h"
+#include "core/analysis/passes.h"
 #include "core/load/packets/api_commands.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   takeCommands(std::move(batch), block);
   const Capture capture;
   Report report;
-  const auto pass = races::makeRacePass();
+  const auto pass = makeRacePass({});
   pass->add(capture, block);
   pass->finish(capture, report);
   return 0;

@@ -2,7 +2,7 @@
 
 #include "core/analysis/events/event_search.h"
 #include "core/analysis/rolls/draw_state.h"
-#include "ui/document/terms.h"
+#include "core/model/terms.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -201,6 +201,7 @@ QWidget* makeBasisBadge(Basis basis) {
   QLabel* badge = makeBadge(toQString(basisName(basis)));
   badge->setToolTip(plainTooltip(basis == Basis::kExact      ? terms::kExact
                                  : basis == Basis::kMeasured ? terms::kMeasured
+                                 : basis == Basis::kShared   ? terms::kShared
                                                              : terms::kModelled));
   return badge;
 }

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "core/analysis/rolls/draw_state.h"
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 
 namespace rollscope::ui {
 namespace {

@@ -7,7 +7,7 @@
 #include <QScreen>
 #include <QTextBrowser>
 
-#include "ui/document/terms.h"
+#include "core/model/terms.h"
 #include "ui/theme/text.h"
 #include "ui/widgets/widgets.h"
 
@@ -33,11 +33,11 @@ constexpr Pair kTimelineKeys[] = {
 };
 
 constexpr Pair kGlossary[] = {
-    {"Context", terms::kContext},    {"Roll", terms::kRoll},       {"Redundant roll", terms::kRedundantRoll},
-    {"Stall", terms::kStall},        {"Blocker", terms::kBlocker}, {"GPU idle", terms::kIdle},
-    {"Time lost", terms::kTimeLost}, {"Barrier", terms::kBarrier}, {"Light run", terms::kLightRun},
-    {"Heavy run", terms::kHeavyRun}, {"Exact", terms::kExact},     {"Measured", terms::kMeasured},
-    {"Modelled", terms::kModelled},
+    {"Context", terms::kContext},    {"Roll", terms::kRoll},         {"Redundant roll", terms::kRedundantRoll},
+    {"Stall", terms::kStall},        {"Blocker", terms::kBlocker},   {"GPU idle", terms::kIdle},
+    {"Time lost", terms::kTimeLost}, {"Barrier", terms::kBarrier},   {"Light run", terms::kLightRun},
+    {"Heavy run", terms::kHeavyRun}, {"Exact", terms::kExact},       {"Measured", terms::kMeasured},
+    {"Shared", terms::kShared},      {"Modelled", terms::kModelled},
 };
 
 void showSheet(const QString& title, const std::vector<RichText>& columns, QSize size, QWidget* parent) {

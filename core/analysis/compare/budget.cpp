@@ -30,11 +30,11 @@ BudgetResult checkBudget(const Budget& budget, const Capture& capture, const Rep
   BudgetResult result;
   checkLimit(budget.max_rolls, &FrameSummary::rolls, "roll", report, result);
   checkLimit(budget.max_redundant_rolls, &FrameSummary::redundant_rolls, "redundant roll", report, result);
-  for (const std::string& id : budget.fail_on) {
-    if (report.find(id) != nullptr) {
-      result.exceeded.push_back(fmt::format("it has the finding {}", id));
-    } else if (std::find(report.checked.begin(), report.checked.end(), id) == report.checked.end()) {
-      result.undecided.push_back(fmt::format("it does not hold what {} is judged on", id));
+  for (const Rule* const rule : budget.fail_on) {
+    if (report.find(rule->id) != nullptr) {
+      result.exceeded.push_back(fmt::format("it has the finding {}", rule->id));
+    } else if (const RuleStatus& status = report.statusOf(*rule); status.coverage != Coverage::kChecked) {
+      result.undecided.push_back(fmt::format("{} was not checked: {}", rule->id, status.reason));
     }
   }
   if (!capture.complete() && (budget.max_rolls || budget.max_redundant_rolls || !budget.fail_on.empty())) {

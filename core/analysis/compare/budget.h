@@ -10,7 +10,7 @@ namespace rollscope {
 struct Budget {
   Count max_rolls;  // in any one frame
   Count max_redundant_rolls;
-  std::vector<std::string> fail_on;  // finding ids
+  std::vector<const Rule*> fail_on;
 };
 
 struct BudgetResult {

@@ -67,17 +67,32 @@ std::optional<TimeChange> timeChange(const Report& before, const Report& after) 
   return TimeChange{Basis::kModelled, mean(before), mean(after)};
 }
 
-std::vector<Finding> findingsOnlyIn(const Report& report, const Report& other) {
-  std::vector<Finding> only;
-  std::copy_if(report.findings.begin(), report.findings.end(), std::back_inserter(only),
-               [&](const Finding& finding) { return other.find(finding.id) == nullptr; });
-  return only;
+// Whether `report` says the same of each subject, or something graver.
+bool repeats(const Report& report, const Finding& finding) {
+  const auto says = [&](const std::string* subject) {
+    return std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& other) {
+      return other.rule->covers(*finding.rule) &&
+             (subject == nullptr || std::count(other.subjects.begin(), other.subjects.end(), *subject) > 0);
+    });
+  };
+  return says(nullptr) && std::all_of(finding.subjects.begin(), finding.subjects.end(),
+                                      [&](const std::string& subject) { return says(&subject); });
+}
+
+void compareFindings(const Report& before, const Report& after, Diff& diff) {
+  std::copy_if(after.findings.begin(), after.findings.end(), std::back_inserter(diff.new_findings),
+               [&](const Finding& finding) { return !repeats(before, finding); });
+  for (const Finding& finding : before.findings) {
+    if (!repeats(after, finding)) {
+      const bool checked = after.statusOf(*finding.rule).coverage == Coverage::kChecked;
+      (checked ? diff.fixed_findings : diff.unchecked_findings).push_back(finding);
+    }
+  }
 }
 
 const Finding* firstWrongness(const std::vector<Finding>& findings) {
-  const auto found = std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
-    return finding.id == "wrong-result" || finding.id == "workgroup-race" || finding.id == "missing-barrier";
-  });
+  const auto found =
+      std::find_if(findings.begin(), findings.end(), [](const Finding& finding) { return finding.rule->means_wrong; });
   return found == findings.end() ? nullptr : &*found;
 }
 
@@ -105,7 +120,8 @@ int compareTimes(const Diff& diff) {
 
 bool differs(const Diff& diff) {
   bool found = !diff.causes.empty() || !diff.labels.empty() || !diff.pipelines.empty() || !diff.new_findings.empty() ||
-               !diff.fixed_findings.empty() || (diff.time && diff.time->before_ns != diff.time->after_ns);
+               !diff.fixed_findings.empty() || !diff.unchecked_findings.empty() ||
+               (diff.time && diff.time->before_ns != diff.time->after_ns);
   Counts::forEach([&](auto, auto, Count Counts::*count) { found |= diff.before.*count != diff.after.*count; });
   return found;
 }
@@ -131,17 +147,15 @@ void judge(const Report& after, Diff& diff) {
   const Finding* const broken = firstWrongness(diff.new_findings);
   const Finding* const mended = firstWrongness(diff.fixed_findings);
   const Finding* const wrong = firstWrongness(after.findings);
-  const bool rechecked =
-      mended != nullptr && std::find(after.checked.begin(), after.checked.end(), mended->id) != after.checked.end();
   if (broken != nullptr) {
     diff.outcome = Outcome::kRegression;
-    diff.summary = fmt::format("Regression: {}wrong ({}).", by_time < 0 ? "faster, but " : "", broken->id);
-  } else if (wrong == nullptr && rechecked) {
+    diff.summary = fmt::format("Regression: {}wrong ({}).", by_time < 0 ? "faster, but " : "", broken->rule->id);
+  } else if (wrong == nullptr && mended != nullptr && firstWrongness(diff.unchecked_findings) == nullptr) {
     diff.outcome = Outcome::kImprovement;
-    diff.summary = fmt::format("Improvement: no longer wrong ({}).", mended->id);
+    diff.summary = fmt::format("Improvement: no longer wrong ({}).", mended->rule->id);
   } else if (wrong != nullptr && differs(diff) && worse <= 0) {
     diff.outcome = Outcome::kChanged;
-    diff.summary = fmt::format("Changed, and still wrong ({}).", wrong->id);
+    diff.summary = fmt::format("Changed, and still wrong ({}).", wrong->rule->id);
   } else if (worse != 0) {
     diff.outcome = worse > 0 ? Outcome::kRegression : Outcome::kImprovement;
     diff.summary = worse > 0 ? "Regression." : "Improvement.";
@@ -182,9 +196,8 @@ Diff compare(const Report& before, const Report& after) {
                                    [](const Cause& cause) { return std::string(apiStates()[cause.state].name); }),
             .labels = changedCosts(before, after, &Report::labels, group_name),
             .pipelines = changedCosts(before, after, &Report::pipelines, group_name),
-            .new_findings = findingsOnlyIn(after, before),
-            .fixed_findings = findingsOnlyIn(before, after),
-            .complete = before.find("damaged-capture") == nullptr && after.find("damaged-capture") == nullptr};
+            .complete = before.complete && after.complete};
+  compareFindings(before, after, diff);
   judge(after, diff);
   return diff;
 }

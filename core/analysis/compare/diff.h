@@ -42,6 +42,7 @@ struct Diff {
   std::vector<CostChange> pipelines;
   std::vector<Finding> new_findings;
   std::vector<Finding> fixed_findings;
+  std::vector<Finding> unchecked_findings;  // of `before`, which `after` was not fully checked for
   bool complete = true;  // both captures are
 
   // Correctness comes first: a run that is faster and wrong is a regression.
@@ -50,6 +51,8 @@ struct Diff {
 };
 
 Diff compare(const Report& before, const Report& after);
+// The totals, and then the changes by state, label and pipeline.
+std::vector<Table> diffTables(const Diff& diff);
 
 // Empty if either count is unknown.
 std::optional<std::int64_t> deltaOf(Count before, Count after);

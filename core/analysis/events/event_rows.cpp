@@ -44,34 +44,13 @@ Value picoseconds(std::optional<double> ns) {
 }  // namespace
 
 EventRows::EventRows(std::shared_ptr<const Capture> capture, std::shared_ptr<const CaptureSchedule> schedule)
-    : capture_(std::move(capture)), schedule_(std::move(schedule)), origin_ns_(measuredOriginNs(*capture_)) {}
+    : capture_(std::move(capture)), schedule_(std::move(schedule)) {}
 
 RowTimes EventRows::times(const EventRef& event) const {
-  const Block& block = *event.block;
-  const Schedule* const schedule = schedule_->of(event);
-  const auto ns = [schedule](std::int64_t cycles) {
-    const std::int64_t hz = schedule->clock.hz > 0 ? schedule->clock.hz : Clock::kNanosecondHz;
-    return static_cast<double>(cycles) * Clock::kNanosecondHz / static_cast<double>(hz);
-  };
-  const EventTimes whole = eventTimes(block, schedule, event.row, origin_ns_);
-  RowTimes times{.context = whole.context};
-  if (whole.start_ns && block.isTimed(event.row) && !block.observed) {
-    times.start_ns = static_cast<double>(*whole.start_ns);
-    // Light timing knows only a barrier's place.
-    if (block.events.kind[event.row] != EventKind::kBarrier || !block.has(event.row, rscap::kSharedTime)) {
-      times.duration_ns = static_cast<double>(block.events.duration_ns[event.row]);
-    }
-  } else if (whole.start_ns && schedule != nullptr) {
-    times.start_ns = ns(schedule->start[event.row]);
-    times.duration_ns = ns(schedule->end[event.row] - schedule->start[event.row]);
-  }
-  times.basis = times.duration_ns ? whole.basis : std::nullopt;
-  if (whole.stall_ns && schedule != nullptr) {
-    const Stall* const stall =
-        block.has(event.row, kRolled) ? schedule->stallOf(block.first_event + event.row) : nullptr;
-    times.stall_ns = stall != nullptr ? ns(stall->end - stall->start) : 0;
-  }
-  return times;
+  const EventTimes times = schedule_->times(event);
+  const auto ns = [](std::optional<Ticks> time) { return time ? std::optional(time->fineNs()) : std::nullopt; };
+  return {ns(times.start), ns(times.duration), times.duration ? times.basis : std::nullopt, ns(times.stall),
+          times.context};
 }
 
 std::optional<Clock> EventRows::clock() const {

@@ -57,7 +57,6 @@ class EventRows {
  private:
   std::shared_ptr<const Capture> capture_;
   std::shared_ptr<const CaptureSchedule> schedule_;
-  std::int64_t origin_ns_ = 0;
 };
 
 // As filters and CSV headers name a column.

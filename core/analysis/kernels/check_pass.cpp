@@ -1,15 +1,18 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "core/analysis/kernels/annotations.h"
-#include "core/analysis/timing/passes.h"
+#include "core/analysis/passes.h"
 
 namespace rollscope::compute {
 namespace {
 
-constexpr std::size_t kMaxChecksListed = 50;
+constexpr Rule kWrongResult{"wrong-result", "The program's result is wrong", Severity::kError,
+                            "checks that the program attaches through rollscope.h, on a GPU that runs shaders", true};
+
 constexpr std::size_t kMaxChecksNamed = 3;
 
 // All the runs of the checks of one name.
@@ -30,6 +33,8 @@ bool isWorse(const ResultCheck& a, const ResultCheck& b) {
 
 class CheckPass : public Pass {
  public:
+  std::vector<const Rule*> rules() const override { return {&kWrongResult}; }
+
   void add(const Capture& capture, const Block& block) override {
     if (capture.info.virtual_device) {
       return;  // no shader ran, so a result means nothing
@@ -52,15 +57,20 @@ class CheckPass : public Pass {
     if (tallies_.empty()) {
       return;
     }
-    report.checked.emplace_back("wrong-result");
+    report.setCoverage(kWrongResult, Coverage::kChecked);
     report.sections.push_back({"checks", "The program's own checks", listChecks()});
-    if (std::string message = describeFailures(); !message.empty()) {
+    std::vector<std::string> failed;
+    for (const auto& [name, tally] : tallies_) {
+      if (tally.failures > 0) {
+        failed.push_back(name);
+      }
+    }
+    if (!failed.empty()) {
       report.findings.push_back(
-          {.id = "wrong-result",
-           .severity = Severity::kError,
+          {.rule = &kWrongResult,
+           .subjects = std::move(failed),
            .basis = Basis::kMeasured,
-           .title = "The program's result is wrong",
-           .message = std::move(message),
+           .message = describeFailures(),
            .remedy = "Fix this before comparing times: a faster run that is wrong is no gain. If the work was "
                      "reordered or folded into one shader, record it with --check-races. Dispatches can be ordered "
                      "by barriers, but the workgroups of one dispatch cannot.",
@@ -86,21 +96,21 @@ class CheckPass : public Pass {
   }
 
   // The failed ones first.
-  Fact::List listChecks() const {
-    Fact::List list;
-    for (const bool failed : {true, false}) {
-      for (const auto& [name, tally] : tallies_) {
-        if ((tally.failures > 0) == failed && list.size() < kMaxChecksListed) {
-          list.push_back({.value = Fact::Group{{"name", "Check", name},
-                                               {"runs", "Runs", static_cast<std::int64_t>(tally.runs)},
-                                               {"failures", "Failures", static_cast<std::int64_t>(tally.failures)},
-                                               {"", "Worst", checkFigures(tally.worst)},
-                                               {"error", "", tally.worst.error},
-                                               {"limit", "", tally.worst.limit}}});
-        }
-      }
+  Table listChecks() const {
+    std::vector<CheckTally> list;
+    for (const auto& entry : tallies_) {
+      list.push_back(entry.second);
     }
-    return list;
+    std::stable_partition(list.begin(), list.end(), [](const CheckTally& tally) { return tally.failures > 0; });
+    Table table = tableOf<CheckTally>(
+        std::move(list), {{{"name", "Check"}, [](const auto& tally) { return std::string_view(tally.worst.name); }},
+                          {{"runs", "Runs", Unit::kCount}, &CheckTally::runs},
+                          {{"failures", "Failures", Unit::kCount}, &CheckTally::failures},
+                          {{"", "Worst"}, [](const auto& tally) { return checkFigures(tally.worst); }},
+                          {{"error", "", Unit::kNumber}, [](const auto& tally) { return tally.worst.error; }},
+                          {{"limit", "", Unit::kNumber}, [](const auto& tally) { return tally.worst.limit; }}});
+    table.id = "checks";
+    return table;
   }
 
   std::string describeFailures() const {
@@ -127,6 +137,8 @@ class CheckPass : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeCheckPass() { return std::make_unique<CheckPass>(); }
-
 }  // namespace rollscope::compute
+
+std::unique_ptr<rollscope::Pass> rollscope::makeCheckPass(const ModelSettings& /*settings*/) {
+  return std::make_unique<compute::CheckPass>();
+}

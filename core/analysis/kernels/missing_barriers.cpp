@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace rollscope::races {
 namespace {
@@ -249,7 +250,9 @@ std::optional<Finding> MissingBarriers::finding(const Names& names) const {
     return std::nullopt;
   }
   Fact::List kinds;
+  std::set<std::string> pipelines;
   for (const Hazard& hazard : hazards_) {
+    pipelines.insert(hazard.later.pipeline != 0 ? names.pipelineName(hazard.later.pipeline) : "a transfer");
     kinds.push_back({"", "",
                      Fact::Group{{"kind", "", hazardName(hazard.earlier, hazard.later)},
                                  {"count", "", static_cast<std::int64_t>(hazard.count)},
@@ -266,10 +269,8 @@ std::optional<Finding> MissingBarriers::finding(const Names& names) const {
   const Hazard& first = hazards_.front();
   const std::uint64_t total = dispatches_ + transfers_;
   return Finding{
-      .id = "missing-barrier",
-      .severity = Severity::kError,
-      .basis = Basis::kExact,
-      .title = "Missing barrier",
+      .rule = &kMissingBarrier,
+      .subjects = {pipelines.begin(), pipelines.end()},
       .message = fmt::format("{} {} with earlier work on the same buffer range, with no covering barrier between. "
                              "{}{} {} bytes {} to {} of {}, which {} {}.",
                              subjects, total == 1 ? "conflicts" : "conflict", total == 1 ? "Here " : "First, ",

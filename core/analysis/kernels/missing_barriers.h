@@ -10,6 +10,9 @@
 
 namespace rollscope::races {
 
+inline constexpr Rule kMissingBarrier{"missing-barrier", "Missing barrier", Severity::kError,
+                                      "the bindings and barriers of its dispatches, which `record` gives", true};
+
 // Replays each device's executions in an order in which they could have run, and counts the commands that
 // conflict with an earlier one that nothing orders them after.
 class MissingBarriers {

@@ -123,8 +123,8 @@ Finding ProvedRaces::findingFor(const std::string& pipeline, const PipelineRaces
     bindings.push_back(bindingFact(buffer));
   }
   return {
-      .id = "workgroup-race",
-      .severity = Severity::kError,
+      .rule = &kWorkgroupRace,
+      .subjects = {pipeline},
       .basis = Basis::kMeasured,
       .title = races.words_between != 0 ? "Race between workgroups" : "Race within a workgroup",
       .message = std::move(message),

@@ -3,9 +3,13 @@
 #include <map>
 
 #include "core/analysis/kernels/buffer_races.h"
+#include "core/analysis/kernels/race_hints.h"
 #include "core/model/report.h"
 
 namespace rollscope::races {
+
+inline constexpr Rule kWorkgroupRace{
+    "workgroup-race", "Race in a shader", Severity::kError, "a recording with --check-races", true, &kPossibleRace};
 
 // Makes a `workgroup-race` finding for each pipeline, with the details of its worst dispatch.
 class ProvedRaces {

@@ -98,10 +98,8 @@ std::vector<Finding> RaceHints::findings(const Names& names) const {
     }
     const std::string name = names.pipelineName(id);
     found.push_back({
-        .id = "possible-race",
-        .severity = Severity::kWarning,
-        .basis = Basis::kExact,
-        .title = "Possible race in a shader",
+        .rule = &kPossibleRace,
+        .subjects = {name},
         .message =
             fmt::format("This is a hint, not a proof: invocations of {} may race with each other.{}", name, evidence),
         .remedy = ran_checked

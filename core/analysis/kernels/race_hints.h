@@ -7,6 +7,9 @@
 
 namespace rollscope::races {
 
+inline constexpr Rule kPossibleRace{"possible-race", "Possible race in a shader", Severity::kWarning,
+                                    "the shaders and bindings of its dispatches, which `record` gives"};
+
 // Makes a `possible-race` finding for each pipeline with a suspect binding that no proof has settled.
 class RaceHints {
  public:

@@ -1,5 +1,3 @@
-#include "core/analysis/kernels/race_pass.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,12 +7,15 @@
 #include "core/analysis/kernels/missing_barriers.h"
 #include "core/analysis/kernels/proved_races.h"
 #include "core/analysis/kernels/race_hints.h"
+#include "core/analysis/passes.h"
 
 namespace rollscope::races {
 namespace {
 
 class RacePass final : public Pass {
  public:
+  std::vector<const Rule*> rules() const override { return {&kMissingBarrier, &kPossibleRace, &kWorkgroupRace}; }
+
   void add(const Capture& /*capture*/, const Block& block) override {
     for (const ExecutionRecord& record : block.executions) {
       has_records_ = true;
@@ -42,12 +43,18 @@ class RacePass final : public Pass {
     for (const auto& findings : {proved_.findings(capture.names), hints_.findings(capture.names)}) {
       report.findings.insert(report.findings.end(), findings.begin(), findings.end());
     }
-    if (traced_ == dispatches_ && damage_.empty()) {
-      report.checked.insert(report.checked.end(), {"missing-barrier", "possible-race"});
-    }
-    if (shadowed_ == dispatches_ && damage_.empty()) {
-      report.checked.emplace_back("workgroup-race");
-    }
+    const auto cover = [&](const Rule& rule, std::uint64_t checked) {
+      if (checked == dispatches_ && damage_.empty()) {
+        report.setCoverage(rule, Coverage::kChecked);
+      } else if (checked > 0) {
+        report.setCoverage(rule, Coverage::kPartly,
+                           fmt::format("only {} of {} were checked in full", formatCount(checked),
+                                       countOf(dispatches_, "dispatch", "dispatches")));
+      }
+    };
+    cover(kMissingBarrier, traced_);
+    cover(kPossibleRace, traced_);
+    cover(kWorkgroupRace, shadowed_);
     if (has_records_) {
       report.sections.push_back(section(capture.names, barriers.hasOverflowed()));
     }
@@ -74,13 +81,13 @@ class RacePass final : public Pass {
   }
 
   Fact section(const Names& names, bool overflowed) const {
-    Fact::List unchecked;
+    struct Unchecked {
+      std::string pipeline, what, reason;
+      std::uint64_t dispatches;
+    };
+    std::vector<Unchecked> unchecked;
     const auto list = [&](const std::string& pipeline, const BlindSpot& spot, std::uint64_t dispatches) {
-      unchecked.push_back({"", "",
-                           Fact::Group{{"pipeline", "Pipeline", pipeline},
-                                       {"what", "What", spot.what},
-                                       {"reason", "Why", spot.reason},
-                                       {"dispatches", "Dispatches", static_cast<std::int64_t>(dispatches)}}});
+      unchecked.push_back({pipeline, spot.what, spot.reason, dispatches});
     };
     for (const auto& [key, dispatches] : blind_spots_) {
       list(names.pipelineName(key.first), key.second, dispatches);
@@ -94,7 +101,13 @@ class RacePass final : public Pass {
     Fact::Group facts{
         {"traced_dispatches", "Dispatches checked for missing barriers", static_cast<std::int64_t>(traced_)},
         {"shadowed_dispatches", "Dispatches checked with --check-races", static_cast<std::int64_t>(shadowed_)}};
-    facts.push_back({"unchecked", unchecked.empty() ? "" : "Unchecked", std::move(unchecked)});
+    Table table = tableOf<Unchecked>(std::move(unchecked),
+                                     {{{"pipeline", "Pipeline"}, &Unchecked::pipeline},
+                                      {{"what", "What"}, &Unchecked::what},
+                                      {{"reason", "Why"}, &Unchecked::reason},
+                                      {{"dispatches", "Dispatches", Unit::kCount}, &Unchecked::dispatches}});
+    table.id = "unchecked";
+    facts.push_back({"unchecked", "Unchecked", std::move(table)});
     return {"races", "Races", std::move(facts)};
   }
 
@@ -111,6 +124,8 @@ class RacePass final : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeRacePass() { return std::make_unique<RacePass>(); }
-
 }  // namespace rollscope::races
+
+std::unique_ptr<rollscope::Pass> rollscope::makeRacePass(const ModelSettings& /*settings*/) {
+  return std::make_unique<races::RacePass>();
+}

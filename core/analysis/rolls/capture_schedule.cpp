@@ -11,7 +11,7 @@ const Schedule* CaptureSchedule::first() const {
 
 CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run, Scenario scenario) {
   Scheduler scheduler(settings, run, scenario);
-  CaptureSchedule schedule;
+  CaptureSchedule schedule{.origin_ns = measuredOriginNs(capture)};
   for (const auto& block : capture.blocks) {
     schedule.blocks.push_back(scheduler.next(capture, *block));
   }

@@ -6,6 +6,7 @@
 
 #include "core/analysis/rolls/scheduler.h"
 #include "core/base/scale.h"
+#include "core/model/event_times.h"
 
 namespace rollscope {
 
@@ -14,12 +15,14 @@ struct CaptureSchedule {
   // One for each block of the capture; null where a block has no context state.
   std::vector<std::shared_ptr<const Schedule>> blocks;
   std::optional<ContextSpan> last_context;
+  std::int64_t origin_ns = 0;  // measuredOriginNs()
 
   // Any one schedule, for its clock and basis. Null if there is none.
   const Schedule* first() const;
   const Schedule* of(const EventRef& event) const {
     return event.block != nullptr ? blocks[event.block_index].get() : nullptr;
   }
+  EventTimes times(const EventRef& event) const { return eventTimes(*event.block, of(event), event.row, origin_ns); }
 };
 
 CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run,

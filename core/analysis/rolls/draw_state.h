@@ -36,6 +36,8 @@ std::vector<RegisterDetail> rollDetail(const Block& block, std::size_t row, Fami
 // Every register whose value is known at the draw in `row`, or that was written just before it.
 std::vector<RegisterDetail> stateInForce(const Block& block, std::size_t row, Family family);
 
+inline constexpr const char* kRollsUnknown = "its rolls are unknown; record with --virtual GPU to get them";
+
 // "depth bias", "cull mode and depth compare", "a, b, c and 4 more".
 std::string describeStates(StateMask states, std::size_t at_most = 3);
 

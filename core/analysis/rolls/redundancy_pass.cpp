@@ -10,6 +10,8 @@
 namespace rollscope {
 namespace {
 
+constexpr Rule kRedundantRolls{"redundant-rolls", "Redundant rolls", Severity::kWarning, kNeedsContextState};
+
 // Drivers make a few redundant rolls of their own, which no program can remove.
 constexpr std::uint64_t kFewestWorthReporting = 5;
 constexpr std::uint64_t kOneInHowMany = 10;
@@ -18,6 +20,8 @@ using CallCounts = std::map<std::string_view, std::uint64_t>;
 
 class RedundancyPass : public Pass {
  public:
+  std::vector<const Rule*> rules() const override { return {&kRedundantRolls}; }
+
   void add(const Capture& /*capture*/, const Block& block) override {
     for (std::size_t row = 0; block.rolls && row < block.size(); ++row) {
       if (block.has(row, kRedundant)) {
@@ -33,7 +37,7 @@ class RedundancyPass : public Pass {
     if (!report.counts.rolls) {
       return;
     }
-    report.checked.emplace_back("redundant-rolls");
+    report.setCoverage(kRedundantRolls, Coverage::kChecked);
     const std::uint64_t rolls = *report.counts.rolls;
     const std::uint64_t redundant = *report.counts.redundant_rolls;
     const auto worth_it = [](const FrameSummary& frame) {
@@ -51,7 +55,7 @@ class RedundancyPass : public Pass {
     const auto top = std::max_element(report.causes.begin(), report.causes.end(),
                                       [&](const Cause& a, const Cause& b) { return rank(a) < rank(b); });
 
-    Finding finding{.id = "redundant-rolls", .title = "Redundant rolls", .events = events_};
+    Finding finding{.rule = &kRedundantRolls, .events = events_};
     finding.message = fmt::format("{} of {} rolls are redundant: they write context state without changing it.",
                                   formatCount(redundant), formatCount(rolls));
     finding.remedy = "Keep a copy of the state last set, and skip any call that would not change it.";
@@ -115,6 +119,8 @@ class RedundancyPass : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeRedundancyPass() { return std::make_unique<RedundancyPass>(); }
+std::unique_ptr<Pass> makeRedundancyPass(const ModelSettings& /*settings*/) {
+  return std::make_unique<RedundancyPass>();
+}
 
 }  // namespace rollscope

@@ -1,10 +1,19 @@
 #include "core/analysis/rolls/scheduler.h"
 
 #include "core/analysis/rolls/reorder.h"
+#include "core/analysis/waves/trace_facts.h"
 
 namespace rollscope {
 
 std::shared_ptr<const Schedule> Scheduler::next(const Capture& capture, const Block& block) {
+  if (block.observed && scenario_ == Scenario::kRecorded && capture.trace &&
+      !trace::verdictObstacle(*capture.trace).empty()) {
+    auto doubted = std::make_shared<Schedule>(*block.observed);
+    doubted->stalls_known = false;
+    doubted->stalls = {};
+    doubted->totals = {};
+    return doubted;
+  }
   if (block.observed) {
     return scenario_ == Scenario::kRecorded ? block.observed : nullptr;
   }

@@ -4,13 +4,20 @@
 #include "core/analysis/passes.h"
 #include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/verdict_words.h"
+#include "core/analysis/waves/trace_facts.h"
 
 namespace rollscope {
 namespace {
 
+constexpr Rule kStarvationRisk{"starvation-risk", "Risk of context starvation", Severity::kWarning, kNeedsContextState};
+constexpr Rule kStarvation{"context-starvation", "Context starvation", Severity::kError, kNeedsContextState, false,
+                           &kStarvationRisk};
+
 class StarvationPass : public Pass {
  public:
   explicit StarvationPass(const ModelSettings& settings) : settings_(settings), light_(settings) {}
+
+  std::vector<const Rule*> rules() const override { return {&kStarvation, &kStarvationRisk}; }
 
   void add(const Capture& capture, const Block& block) override {
     if (frames_.empty() || frames_.back().frame != block.frame) {
@@ -49,10 +56,29 @@ class StarvationPass : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
+    const auto cover = [&](Coverage coverage, const char* reason) {
+      report.setCoverage(kStarvation, coverage, reason);
+      report.setCoverage(kStarvationRisk, coverage, reason);
+    };
+    const ThreadTrace* const trace = capture.trace.get();
+    report.contexts = contexts_;
+    if (contexts_ && trace != nullptr && trace->checks.bank_reuse.tried > 0) {
+      report.contexts->usable = std::max(contexts_->usable, trace->banks_used);
+    }
+    if (!contexts_ && trace != nullptr) {
+      report.no_verdict_reason = "The trace holds no draws, and only draws roll the context.";
+      cover(Coverage::kChecked, "");
+      return;
+    }
     if (!contexts_) {
       report.no_verdict_reason =
           "This capture holds no context state, so rolls and stalls are unknown. `rollscope record --virtual navi21` "
           "records them.";
+      return;
+    }
+    if (trace != nullptr && !trace::verdictObstacle(*trace).empty()) {
+      report.no_verdict_reason = trace::verdictObstacle(*trace);
+      cover(Coverage::kUnchecked, "the trace leaves its stalls in doubt");
       return;
     }
     const std::size_t worst = lastIsWorst() ? frames_.size() - 1 : worst_;
@@ -65,11 +91,16 @@ class StarvationPass : public Pass {
       summary.verdict = verdictOf(frames_[index]);
       starvation.frames_with_verdict += static_cast<std::uint64_t>(summary.verdict == starvation.verdict);
     }
-    report.contexts = contexts_;
     report.starvation = starvation;
-    report.checked.insert(report.checked.end(), {"context-starvation", "starvation-risk"});
+    cover(Coverage::kChecked, "");
     const bool work_given = given_draws_ == report.counts.draws;
-    if (auto finding = wordVerdict(capture, settings_, work_given, report)) {
+    const Rule& rule = starvation.verdict == Verdict::kStarved ? kStarvation : kStarvationRisk;
+    auto finding = wordVerdict(capture, settings_, work_given, rule, report);
+    if (trace != nullptr) {
+      report.starvation->explanation +=
+          " The trace passes both context checks, but reading graphics traces is unconfirmed on real data.";
+    }
+    if (finding) {
       finding->events = lastIsWorst() ? stalls_ : worst_stalls_;
       if (finding->events.empty()) {
         finding->events = {report.frames[worst].first_event};

@@ -130,7 +130,7 @@ std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t hea
 }
 
 std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& settings, bool work_given,
-                                   Report& report) {
+                                   const Rule& rule, Report& report) {
   const VerdictFacts facts{capture, settings, report, work_given};
   Starvation& starvation = *report.starvation;
   if (starvation.verdict == Verdict::kOk) {
@@ -139,10 +139,8 @@ std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& 
   }
   const bool starved = starvation.verdict == Verdict::kStarved;
   (starved ? wordStarved : wordAtRisk)(facts, starvation);
-  return Finding{.id = starved ? "context-starvation" : "starvation-risk",
-                 .severity = starved ? Severity::kError : Severity::kWarning,
+  return Finding{.rule = &rule,
                  .basis = Basis::kModelled,
-                 .title = starved ? "Context starvation" : "Risk of context starvation",
                  .message = fmt::format("{}. {}", starvation.headline, starvation.explanation),
                  .remedy = describeRemedy(facts)};
 }

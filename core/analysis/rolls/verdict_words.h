@@ -6,10 +6,12 @@
 
 namespace rollscope {
 
-// Writes the headline and explanation of `report.starvation`, and returns the finding that it calls
-// for, if any. `work_given` says that a listing gave every draw's cycles.
+inline constexpr std::string_view kNeedsContextState = "context state, which `record --virtual GPU` gives";
+
+// Writes the headline and explanation of `report.starvation`, and returns the finding of `rule` unless
+// rolls are harmless. `work_given` says that a listing gave every draw's cycles.
 std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& settings, bool work_given,
-                                   Report& report);
+                                   const Rule& rule, Report& report);
 
 // "12.5 µs", or "0 ns to 12.5 µs" where the two runs differ.
 std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t heavy_cycles);

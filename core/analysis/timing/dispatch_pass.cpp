@@ -1,10 +1,16 @@
 #include <fmt/format.h>
 
-#include "core/analysis/timing/passes.h"
+#include "core/analysis/passes.h"
 #include "core/analysis/timing/submit_rows.h"
 
 namespace rollscope::compute {
 namespace {
+
+constexpr std::string_view kNeedsSubmits = "the submissions, which `record` gives";
+constexpr Rule kLoneDispatches{"submit-per-dispatch", "Each dispatch has a submission of its own", Severity::kWarning,
+                               kNeedsSubmits};
+constexpr Rule kTinyDispatches{"tiny-dispatches", "Many tiny dispatches wait on barriers", Severity::kInfo,
+                               kNeedsSubmits};
 
 // A frame needs this many before the waste is worth a finding.
 constexpr std::uint64_t kLeastLoneDispatches = 20;
@@ -98,6 +104,8 @@ std::string meanGpuTime(const Waste& waste) {
 
 class DispatchPass : public Pass {
  public:
+  std::vector<const Rule*> rules() const override { return {&kLoneDispatches, &kTinyDispatches}; }
+
   void add(const Capture& capture, const Block& block) override {
     saw_submits_ |= !block.submits.empty();
     forEachSubmit(block, [&](const rscap::Submit& submit, std::size_t first, std::size_t end) {
@@ -122,7 +130,8 @@ class DispatchPass : public Pass {
 
   void finish(const Capture& capture, Report& report) const override {
     if (saw_submits_) {
-      report.checked.insert(report.checked.end(), {"submit-per-dispatch", "tiny-dispatches"});
+      report.setCoverage(kLoneDispatches, Coverage::kChecked);
+      report.setCoverage(kTinyDispatches, Coverage::kChecked);
     }
     if (lone_.frames() > 0) {
       report.findings.push_back(loneFinding(capture));
@@ -153,8 +162,7 @@ class DispatchPass : public Pass {
       message += fmt::format(" The submit calls alone took {} of CPU time (measured).",
                              formatNs(static_cast<std::int64_t>(waste.submit_ns)));
     }
-    return {.id = "submit-per-dispatch",
-            .title = "Each dispatch has a submission of its own",
+    return {.rule = &kLoneDispatches,
             .message = std::move(message),
             .remedy = std::string("Record the dispatches into one command buffer, with a barrier between those that "
                                   "depend on each other, and submit once. ") +
@@ -165,10 +173,8 @@ class DispatchPass : public Pass {
 
   Finding tinyFinding(const Capture& capture) const {
     const Waste& waste = tiny_.worst();
-    return {.id = "tiny-dispatches",
-            .severity = Severity::kInfo,
+    return {.rule = &kTinyDispatches,
             .basis = waste.timed > 0 ? Basis::kMeasured : Basis::kExact,
-            .title = "Many tiny dispatches wait on barriers",
             .message = fmt::format("{} tiny dispatches {} each run alone between barriers{}, so the GPU drains and "
                                    "refills for very little work.{}",
                                    formatCount(waste.dispatches), tiny_.where(), startingWith(capture, waste),
@@ -186,6 +192,8 @@ class DispatchPass : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeDispatchPass() { return std::make_unique<DispatchPass>(); }
-
 }  // namespace rollscope::compute
+
+std::unique_ptr<rollscope::Pass> rollscope::makeDispatchPass(const ModelSettings& /*settings*/) {
+  return std::make_unique<compute::DispatchPass>();
+}

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/model/block.h"
+#include "core/model/event_times.h"
 
 namespace rollscope::compute {
 
@@ -19,19 +19,10 @@ void forEachSubmit(const Block& block, Visit visit) {
   }
 }
 
-// Whether a start and an end are both known, and near enough to zero for sums of them not to overflow.
-inline bool isSpan(std::int64_t start_ns, std::int64_t end_ns) {
-  constexpr std::int64_t kLatestNs = std::int64_t{1} << 60;
-  constexpr std::int64_t kLongestNs = std::int64_t{1} << 42;  // over an hour
-  return start_ns > 0 && end_ns >= start_ns && end_ns < kLatestNs && end_ns - start_ns < kLongestNs;
-}
-
-// An event's measured duration, if it has one.
+// How long a GPU timed the event to take, if it did.
 inline std::optional<std::int64_t> durationNs(const Block& block, std::size_t row) {
-  const std::int64_t start_ns = valueAt(block.events.start_ns, row);
-  const std::int64_t duration_ns = valueAt(block.events.duration_ns, row);
-  const auto end_ns = static_cast<std::int64_t>(static_cast<std::uint64_t>(start_ns) + duration_ns);
-  return block.isTimed(row) && isSpan(start_ns, end_ns) ? std::optional(duration_ns) : std::nullopt;
+  const EventTimes times = eventTimes(block, nullptr, row);
+  return times.duration ? std::optional(times.duration->count) : std::nullopt;
 }
 
 }  // namespace rollscope::compute

@@ -1,27 +1,20 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "core/analysis/timing/passes.h"
+#include "core/analysis/passes.h"
 #include "core/analysis/timing/submit_rows.h"
 
 namespace rollscope::compute {
 namespace {
-
-constexpr std::size_t kMaxPipelinesListed = 10;
 
 struct PipelineTime {
   PipelineId id = 0;
   std::int64_t events = 0;
   double total_ns = 0;
   bool shared = false;
+  std::string name;
 };
-
-// The same time for programs and for people.
-void addTime(Fact::Group& group, const char* key, const char* label, double ns) {
-  const auto whole_ns = static_cast<std::int64_t>(std::min(ns, 9e18));
-  group.push_back({key, "", whole_ns});
-  group.push_back({"", label, formatNs(whole_ns)});
-}
 
 class TimingPass : public Pass {
  public:
@@ -39,7 +32,10 @@ class TimingPass : public Pass {
       if (duration_ns && block.events.kind[row] != EventKind::kBarrier) {
         const PipelineId id = valueAt(block.events.pipeline, row);
         PipelineTime& time = pipelines_.at(id);
-        time = {id, time.events + 1, time.total_ns + *duration_ns, time.shared || block.has(row, rscap::kSharedTime)};
+        time.id = id;
+        ++time.events;
+        time.total_ns += *duration_ns;
+        time.shared |= eventTimes(block, nullptr, row).basis == Basis::kShared;
       }
     }
     bad_stamps_ += std::count_if(block.events.flags.begin(), block.events.flags.end(),
@@ -56,7 +52,8 @@ class TimingPass : public Pass {
     if (busy_until_ns_.empty()) {
       timing.push_back({"gpu_busy_ns", "Queues busy"});
     } else {
-      addTime(timing, "gpu_busy_ns", "Queues busy", busy_ns_);
+      timing.push_back(
+          {"gpu_busy_ns", "Queues busy", static_cast<std::int64_t>(std::min(busy_ns_, 9e18)), Unit::kDuration});
     }
     timing.push_back({"bad_stamps", bad_stamps_ > 0 ? "Events left out for bad timestamps" : "", bad_stamps_});
     timing.push_back({"pipelines", "Time by pipeline", listPipelines(capture)});
@@ -64,20 +61,25 @@ class TimingPass : public Pass {
   }
 
  private:
-  Fact::List listPipelines(const Capture& capture) const {
+  Table listPipelines(const Capture& capture) const {
     std::vector<PipelineTime> times;
     std::copy_if(pipelines_.begin(), pipelines_.end(), std::back_inserter(times),
                  [](const auto& time) { return time.events > 0; });
     std::stable_sort(times.begin(), times.end(), [](const auto& a, const auto& b) { return a.total_ns > b.total_ns; });
-    Fact::List list;
-    for (const PipelineTime& time : std::span(times).first(std::min(times.size(), kMaxPipelinesListed))) {
-      Fact::Group entry{{"name", "Name", capture.names.pipelineName(time.id)}, {"events", "events", time.events}};
-      addTime(entry, "total_ns", "total", time.total_ns);
-      addTime(entry, "mean_ns", "mean", time.total_ns / time.events);
-      entry.push_back({"shared", time.shared ? "timed together with other work" : "", time.shared});
-      list.push_back({.value = std::move(entry)});
+    for (PipelineTime& time : times) {
+      time.name = capture.names.pipelineName(time.id);
     }
-    return list;
+    Table table = tableOf<PipelineTime>(
+        std::move(times),
+        {{{"name", "Pipeline"}, &PipelineTime::name},
+         {{"events", "Events", Unit::kCount}, &PipelineTime::events},
+         {{"total_ns", "Total", Unit::kDuration, "", Basis::kMeasured}, &PipelineTime::total_ns},
+         {{"mean_ns", "Mean", Unit::kDuration},
+          [](const auto& time) { return std::floor(time.total_ns / time.events); }},
+         {{"shared", "Shared", Unit::kFlag, "Some of its events were timed together with other work."},
+          &PipelineTime::shared}});
+    table.id = "pipeline-times";
+    return table;
   }
 
   std::map<rscap::QueueId, std::int64_t> busy_until_ns_;
@@ -88,6 +90,8 @@ class TimingPass : public Pass {
 
 }  // namespace
 
-std::unique_ptr<Pass> makeTimingPass() { return std::make_unique<TimingPass>(); }
-
 }  // namespace rollscope::compute
+
+std::unique_ptr<rollscope::Pass> rollscope::makeTimingPass(const ModelSettings& /*settings*/) {
+  return std::make_unique<compute::TimingPass>();
+}

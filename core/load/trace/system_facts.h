@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capture_format/rgp/profile.h"
-#include "core/model/finding.h"
+#include "core/model/rule.h"
 
 namespace rollscope::trace {
 

@@ -13,9 +13,10 @@ std::string rollingDraws(int pairs) {
 }
 
 Report timedRun(std::int64_t ns, bool wrong) {
-  Report report{.frames = {{.measured_ns = ns}}, .checked = {"wrong-result"}};
+  const Rule* const rule = findRule("wrong-result");
+  Report report{.frames = {{.measured_ns = ns}}, .rules = {{rule, Coverage::kChecked}}};
   if (wrong) {
-    report.findings.push_back({.id = "wrong-result"});
+    report.findings.push_back({rule});
   }
   return report;
 }
@@ -59,7 +60,8 @@ TEST(Budget, NeverPassesOnAnIncompleteCaptureOrAnUnknownCount) {
   const Capture cut = loadContents(rollingDraws(1) + "oops");
   EXPECT_EQ(checkBudget({.max_rolls = 99}, cut, analyze(cut)).undecided.size(), 1U);
   EXPECT_TRUE(checkBudget({}, cut, analyze(cut)).undecided.empty());
-  EXPECT_EQ(checkBudget({.max_rolls = 99, .fail_on = {"context-starvation", "wrong-result"}}, {}, timedRun(1, false))
+  EXPECT_EQ(checkBudget({.max_rolls = 99, .fail_on = {findRule("context-starvation"), findRule("wrong-result")}}, {},
+                        timedRun(1, false))
                 .undecided.size(),
             2U);
 }

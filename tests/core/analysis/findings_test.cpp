@@ -17,7 +17,7 @@ Report sampleReport(const std::string& name) {
 TEST(Findings, TheStarvedExampleWarnsWithTheTimeAtStake) {
   const Report report = sampleReport("example-starved.gfx9.txt");
   ASSERT_EQ(report.findings.size(), 1U);
-  EXPECT_EQ(report.findings[0].id, "context-starvation");
+  EXPECT_EQ(report.findings[0].rule->id, "context-starvation");
   EXPECT_THAT(report.findings[0].message, HasSubstr("122 µs"));
   EXPECT_THAT(report.findings[0].remedy, HasSubstr("cull mode"));
 }

@@ -2,14 +2,14 @@
 
 #include <gmock/gmock.h>
 
-#include <map>
-#include <protozero/pbf_reader.hpp>
 #include <set>
 
 #include "capture_format/rscap/table_builder.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
 #include "tests/support/captures.h"
+#include "tests/support/read_back.h"
+#include "tests/support/tables.h"
 
 namespace rollscope::test {
 namespace {
@@ -43,18 +43,16 @@ Capture labelledCapture(std::string_view label) {
 }
 
 TEST(Csv, EventsHaveIntegerTimesAndLeaveUnknownsEmpty) {
-  EXPECT_EQ(exported(writeEventsCsv, loadContents(kTwoDraws)),
+  EXPECT_EQ(csvOf("events", loadContents(kTwoDraws)),
             "index,frame,kind,name,label,context,start_ns,end_ns,stall_ns,basis,run,pipeline,rolled,redundant,size_x,"
-            "size_y,size_z\n"
-            "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,\n"
-            "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,\n"
-            "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,\n");
+            "size_y,size_z,duration_ns,cause,size\n"
+            "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,,1000,,\n"
+            "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,,100,write mask and multisampling,6\n"
+            "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,,2266,,\n");
 }
 
 TEST(Csv, RollsHaveARowPerRegister) {
-  std::string out;
-  writeRollsCsv(loadContents(kTwoDraws), [&](std::string_view text) { out += text; });
-  EXPECT_EQ(out,
+  EXPECT_EQ(csvOf("rolls", loadContents(kTwoDraws)),
             "event,redundant,register,before,after,changed\n1,0,CB_TARGET_MASK,,0x00000003,1\n1,0,DB_EQAA,0x00000001,"
             "0x00000002,1\n");
 }
@@ -63,7 +61,7 @@ TEST(Labels, CannotSteerATerminalOrTurnTheTextAround) {
   // NOLINTNEXTLINE(misc-misleading-bidirectional)
   const Capture capture = labelledCapture("\a=a\xC2\x9Bz\xE2\x80\xAEy\xE2\x81\xA6µ…");
   const Report report = analyze(capture);
-  EXPECT_THAT(exported(writeEventsCsv, capture), HasSubstr(",\"' =a z y µ…\","));
+  EXPECT_THAT(csvOf("events", capture), HasSubstr(",\"' =a z y µ…\","));
   EXPECT_THAT(exported(writeHtml, capture), HasSubstr(" =a z y µ…"));
   EXPECT_THAT(pageText(reportPage(capture, report), false), HasSubstr(" =a z y µ…"));
   EXPECT_THAT(reportJson(capture, report), testing::AllOf(HasSubstr(R"(\u0007=a\u009bz)"), HasSubstr("µ…")));
@@ -86,7 +84,7 @@ TEST(Html, NamesNoFolders) {
 
 TEST(Labels, StayTextEverywhere) {
   const Capture capture = labelledCapture("=1+1,\"<script>x</script>\"\n\x1B[31m&");
-  EXPECT_THAT(exported(writeEventsCsv, capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n [31m&\","));
+  EXPECT_THAT(csvOf("events", capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n [31m&\","));
   const std::string html = exported(writeHtml, capture);
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html, HasSubstr("<td>=1+1,&#34;&#60;script&#62;x"));
@@ -104,43 +102,11 @@ TEST(Html, HoldsTheFindingAndAPictureAndNeedsNothingElse) {
 
 using Intervals = std::multiset<std::pair<std::int64_t, std::int64_t>>;
 
-// Reads slices back as Perfetto does: an end closes the track's latest begin.
 Intervals slicesNamed(const std::string& trace, const std::string& wanted) {
-  struct Event {
-    int type = 0;
-    std::string name;
-  };
-  std::map<std::uint64_t, std::multimap<std::int64_t, Event>> tracks;
-  for (protozero::pbf_reader packets(trace); packets.next(1);) {
-    std::int64_t time = 0;
-    std::uint64_t track = 0;
-    Event event;
-    for (auto packet = packets.get_message(); packet.next();) {
-      if (packet.tag() == 8) {
-        time = packet.get_int64();
-      } else if (packet.tag() != 11) {
-        packet.skip();
-      } else {
-        const auto fields = packet.get_message();
-        auto type = fields, uuid = fields, name = fields;
-        event = {type.next(9) ? type.get_enum() : 0, name.next(23) ? name.get_string() : ""};
-        track = uuid.next(11) ? uuid.get_uint64() : 0;
-      }
-    }
-    tracks[track].emplace(time, event);
-  }
   Intervals found;
-  for (const auto& [track, events] : tracks) {
-    std::vector<std::pair<std::int64_t, std::string>> open;
-    for (const auto& [time, event] : events) {
-      if (event.type == 1) {
-        open.emplace_back(time, event.name);
-      } else if (event.type == 2) {
-        if (open.at(open.size() - 1).second == wanted) {
-          found.emplace(open.back().first, time);
-        }
-        open.pop_back();
-      }
+  for (const PerfettoSlice& slice : perfettoSlices(trace)) {
+    if (slice.name == wanted) {
+      found.emplace(slice.start_ns, slice.end_ns);
     }
   }
   return found;

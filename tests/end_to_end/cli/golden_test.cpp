@@ -9,6 +9,7 @@
 
 #include "tests/support/command.h"
 #include "tests/support/files.h"
+#include "tests/support/read_back.h"
 
 namespace rollscope::test {
 namespace {
@@ -17,26 +18,14 @@ using Golden = nlohmann::ordered_json;
 
 // A CSV file is too long to keep, so each column is kept as its name and a hash of its cells.
 Golden digestOfCsv(std::string_view csv) {
-  std::vector<std::string> names(1);
-  std::vector<std::string> columns;
-  std::size_t column = 0;
-  std::size_t lines = 0;
-  bool quoted = false;
-  for (const char c : csv) {
-    quoted ^= c == '"';
-    names.resize(std::max(names.size(), column + 1));
-    columns.resize(names.size());
-    (lines == 0 ? names : columns)[column] += c == '\n' ? ',' : c;
-    column += !quoted && c == ',' ? 1 : 0;
-    if (!quoted && c == '\n') {
-      column = 0;
-      ++lines;
+  const auto rows = csvRows(csv);
+  Golden digest = {{"lines", rows.size()}};
+  for (std::size_t at = 0; at < rows[0].size(); ++at) {
+    std::string cells;
+    for (std::size_t row = 1; row < rows.size(); ++row) {
+      cells += rows[row].at(at) + ',';
     }
-  }
-  Golden digest = {{"lines", lines}};
-  for (std::size_t at = 0; at < columns.size(); ++at) {
-    digest[fmt::format("{} {}", at, names[at].substr(0, names[at].size() - 1))] =
-        fmt::format("{:08x}", XXH32(columns[at].data(), columns[at].size(), 0));
+    digest[fmt::format("{} {}", at, rows[0][at])] = fmt::format("{:08x}", XXH32(cells.data(), cells.size(), 0));
   }
   return digest;
 }

@@ -129,7 +129,7 @@ void ComparePane::showDiff(const Diff& diff) {
   outcome_->setText(toQString(diff.summary));
   setTone(outcome_, kTones[static_cast<std::size_t>(diff.outcome)]);
   detail_->setText(findingChanges(diff).isEmpty() ? "The findings are the same." : findingChanges(diff));
-  tables_ = diffTables(diff, 1000);
+  tables_ = diffTables(diff);
   fillTable();
 }
 
@@ -141,10 +141,10 @@ void ComparePane::fillTable() {
     }
     return list;
   };
-  const Section& section = tables_.at(topic_->current());
+  const TableText section = tableText(tables_.at(topic_->current()));
   table_->clear();
-  table_->setColumnCount(static_cast<int>(section.columns.size()));
-  table_->setHeaderLabels(cells(section.columns));
+  table_->setColumnCount(static_cast<int>(section.header.size()));
+  table_->setHeaderLabels(cells(section.header));
   QList<QTreeWidgetItem*> items{table_->headerItem()};
   for (const auto& row : section.rows) {
     items << new QTreeWidgetItem(table_, cells(row));

@@ -36,7 +36,7 @@ class ComparePane : public Pane {
   SegmentedControl* topic_;
   QTreeWidget* table_;
   TimelinePair* pair_;
-  std::array<Section, 4> tables_;
+  std::vector<Table> tables_ = diffTables({});
   Job job_;
 };
 

@@ -3,8 +3,8 @@
 #include <QBoxLayout>
 
 #include "core/analysis/rolls/verdict_words.h"
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 #include "ui/panes/compare/timeline_pair.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"

@@ -6,8 +6,8 @@
 #include <QScopedValueRollback>
 #include <cmath>
 
+#include "core/model/terms.h"
 #include "ui/document/save_file.h"
-#include "ui/document/terms.h"
 
 namespace rollscope::ui {
 namespace {

@@ -3,8 +3,8 @@
 #include <QPushButton>
 
 #include "core/analysis/rolls/draw_state.h"
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/widgets/widgets.h"
 
@@ -216,9 +216,9 @@ QWidget* makeCaptureCard(const Document& document) {
   });
   addFact(*grid, "Counts", counts.join("  ·  "));
   QStringList absent;
-  for (const std::string& id : document.report().checked) {
-    if (document.report().find(id) == nullptr) {
-      absent << toQString(id);
+  for (const RuleStatus& status : document.report().rules) {
+    if (status.coverage == Coverage::kChecked && document.report().find(status.rule->id) == nullptr) {
+      absent << toQString(status.rule->title);
     }
   }
   addFact(*grid, "Looked for, not found", absent.join("  ·  "));

@@ -26,12 +26,12 @@ QPushButton* makeFindingButton(Document& document, const Finding& finding, Butto
     document.select({.event = event, .finding = index});
     document.showPane();
   });
-  button->setAccessibleName("Show " + toQString(finding.id));
+  button->setAccessibleName("Show " + toQString(finding.rule->id));
   return button;
 }
 
 QLabel* makeIdBadge(const Finding& finding) {
-  QLabel* badge = makeBadge(toQString(finding.id), toneOf(finding.severity));
+  QLabel* badge = makeBadge(toQString(finding.rule->id), toneOf(finding.rule->severity));
   badge->setToolTip("The name of this finding in reports, and for --fail-on");
   return badge;
 }
@@ -64,7 +64,7 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   auto* grid = new QGridLayout;
   grid->setHorizontalSpacing(10);
   grid->setVerticalSpacing(2);
-  grid->addWidget(new ToneIcon(toneOf(finding.severity), 18), 0, 0);
+  grid->addWidget(new ToneIcon(toneOf(finding.rule->severity), 18), 0, 0);
   grid->addLayout(head, 0, 1);
   grid->addLayout(text, 1, 1);
   return grid;
@@ -82,7 +82,7 @@ BannerText bannerText(const Report& report, const Finding* finding) {
             reportText(report.starvation->explanation)};
   }
   if (finding != nullptr) {
-    return {toneOf(finding->severity), toQString(finding->title), toQString(finding->message)};
+    return {toneOf(finding->rule->severity), toQString(finding->title), toQString(finding->message)};
   }
   if (report.contexts) {
     return {Tone::kWarning, "No verdict on context rolls", reportText(report.no_verdict_reason)};

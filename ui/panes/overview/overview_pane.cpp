@@ -5,8 +5,8 @@
 #include <QScrollArea>
 #include <QScrollBar>
 
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/panes/overview/overview_charts.h"
 #include "ui/widgets/chart_view.h"

@@ -5,8 +5,8 @@
 #include <QKeyEvent>
 #include <QToolButton>
 
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/legend.h"
 #include "ui/widgets/timeline/zoom_buttons.h"

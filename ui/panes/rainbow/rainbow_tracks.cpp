@@ -1,7 +1,7 @@
 #include "ui/panes/rainbow/rainbow_tracks.h"
 
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 #include "ui/panes/rainbow/context_track.h"
 #include "ui/widgets/timeline/counter_track.h"
 

@@ -1,7 +1,7 @@
 #include "ui/panes/rolls/roll_table_model.h"
 
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
-#include "ui/document/terms.h"
 
 namespace rollscope::ui {
 namespace {

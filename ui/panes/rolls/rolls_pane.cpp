@@ -6,9 +6,9 @@
 #include <QSplitter>
 #include <QTableView>
 
+#include "core/model/terms.h"
 #include "ui/document/event_text.h"
 #include "ui/document/table_actions.h"
-#include "ui/document/terms.h"
 #include "ui/panes/rolls/cause_tree.h"
 #include "ui/panes/rolls/roll_table_model.h"
 #include "ui/widgets/widgets.h"

@@ -1,10 +1,10 @@
-#include "core/analysis/kernels/race_pass.h"
-
 #include <gmock/gmock.h>
 
 #include <random>
 
 #include "capture_format/rscap/hazards_codec.h"
+#include "core/analysis/passes.h"
+#include "tests/support/tables.h"
 
 // Lavapipe has one queue, so the order between queues is tested here, on records made by hand.
 namespace rollscope::races {
@@ -69,7 +69,7 @@ Report reportOn(std::vector<hazards::Execution> executions, std::vector<std::siz
     }
   }
   const Capture capture;
-  const auto pass = makeRacePass();
+  const auto pass = makeRacePass({});
   for (std::size_t event = 0; event < arrival.size(); ++event) {
     const auto stored =
         hazards::decodeExecution(hazards::encodeExecution(executions[arrival[event]])).map([](const auto& sound) {
@@ -184,7 +184,7 @@ TEST(RaceBudgets, DoNotPassOnBuffersThatWereNotFollowed) {
     execution.checks = {{}};
     execution.commands.shaders[0].summary.traits = traits;
     execution.commands.shaders[0].summary.buffers[0].chosen_at_run_time = chosen_at_run_time;
-    return reportOn({execution}).checked;
+    return test::checkedRules(reportOn({execution}));
   };
   EXPECT_EQ(checked(spirv::kUsesSharedMemory | spirv::kUsesStorageImages).size(), 3U);
   EXPECT_THAT(checked(spirv::kUsesDeviceAddresses), IsEmpty());
@@ -196,13 +196,13 @@ TEST(RaceBudgets, DoNotPassOnBuffersThatWereNotFollowed) {
 
 TEST(RaceBudgets, PassOnlyOnWhatWasChecked) {
   hazards::Execution execution = writing(1);
-  EXPECT_THAT(reportOn({execution}).checked, ElementsAre("missing-barrier", "possible-race"));
+  EXPECT_THAT(test::checkedRules(reportOn({execution})), ElementsAre("missing-barrier", "possible-race"));
   execution.checks = {{}};
-  EXPECT_THAT(reportOn({execution}).checked, Contains("workgroup-race"));
+  EXPECT_THAT(test::checkedRules(reportOn({execution})), Contains("workgroup-race"));
   execution.checks[0].unchecked_reason = "it is too large";
-  EXPECT_THAT(reportOn({execution}).checked, Not(Contains("workgroup-race")));
+  EXPECT_THAT(test::checkedRules(reportOn({execution})), Not(Contains("workgroup-race")));
   execution.commands.dispatches[0].ranges[0].buffer = 7;
-  EXPECT_THAT(reportOn({execution}).checked, IsEmpty());
+  EXPECT_THAT(test::checkedRules(reportOn({execution})), IsEmpty());
 }
 
 }  // namespace

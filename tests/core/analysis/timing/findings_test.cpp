@@ -2,6 +2,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/measured_frames.h"
+#include "tests/support/tables.h"
 
 namespace rollscope::test {
 namespace {
@@ -65,10 +66,10 @@ TEST(WrongResult, NotANumberFails) {
 }
 
 TEST(WrongResult, IsUnknownWithoutChecks) {
-  EXPECT_THAT(analyze(MeasuredFrames{{"Sa"}}.load()).checked, testing::Not(Contains("wrong-result")));
+  EXPECT_THAT(test::checkedRules(analyze(MeasuredFrames{{"Sa"}}.load())), testing::Not(Contains("wrong-result")));
   const Report passed =
       analyze(MeasuredFrames{.scripts = {"Sa"}, .extensions = {{attached(ResultCheck{"sum", 0, 1})}}}.load());
-  EXPECT_THAT(passed.checked, Contains("wrong-result"));
+  EXPECT_THAT(test::checkedRules(passed), Contains("wrong-result"));
   EXPECT_EQ(passed.find("wrong-result"), nullptr);
 }
 
@@ -83,7 +84,7 @@ TEST(BundledWaveCaptures, TellTheStoryOfTheDocs) {
     const Capture capture = loadCapture(sourcePath("resources/samples/wave-" + variant + ".rscap")).value();
     std::vector<std::string> found;
     for (const Finding& finding : analyze(capture).findings) {
-      found.push_back(finding.id);
+      found.emplace_back(finding.rule->id);
     }
     EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected)) << variant;
     EXPECT_EQ(compute::annotationsOf(capture, 9).charts.size(), 2) << variant;
@@ -94,8 +95,8 @@ TEST(TimingSection, KeepsBadStampsOutOfTotals) {
   const Report report = analyze(MeasuredFrames{{"Sa!a"}}.load());
   const auto& timing = std::get<Fact::Group>(factAt(report.sections, "timing").value);
   EXPECT_EQ(std::get<std::int64_t>(factAt(timing, "bad_stamps").value), 1);
-  const auto& pipeline = std::get<Fact::Group>(std::get<Fact::List>(factAt(timing, "pipelines").value).at(0).value);
-  EXPECT_EQ(std::get<std::int64_t>(factAt(pipeline, "total_ns").value), 6000);
+  const auto& pipelines = std::get<Table>(factAt(timing, "pipelines").value);
+  EXPECT_EQ(pipelines.cell(0, pipelines.columnOf("total_ns").value()).number(), 6000);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "core/analysis/analyzer.h"
-#include "core/output/waves_csv.h"
 #include "tests/core/load/trace/loading.h"
 #include "tests/support/captures.h"
+#include "tests/support/tables.h"
 #include "tests/support/trace/expected.h"
 #include "tests/support/trace/stream_builder.h"
 #include "tests/support/trace/synthetic_frame.h"
@@ -19,11 +19,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string wavesCsv(const Capture& capture) {
-  std::string csv;
-  trace::writeWavesCsv(*capture.trace, [&](std::string_view piece) { csv += piece; });
-  return csv;
-}
+std::string wavesCsv(const Capture& capture) { return test::csvOf("waves", capture); }
 
 std::string oneKernel(std::uint32_t command, std::uint64_t origin) {
   test::StreamBuilder stream(sqtt::Generation::kGfx12);

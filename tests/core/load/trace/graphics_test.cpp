@@ -7,6 +7,7 @@
 #include "core/output/text_page.h"
 #include "tests/core/load/trace/loading.h"
 #include "tests/support/files.h"
+#include "tests/support/tables.h"
 #include "tests/support/trace/stream_builder.h"
 #include "tests/support/trace/synthetic_frame.h"
 
@@ -42,7 +43,7 @@ class SyntheticGraphics : public testing::TestWithParam<std::tuple<Container, sq
     EXPECT_FALSE(report.starvation);
     EXPECT_THAT(report.no_verdict_reason, HasSubstr(reason));
     EXPECT_EQ(report.find("context-starvation"), nullptr);
-    EXPECT_THAT(report.checked, testing::Not(testing::Contains("context-starvation")));
+    EXPECT_THAT(test::checkedRules(report), testing::Not(testing::Contains("context-starvation")));
     EXPECT_THAT(pageText(reportPage(capture, report), false), HasSubstr("The verdict is withheld"));
     const std::string json = reportJson(capture, report);
     EXPECT_THAT(json, HasSubstr(R"("starvation":null,"no_verdict_reason":"The verdict is withheld)"));

@@ -1,7 +1,7 @@
-// Each term of the trade is explained once, here, for tooltips and the glossary.
+// Each term of the trade is explained once, here, for column help, tooltips and the glossary.
 #pragma once
 
-namespace rollscope::ui::terms {
+namespace rollscope::terms {
 
 inline constexpr const char* kContext =
     "One copy of the GPU's drawing state. The hardware has a few, so that draws with different state can be in "
@@ -27,9 +27,10 @@ inline constexpr const char* kHeavyRun =
 inline constexpr const char* kExact = "Read from the command stream that the driver built.";
 inline constexpr const char* kMeasured = "Timed or counted by a GPU.";
 inline constexpr const char* kModelled = "Computed by the stall model, which has not been calibrated on a Radeon.";
+inline constexpr const char* kShared = "An even share of a span that a GPU timed for several events together.";
 inline constexpr const char* kInvolved = "Rolls in which this state was written.";
 inline constexpr const char* kRedundant = "Rolls in which this state was written with the value that it already had.";
 inline constexpr const char* kWhollyRedundant = "Rolls in which this state was written and nothing at all changed.";
 inline constexpr const char* kSoleCause = "Rolls in which this state changed and no other did.";
 
-}  // namespace rollscope::ui::terms
+}  // namespace rollscope::terms

@@ -1,0 +1,259 @@
+#include "core/analysis/table_query.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "capture_format/support/text.h"
+
+namespace rollscope {
+namespace {
+
+// What some rows come to in one column.
+struct ColumnTotal {
+  std::optional<double> sum;
+  std::string texts;
+  std::string last;
+
+  void add(const Cell& cell) {
+    if (const auto number = cell.number()) {
+      sum = sum.value_or(0) + *number;
+    } else if (cell.hasValue() && cell.text() != last) {
+      last = cell.text();
+      texts += texts.find(last) != std::string::npos ? "" : (texts.empty() ? "" : ", ") + last;
+    }
+  }
+
+  Cell cell(const Column& column) const {
+    if (column.total == Column::Total::kNone) {
+      return Cell::Inapplicable();
+    }
+    return texts.empty() ? Cell(sum).as(column.unit == Unit::kFlag ? Unit::kCount : column.unit) : Cell(texts);
+  }
+};
+
+struct RowGroup {
+  std::string name;
+  std::size_t first_row = 0;
+  std::size_t rows = 0;
+  std::vector<ColumnTotal> totals;
+
+  void add(const Table& table, std::span<const std::size_t> totalled, std::size_t row) {
+    first_row = rows++ == 0 ? row : first_row;
+    totals.resize(table.columns.size());
+    for (const std::size_t column : totalled) {
+      totals[column].add(table.cell(row, column));
+    }
+  }
+
+  // The two columns that grouping adds lie past `totals`.
+  Cell cell(const std::vector<Column>& columns, std::size_t column) const {
+    if (column < totals.size()) {
+      return totals[column].cell(columns[column]);
+    }
+    return column == totals.size() ? Cell(name) : Cell(rows);
+  }
+};
+
+std::vector<std::size_t> totalledColumns(const Table& table) {
+  std::vector<std::size_t> totalled;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (table.columns[column].total != Column::Total::kNone) {
+      totalled.push_back(column);
+    }
+  }
+  return totalled;
+}
+
+std::string nameOfGroup(const Column& column, const Cell& cell) {
+  if (!cell.hasValue() || (!cell.number() && cell.text().empty())) {
+    return "(no " + std::string(filterName(column)) + ")";
+  }
+  return (cell.number() ? column.title + ' ' : "") + cellText(column, cell);
+}
+
+// Adds the groups' rows to `table` and to `rows`.
+void groupRows(Table& table, std::size_t by, std::vector<std::size_t>& rows) {
+  const auto groups = std::make_shared<std::vector<RowGroup>>();
+  const auto group_of = std::make_shared<std::vector<std::uint32_t>>(table.rows);
+  const std::vector<std::size_t> totalled = totalledColumns(table);
+  std::map<std::string, std::uint32_t, std::less<>> by_text;
+  std::map<std::optional<double>, std::uint32_t> by_number;
+  for (const std::size_t row : rows) {
+    const Cell cell = table.cell(row, by);
+    const auto next = static_cast<std::uint32_t>(groups->size());
+    std::uint32_t index = 0;
+    if (cell.text().empty()) {
+      index = by_number.try_emplace(cell.number(), next).first->second;
+    } else {
+      const auto found = by_text.find(cell.text());
+      index = (found != by_text.end() ? found : by_text.emplace(cell.text(), next).first)->second;
+    }
+    if (index == next) {
+      groups->push_back({nameOfGroup(table.columns[by], cell)});
+    }
+    (*groups)[index].add(table, totalled, row);
+    (*group_of)[row] = index;
+  }
+  const std::size_t leaves = table.rows;
+  for (std::size_t index = 0; index < groups->size(); ++index) {
+    rows.push_back(leaves + index);
+  }
+  table.cell = [groups, leaves, columns = table.columns, cell = std::move(table.cell)](std::size_t row,
+                                                                                       std::size_t column) {
+    if (row >= leaves) {
+      return (*groups)[row - leaves].cell(columns, column);
+    }
+    return column < columns.size() ? cell(row, column) : Cell(Cell::Inapplicable());
+  };
+  if (table.event) {
+    table.event = [groups, leaves, event = std::move(table.event)](std::size_t row) {
+      return event(row < leaves ? row : (*groups)[row - leaves].first_row);
+    };
+  }
+  table.parent = [group_of, leaves](std::size_t row) {
+    return row < leaves ? std::optional(leaves + (*group_of)[row]) : std::nullopt;
+  };
+  table.rows += groups->size();
+  table.columns.insert(table.columns.end(), {{"group", "Group"}, {"rows", "Count", Unit::kCount}});
+  table.order.insert(table.order.begin(), {"group", "rows"});
+}
+
+// Adds the rows above those in `rows`.
+void addAncestors(const Table& table, std::vector<std::size_t>& rows) {
+  std::vector<bool> kept(table.rows);
+  for (const std::size_t row : rows) {
+    kept[row] = true;
+  }
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (const auto parent = table.parent(rows[at]); parent && !kept[*parent]) {
+      kept[*parent] = true;
+      rows.push_back(*parent);
+    }
+  }
+  std::sort(rows.begin(), rows.end());
+}
+
+void sortRows(const Table& table, std::size_t by, bool descending, std::vector<std::size_t>& rows) {
+  constexpr double kLast = std::numeric_limits<double>::infinity();
+  // A text's key is its number in `texts` at first, and then its place in the alphabet.
+  std::map<std::string, std::size_t, std::less<>> texts;
+  std::vector<std::pair<double, std::size_t>> keyed;
+  std::vector<bool> is_text;
+  keyed.reserve(rows.size());
+  for (const std::size_t row : rows) {
+    const Cell cell = table.cell(row, by);
+    std::optional<double> key = cell.number();
+    is_text.push_back(!key && cell.hasValue());
+    if (is_text.back()) {
+      const auto found = texts.find(cell.text());
+      key = (found != texts.end() ? found : texts.emplace(cell.text(), texts.size()).first)->second;
+    }
+    keyed.emplace_back(key && !std::isnan(*key) ? *key : kLast, row);
+  }
+  std::multimap<std::string, std::size_t> alphabet;
+  for (const auto& [text, number] : texts) {
+    alphabet.emplace(lowerCase(text), number);
+  }
+  std::vector<double> ranks(texts.size());
+  double rank = 0;
+  for (auto text = alphabet.begin(); text != alphabet.end(); ++text) {
+    rank += text != alphabet.begin() && text->first != std::prev(text)->first ? 1 : 0;
+    ranks[text->second] = rank;
+  }
+  for (std::size_t at = 0; at < keyed.size(); ++at) {
+    double& key = keyed[at].first;
+    key = is_text[at] ? ranks[static_cast<std::size_t>(key)] : key;
+    key = descending && key != kLast ? -key : key;
+  }
+  if (!std::is_sorted(keyed.begin(), keyed.end())) {
+    std::sort(keyed.begin(), keyed.end());
+    std::transform(keyed.begin(), keyed.end(), rows.begin(), [](const auto& entry) { return entry.second; });
+  }
+}
+
+// Brings siblings together, in the order that they have.
+void arrangeTree(TableView& view) {
+  const std::vector<std::size_t> sorted = view.rows;
+  view.top_rows = 0;
+  for (const std::size_t row : sorted) {
+    const auto parent = view.table.parent(row);
+    ++(parent ? view.branches[*parent].count : view.top_rows);
+  }
+  std::size_t next = view.top_rows;
+  for (auto& [row, branch] : view.branches) {
+    branch.first = std::exchange(next, next + branch.count);
+    branch.count = 0;
+  }
+  TableView::Branch top;
+  for (const std::size_t row : sorted) {
+    const auto parent = view.table.parent(row);
+    TableView::Branch& siblings = parent ? view.branches[*parent] : top;
+    if (const auto own = view.branches.find(row); own != view.branches.end()) {
+      own->second.place = siblings.count;
+    }
+    view.rows[siblings.first + siblings.count++] = row;
+  }
+}
+
+}  // namespace
+
+std::span<const std::size_t> TableView::childrenOf(std::optional<std::size_t> row) const {
+  if (!row) {
+    return std::span(rows).first(top_rows);
+  }
+  const auto branch = branches.find(*row);
+  return branch == branches.end() ? std::span<const std::size_t>()
+                                  : std::span(rows).subspan(branch->second.first, branch->second.count);
+}
+
+Table TableView::flattened() const {
+  std::vector<std::size_t> order;
+  std::vector<std::size_t> waiting(rows.rend() - static_cast<std::ptrdiff_t>(top_rows), rows.rend());
+  while (!waiting.empty()) {
+    order.push_back(waiting.back());
+    waiting.pop_back();
+    const auto children = childrenOf(order.back());
+    waiting.insert(waiting.end(), children.rbegin(), children.rend());
+  }
+  return subset(table, std::move(order));
+}
+
+TableView queryTable(Table table, TableQuery query) {
+  TableView view;
+  const auto all =
+      std::make_shared<RowGroup>(RowGroup{.name = "All", .totals = std::vector<ColumnTotal>(table.columns.size())});
+  const std::vector<std::size_t> totalled = totalledColumns(table);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (query.filter.matches(table, row)) {
+      view.rows.push_back(row);
+      // A tree's upper rows already hold the totals of those below.
+      if (!table.parent || !table.parent(row)) {
+        all->add(table, totalled, row);
+      }
+    }
+  }
+  view.matches = view.rows.size();
+  if (table.parent) {
+    addAncestors(table, view.rows);
+  } else if (query.group_by) {
+    groupRows(table, *query.group_by, view.rows);
+  }
+  if (query.sort_by && *query.sort_by < table.columns.size()) {
+    sortRows(table, *query.sort_by, query.descending, view.rows);
+  }
+  view.totals = {.columns = table.columns, .rows = 1, .clock = table.clock};
+  view.totals.cell = [all, columns = table.columns](std::size_t, std::size_t column) {
+    return all->cell(columns, column);
+  };
+  view.table = std::move(table);
+  view.top_rows = view.rows.size();
+  if (view.table.parent) {
+    arrangeTree(view);
+  }
+  return view;
+}
+
+}  // namespace rollscope

@@ -1,0 +1,62 @@
+// The list of tables, and what they are made from.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "capture_format/support/result.h"
+#include "core/analysis/rolls/capture_schedule.h"
+#include "core/analysis/scope.h"
+#include "core/model/table.h"
+
+namespace rollscope {
+
+// A table keeps alive what it needs of this. `report` and `schedule` are worked out on demand if they are null.
+struct TableSource {
+  std::shared_ptr<const Capture> capture;
+  mutable std::shared_ptr<const Report> report;
+  mutable std::shared_ptr<const CaptureSchedule> schedule;
+  ModelSettings settings;
+  Run run = Run::kLight;
+  Scope scope;
+
+  const std::shared_ptr<const Report>& needReport() const;
+  const std::shared_ptr<const CaptureSchedule>& needSchedule() const;
+};
+
+// An error says why the capture cannot fill the table, and what recording would.
+using MakeTable = Result<Table>(const TableSource& source);
+
+struct TableType {
+  std::string_view id;
+  std::string_view title;
+  MakeTable* make;  // null for a table that a pass puts among the report's sections
+};
+
+std::span<const TableType> tableTypes();
+// With its id and title, and narrowed to the source's scope.
+Result<Table> makeTable(std::string_view id, const TableSource& source);
+// The rows whose event `keep` accepts. The table's rows must lead to events.
+Table withEvents(Table table, const Capture& capture, const std::function<bool(const EventRef&)>& keep);
+
+// Every rule, with no capture.
+Table ruleList();
+
+// Each is in the file of its name, or in its folder's tables.cpp. Call them through makeTable().
+MakeTable eventTable;
+MakeTable rollTable;
+MakeTable waveTable;
+MakeTable frameTable;
+MakeTable countTable;
+MakeTable findingTable;
+MakeTable ruleTable;
+MakeTable runTable;
+MakeTable causeTable;     // its rows are those of Report::causes
+MakeTable labelTable;     // of Report::labels
+MakeTable pipelineTable;  // of Report::pipelines
+MakeTable registerTable;
+MakeTable whatIfTable;
+
+}  // namespace rollscope

@@ -1,0 +1,42 @@
+#include "core/output/page.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace rollscope {
+
+Section tableSection(const Table& table, std::size_t max_rows) {
+  std::vector<std::size_t> first(std::min(table.rows, max_rows));
+  std::iota(first.begin(), first.end(), 0);
+  Section section{.heading = table.title, .table = subset(table, std::move(first))};
+  if (table.rows > max_rows) {
+    section.paragraphs = {fmt::format("And {} more.", formatCount(table.rows - max_rows))};
+  }
+  for (const Column& column : table.columns) {
+    if (column.basis && section.aside.find(basisName(*column.basis)) == std::string::npos) {
+      section.aside.append(section.aside.empty() ? "" : " and ").append(basisName(*column.basis));
+    }
+  }
+  return section;
+}
+
+TableText tableText(const Table& table) {
+  TableText text{.rows = std::vector<std::vector<std::string>>(table.rows)};
+  const std::vector<std::size_t> shown = table.shownColumns();
+  for (const std::size_t column : shown) {
+    text.is_text.push_back(table.columns[column].unit == Unit::kText);
+    if (!table.is_pairs) {
+      text.header.push_back(table.columns[column].title);
+    }
+  }
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    for (const std::size_t column : shown) {
+      text.rows[row].push_back(cellText(table.columns[column], table.cell(row, column)));
+    }
+  }
+  return text;
+}
+
+}  // namespace rollscope
