@@ -16,7 +16,7 @@ Status writeTable(const TableSource& source, const ExportCommand& command, const
     return fail(fmt::format("{}: {}", source.capture->file, table.error().message));
   }
   if (command.format == "html") {
-    writeHtml(*source.capture, *table, write);
+    writeTableHtml(*source.capture, *table, write);
   } else {
     (command.format == "csv" ? writeCsv : writeJsonLines)(*table, write);
   }

@@ -65,8 +65,10 @@ std::string cellText(const Column& column, const Cell& cell) {
     case Unit::kShare:
       return (*number < 0 ? "-" : sign) + formatShare(std::abs(*number), 1);
     default:
-      return sign +
-             (exact != nullptr || std::abs(*number) >= 1000 ? std::to_string(whole) : fmt::format("{:.3g}", *number));
+      if (exact != nullptr || std::abs(*number) >= 1000) {
+        return sign + std::to_string(whole);
+      }
+      return sign + (std::abs(*number) >= 0.1 ? fmt::format("{:.2f}", *number) : fmt::format("{:.2g}", *number));
   }
 }
 

@@ -20,6 +20,6 @@ void writePerfetto(const Capture& capture, const ExportOptions& options, const W
 // One file with no scripts and no links: the report, and a picture of the worst frame.
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write);
 // The same kind of file, for one table.
-void writeHtml(const Capture& capture, const Table& table, const WriteOut& write);
+void writeTableHtml(const Capture& capture, const Table& table, const WriteOut& write);
 
 }  // namespace rollscope

@@ -72,7 +72,7 @@ std::string openingHtml(const Capture& capture) {
 
 }  // namespace
 
-void writeHtml(const Capture& capture, const Table& table, const WriteOut& write) {
+void writeTableHtml(const Capture& capture, const Table& table, const WriteOut& write) {
   write(openingHtml(withoutFolders(capture)) + sectionHtml(tableSection(table, table.rows)) + "</body></html>\n");
 }
 

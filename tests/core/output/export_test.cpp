@@ -43,12 +43,13 @@ Capture labelledCapture(std::string_view label) {
 }
 
 TEST(Csv, EventsHaveIntegerTimesAndLeaveUnknownsEmpty) {
-  EXPECT_EQ(csvOf("events", loadContents(kTwoDraws)),
-            "index,frame,kind,name,label,context,start_ns,end_ns,stall_ns,basis,run,pipeline,rolled,redundant,size_x,"
-            "size_y,size_z,duration_ns,cause,size\n"
-            "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,,1000,,\n"
-            "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,,100,write mask and multisampling,6\n"
-            "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,,2266,,\n");
+  EXPECT_EQ(
+      csvOf("events", loadContents(kTwoDraws)),
+      "index,frame,kind,name,label,context,start_ns,end_ns,stall_ns,basis,run,pipeline,rolled,redundant,size_x,"
+      "size_y,size_z,duration_ns,cause,size\n"
+      "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,,1000,,\n"
+      "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,,100,colour write mask and sample count,6\n"
+      "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,,2266,,\n");
 }
 
 TEST(Csv, RollsHaveARowPerRegister) {
@@ -87,7 +88,7 @@ TEST(Labels, StayTextEverywhere) {
   EXPECT_THAT(csvOf("events", capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n [31m&\","));
   const std::string html = exported(writeHtml, capture);
   EXPECT_THAT(html, Not(HasSubstr("<script")));
-  EXPECT_THAT(html, HasSubstr("<td>=1+1,&#34;&#60;script&#62;x"));
+  EXPECT_THAT(html, HasSubstr("<td class=t>=1+1,&#34;&#60;script&#62;x"));
   EXPECT_THAT(pageText(reportPage(capture, analyze(capture)), false),
               testing::AllOf(HasSubstr("</script>\"  [31m&"), Not(HasSubstr("\x1B"))));
 }

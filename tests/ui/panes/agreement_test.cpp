@@ -100,7 +100,7 @@ class Agreement {
   }
 
   void checkHtmlTable() const {
-    std::istringstream lines(written([&](const WriteOut& out) { writeHtml(capture_, table_, out); }));
+    std::istringstream lines(written([&](const WriteOut& out) { writeTableHtml(capture_, table_, out); }));
     std::size_t index = 0;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with("<tr><td>")) {

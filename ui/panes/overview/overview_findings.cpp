@@ -16,8 +16,9 @@ const Finding* bannerFinding(const Report& report) {
   if (report.starvation) {
     return report.find(report.starvation->verdict == Verdict::kStarved ? "context-starvation" : "starvation-risk");
   }
-  return report.findings.empty() || report.findings.front().severity == Severity::kInfo ? nullptr
-                                                                                        : &report.findings.front();
+  return report.findings.empty() || report.findings.front().rule->severity == Severity::kInfo
+             ? nullptr
+             : &report.findings.front();
 }
 
 QPushButton* makeFindingButton(Document& document, const Finding& finding, ButtonStyle style) {

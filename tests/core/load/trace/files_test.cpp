@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "core/analysis/analyzer.h"
+#include "core/model/thread_trace.h"
 #include "tests/core/load/trace/loading.h"
 #include "tests/support/captures.h"
 #include "tests/support/tables.h"
