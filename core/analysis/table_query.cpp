@@ -209,6 +209,11 @@ std::span<const std::size_t> TableView::childrenOf(std::optional<std::size_t> ro
                                   : std::span(rows).subspan(branch->second.first, branch->second.count);
 }
 
+double TableView::shareOf(std::size_t row, std::size_t column) const {
+  const double all = totals.cell(0, column).number().value_or(0);
+  return all > 0 ? std::clamp(table.cell(row, column).number().value_or(0) / all, 0.0, 1.0) : 0;
+}
+
 Table TableView::flattened() const {
   std::vector<std::size_t> order;
   std::vector<std::size_t> waiting(rows.rend() - static_cast<std::ptrdiff_t>(top_rows), rows.rend());

@@ -37,6 +37,8 @@ struct TableView {
 
   // The top level, for no row.
   std::span<const std::size_t> childrenOf(std::optional<std::size_t> row) const;
+  // From 0 to 1, of the column's total; 0 if either is unknown.
+  double shareOf(std::size_t row, std::size_t column) const;
   // Each row before its children, to be written.
   Table flattened() const;
 };

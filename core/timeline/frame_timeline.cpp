@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/analysis/timing/submit_rows.h"
+#include "core/model/event_times.h"
 
 namespace rollscope::compute {
 namespace {
@@ -138,8 +139,9 @@ class FrameTimelineBuilder {
     const EventKind kind = events.kind[row];
     timeline_.submits.back().draws += kind == EventKind::kDraw ? 1 : 0;
     timeline_.submits.back().dispatches += kind == EventKind::kDispatch ? 1 : 0;
-    const auto duration_ns = durationNs(block, row);
-    const auto range = duration_ns ? place(events.start_ns[row], events.start_ns[row] + *duration_ns) : std::nullopt;
+    const EventTimes times = eventTimes(block, nullptr, row);
+    const auto range = times.start && times.end ? place(times.start->count, times.end->count) : std::nullopt;
+    timeline_.shared_times |= times.basis == Basis::kShared && times.duration;
     if (!range) {
       ++timeline_.untimed_events;
       return;
@@ -226,7 +228,9 @@ class FrameTimelineBuilder {
       const EventRef place = capture_.locate(event);
       fold.range = timeline::joined(fold.range, work[index].range);
       fold.work_ns += work[index].range.length();
-      fold.shared_times |= place.block->has(place.row, rscap::kSharedTime);
+      if (eventTimes(*place.block, nullptr, place.row).basis == Basis::kShared) {
+        fold.basis = Basis::kShared;
+      }
       rounds_ns[index / repeat.period] += work[index].range.length();
       if (index < repeat.period) {
         fold.pattern.push_back(event);

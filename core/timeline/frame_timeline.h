@@ -28,8 +28,10 @@ struct Fold {
   EventIndex last_event = 0;
   std::uint64_t times = 0;
   std::int64_t work_ns = 0;
-  bool shared_times = false;  // some durations are even shares of a span, so their spread says nothing
-  Histogram histogram;        // of the time that one round takes
+  Basis basis = Basis::kMeasured;  // shared if any duration is, and then their spread says nothing
+  Histogram histogram;             // of the time that one round takes
+
+  std::int64_t meanNs() const { return work_ns / static_cast<std::int64_t>(times); }
 };
 
 // A render pass or a copy.
@@ -60,6 +62,7 @@ struct FrameTimeline {
   std::vector<QueueLanes> queues;
   std::vector<Fold> folds;
   std::vector<Activity> activities;
+  bool shared_times = false;         // some durations are even shares of a span
   std::uint64_t untimed_events = 0;  // left out, for want of good stamps
 
   // The fold of that event, or with no such event the one that takes longest. Null if there are none.

@@ -8,15 +8,15 @@
 
 #include "capture_format/rscap/writer.h"
 #include "tests/benchmarks/timed_events.h"
-#include "ui/panes/events/event_table.h"
 #include "ui/panes/events/events_pane.h"
+#include "ui/tables/table_widget.h"
 
 namespace rollscope::ui {
 namespace {
 
 // The longest that the UI thread is busy, from `action` until the table has all its new rows.
-double longestBlockMs(EventTable& table, bool new_rows, const std::function<void()>& action) {
-  const auto old_list = table.events().list().get();
+double longestBlockMs(TableGrid& table, bool new_rows, const std::function<void()>& action) {
+  const auto old_list = table.table().view().get();
   QElapsedTimer step;
   step.start();
   action();
@@ -27,7 +27,7 @@ double longestBlockMs(EventTable& table, bool new_rows, const std::function<void
     step.restart();
     QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     longest_ns = std::max(longest_ns, step.nsecsElapsed());
-    settled += static_cast<int>((!new_rows || table.events().list().get() != old_list) && !table.events().isFilling());
+    settled += static_cast<int>((!new_rows || table.table().view().get() != old_list) && !table.table().isFilling());
   }
   return static_cast<double>(longest_ns) / 1e6;
 }
@@ -57,7 +57,7 @@ void tableOfFiveMillionEvents(benchmark::State& state) {
   pane.resize(1920, 1080);
   pane.show();
   finishJobs();
-  EventTable& table = *pane.findChild<EventTable*>();
+  TableGrid& table = pane.findChild<TableWidget*>()->grid();
   longestBlockMs(table, false, [] {});
   while (state.KeepRunning()) {
     state.counters["sort_block_ms"] =

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "core/analysis/rolls/capture_schedule.h"
+#include "core/analysis/tables.h"
 #include "core/base/time_format.h"
 #include "ui/document/job.h"
 #include "ui/theme/text.h"
@@ -30,6 +31,8 @@ struct Snapshot {
   ModelSettings settings;
   Run run = Run::kLight;
   bool partial = false;  // only the first blocks: loading goes on, or was stopped
+
+  TableSource tableSource() const { return {capture, report, schedule, settings, run}; }
 };
 
 // What the user is looking at, shared by all panes.

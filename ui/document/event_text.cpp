@@ -28,19 +28,6 @@ QString sizeText(const Block& block, std::size_t row) {
   return QString("%1 × %2 × %3 workgroups").arg(countText(x), countText(y), countText(valueAt(events.size_z, row)));
 }
 
-QString measuredDurationText(const Block& block, std::size_t row, timeline::TimeUnit unit) {
-  if (block.has(row, rscap::kBadStamp)) {
-    return "unknown: the GPU gave a bad timestamp";
-  }
-  const bool shared = block.has(row, rscap::kSharedTime);
-  if (shared && block.events.kind[row] == EventKind::kBarrier) {
-    return "unknown: --timing full measures it";
-  }
-  const timeline::TimeFormat format{timeline::TickRate::nanoseconds(), unit};
-  return toQString(format.duration(valueAt(block.events.duration_ns, row))) +
-         (shared ? " (an even share of a measured span)" : " (measured)");
-}
-
 void addIdentity(RichText& text, const Capture& capture, const Block& block, std::size_t row) {
   if (capture.locate(capture.eventCount() - 1).block->frame > 0) {
     text.row("Frame", QString::number(block.frame));
@@ -60,25 +47,49 @@ void addIdentity(RichText& text, const Capture& capture, const Block& block, std
   }
 }
 
-void addSchedule(RichText& text, const Snapshot& snapshot, const Schedule& schedule, const EventRef& event,
-                 timeline::TimeUnit unit) {
-  const timeline::TimeFormat format{timeline::TickRate::cycles(static_cast<double>(schedule.clock.hz)), unit};
-  const auto span = [&](std::int64_t cycles) { return toQString(format.duration(cycles)); };
-  const bool waits = event.block->events.kind[event.row] == EventKind::kBarrier;
-  text.heading("Timing (" + scheduleBasisText(snapshot) + ")");
-  if (event.block->isDraw(event.row)) {
-    text.row("Context", QString::number(schedule.bank[event.row]));
+// Why an event of a timed capture has no duration.
+QString unknownDurationText(const EventRef& event, const EventTimes& times) {
+  if (event.block->has(event.row, rscap::kBadStamp)) {
+    return "unknown: the GPU gave a bad timestamp";
   }
-  text.row("Start", toQString(format.position(schedule.start[event.row], 10)));
-  text.row(waits ? "Wait" : "Work", span(schedule.end[event.row] - schedule.start[event.row]));
-  if (!snapshot.report->starvation) {
+  return times.basis == Basis::kShared ? "unknown: --timing full measures it" : "unknown";
+}
+
+void addStall(RichText& text, const Snapshot& snapshot, const EventRef& event, const EventTimes& times,
+              timeline::TimeUnit unit) {
+  const Stall* stall = snapshot.schedule->of(event)->stallOf(event.block->first_event + event.row);
+  if (!times.stall) {
     text.row("Stall", kStallsInDoubt);
-  } else if (const Stall* stall = schedule.stallOf(event.block->first_event + event.row)) {
-    text.row("Stall", span(stall->end - stall->start) + modelledRemark(&schedule));
-    text.row("GPU idle", stall->idle > 0 ? span(stall->idle) + " of the stall" : "not during the stall");
+  } else if (stall != nullptr) {
+    text.row("Stall", durationText(*times.stall, unit) + (times.basis != Basis::kModelled ? " (modelled)" : ""));
+    text.row("GPU idle", stall->idle > 0 ? durationText({stall->idle, times.stall->clock}, unit) + " of the stall"
+                                         : "not during the stall");
     text.row("Blocker", eventTitle(*snapshot.capture, stall->blocker), eventLink(stall->blocker));
   } else if (event.block->has(event.row, kRolled)) {
     text.row("Stall", event.block->has(event.row, kAfterIdle) ? "none: it follows a wait for idle" : "none");
+  }
+}
+
+void addTimes(RichText& text, const Snapshot& snapshot, const EventRef& event, timeline::TimeUnit unit) {
+  const EventTimes times = snapshot.schedule->times(event);
+  const Schedule* schedule = snapshot.schedule->of(event);
+  const QString basis = times.basis == Basis::kModelled ? scheduleBasisText(snapshot)
+                        : times.basis                   ? toQString(basisName(*times.basis))
+                                                        : "";
+  text.heading(basis.isEmpty() ? "Timing" : "Timing (" + basis + ")");
+  if (times.context && event.block->isDraw(event.row)) {
+    text.row("Context", QString::number(*times.context) +
+                            (schedule->basis != times.basis ? " (" + toQString(basisName(schedule->basis)) + ")" : ""));
+  }
+  if (times.start) {
+    text.row("Start", toQString(timeFormat(times.start->clock, unit).position(times.start->count, 10)));
+  }
+  text.row("Duration", times.duration ? durationText(*times.duration, unit) : unknownDurationText(event, times));
+  if (schedule != nullptr) {
+    addStall(text, snapshot, event, times, unit);
+  }
+  if (times.basis == Basis::kShared && times.duration) {
+    text.note(terms::kShared);
   }
 }
 
@@ -111,12 +122,7 @@ RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::Time
     const QString roll = rollText(found);
     text.row("Roll", !block.rolls ? "unknown" : roll.isEmpty() ? "none" : roll);
   }
-  if (block.isTimed(found.row) || block.has(found.row, rscap::kBadStamp)) {
-    text.row("Duration", measuredDurationText(block, found.row, unit));
-  }
-  if (const Schedule* schedule = snapshot.schedule->of(found)) {
-    addSchedule(text, snapshot, *schedule, found, unit);
-  }
+  addTimes(text, snapshot, found, unit);
   return text;
 }
 
@@ -165,12 +171,6 @@ QString scheduleBasisText(const Snapshot& snapshot) {
   return snapshot.run == Run::kLight ? "modelled, light run" : "modelled, heavy run";
 }
 
-Basis countBasis(const Capture& capture) { return capture.trace ? Basis::kMeasured : Basis::kExact; }
-
-QString lostText(const Document& document, double lost_cycles) {
-  return document.report().starvation ? document.cyclesText(qRound64(lost_cycles)) : "unknown";
-}
-
 void addStallRows(RichText& text, const Document& document, std::uint64_t stalls, std::int64_t stall_cycles,
                   const QString& cost_name, std::int64_t cost_cycles) {
   if (!document.report().starvation) {
@@ -198,11 +198,9 @@ Tone toneOf(Verdict verdict) {
 }
 
 QWidget* makeBasisBadge(Basis basis) {
+  constexpr const char* kMeanings[] = {terms::kExact, terms::kMeasured, terms::kModelled, terms::kShared};
   QLabel* badge = makeBadge(toQString(basisName(basis)));
-  badge->setToolTip(plainTooltip(basis == Basis::kExact      ? terms::kExact
-                                 : basis == Basis::kMeasured ? terms::kMeasured
-                                 : basis == Basis::kShared   ? terms::kShared
-                                                             : terms::kModelled));
+  badge->setToolTip(plainTooltip(kMeanings[static_cast<std::size_t>(basis)]));
   return badge;
 }
 

@@ -29,12 +29,6 @@ QString eventLink(EventIndex event);
 // "modelled, light run", or "measured" for a hardware trace.
 QString scheduleBasisText(const Snapshot& snapshot);
 
-// A thread trace counts what the hardware did; a command stream says what it was told to do.
-Basis countBasis(const Capture& capture);
-
-// "unknown" if there is no verdict.
-QString lostText(const Document& document, double lost_cycles);
-
 // Adds the rows on stalls over a stretch of time, which are modelled even where the times are measured.
 void addStallRows(RichText& text, const Document& document, std::uint64_t stalls, std::int64_t stall_cycles,
                   const QString& cost_name, std::int64_t cost_cycles);
@@ -45,7 +39,7 @@ QColor workColor(const Capture& capture, EventIndex event);
 Tone toneOf(Severity severity);
 Tone toneOf(Verdict verdict);
 
-// A badge that says exact, measured or modelled, and explains it in its tooltip.
+// A badge that names the basis, and explains it in its tooltip.
 QWidget* makeBasisBadge(Basis basis);
 
 }  // namespace rollscope::ui

@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <tuple>
 
 #include "core/base/files.h"
 #include "core/load/inputs.h"
@@ -27,12 +28,11 @@ QStringList openPaths(const Document& document) {
   return paths;
 }
 
-Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs) {
+Status saveFile(const QString& path, const QStringList& inputs, const std::function<void(const WriteOut&)>& write) {
   return platform::OutputFile::create(toPath(path), filesBehind(toPaths(inputs)))
       .and_then([&](platform::OutputFile file) {
-        return file.write(std::string_view(contents.constData(), contents.size())).and_then([&] {
-          return file.commit();
-        });
+        write([&](std::string_view piece) { std::ignore = file.write(piece); });  // commit() tells of a failure
+        return file.commit();
       });
 }
 
@@ -41,7 +41,7 @@ Status writePicture(QWidget& widget, const QString& path, const QStringList& inp
   if (!widget.grab().save(&png, "PNG")) {
     return fail("the picture could not be made; try a smaller size");
   }
-  return saveFile(path, png.data(), inputs);
+  return saveFile(path, inputs, [&](const WriteOut& out) { out(png.data().toStdString()); });
 }
 
 void warnUnlessSaved(QWidget* parent, const Status& saved) {

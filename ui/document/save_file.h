@@ -2,8 +2,10 @@
 #pragma once
 
 #include <QStringList>
+#include <functional>
 
 #include "capture_format/support/result.h"
+#include "core/output/table_writers.h"
 
 class QWidget;
 
@@ -18,7 +20,7 @@ QString askWhereToSave(QWidget* parent, const QString& title, const QString& sug
 QStringList openPaths(const Document& document);
 
 // Whole or not at all, and never over one of `inputs`.
-Status saveFile(const QString& path, const QByteArray& contents, const QStringList& inputs);
+Status saveFile(const QString& path, const QStringList& inputs, const std::function<void(const WriteOut&)>& write);
 
 // Likewise, a PNG of `widget`.
 Status writePicture(QWidget& widget, const QString& path, const QStringList& inputs);

@@ -9,6 +9,7 @@
 #include "ui/panes/events/state_pane.h"
 #include "ui/panes/overview/overview_pane.h"
 #include "ui/panes/overview/system_pane.h"
+#include "ui/panes/overview/tables_pane.h"
 #include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/panes/rolls/rolls_pane.h"
 #include "ui/panes/waves/waves_pane.h"
@@ -128,6 +129,11 @@ const std::vector<PaneType>& paneTypes() {
        .title = "Compare",
        .help = "What changed between two captures, frames or GPUs",
        .create = create<ComparePane>},
+      {.id = "tables",
+       .group = "Capture",
+       .title = "Tables",
+       .help = "Frames, findings, rules and every other table of the capture",
+       .create = create<TablesPane>},
   };
   return types;
 }

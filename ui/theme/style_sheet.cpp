@@ -18,6 +18,7 @@ QSplitter::handle { background: $border; }
 QScrollArea, QAbstractScrollArea::corner { border: none; }
 
 QLabel[role="muted"] { color: $muted; }
+QLabel[role="totals"] { background: $surface; border-top: 1px solid $grid; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 8px; }
 QFrame[role="bar"] { background: $surface; border: none; border-bottom: 1px solid $border; }
 QFrame[role="divider"] { background: $grid; border: none; }
@@ -71,15 +72,15 @@ QTabBar::tab:selected { color: $text; background: $selection; }
 QTabBar QToolButton { background: $surface; padding: 0; border-radius: 0; }
 QTabBar QToolButton[role="close"] { background: transparent; }
 
-QTreeView, QTableView, QListView, QTextBrowser {
+QTableView, QListView, QTextBrowser {
   background: $surface; border: none; gridline-color: $grid; outline: none;
   selection-background-color: $selection; selection-color: $text;
 }
-QTreeView::item, QListView::item { padding: 3px 5px; border: none; }
+QListView::item { padding: 3px 5px; border: none; }
 QTableView::item { padding: 0 5px; border: none; }
-QTreeView, QTableView { border-top: 1px solid $raised; }
-QTreeView:focus, QTableView:focus { border-top-color: $accent; }
-QTreeView::item:selected, QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
+QTableView { border-top: 1px solid $raised; }
+QTableView:focus { border-top-color: $accent; }
+QListView::item:selected, QTableView::item:selected { background: $selection; color: $text; }
 QListView[role="sidebar"] { border-right: 1px solid $border; padding: 2px 6px; }
 QListView[role="sidebar"]::item { padding: 3px 6px; border: 1px solid transparent; border-radius: 5px; }
 QListView[role="sidebar"]::item:hover:!selected { background: $hover; }

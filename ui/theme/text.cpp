@@ -2,8 +2,6 @@
 
 #include <QFile>
 
-#include "core/base/time_format.h"
-
 namespace rollscope::ui {
 namespace {
 
@@ -34,12 +32,14 @@ QString countText(std::uint64_t count, const QString& noun) {
   return countText(count) + ' ' + noun + (count == 1 ? "" : sibilant ? "es" : "s");
 }
 
-QString percentText(double share) {
-  const double percent = share * 100;
-  if (percent > 0 && percent < 0.1) {
-    return "<0.1%";
-  }
-  return QString::number(percent, 'f', percent > 0 && percent < 9.95 ? 1 : 0) + '%';
+timeline::TimeFormat timeFormat(Clock clock, timeline::TimeUnit unit) {
+  const bool is_cycles = clock.hz > 0 && clock.hz != Clock::kNanosecondHz;
+  return {is_cycles ? timeline::TickRate::cycles(static_cast<double>(clock.hz)) : timeline::TickRate::nanoseconds(),
+          unit};
+}
+
+QString durationText(Ticks time, timeline::TimeUnit unit) {
+  return toQString(timeFormat(time.clock, unit).duration(time.count));
 }
 
 RichText& RichText::block(const QString& style, const QString& text) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/time_format.h"
+#include "core/base/units.h"
 #include "ui/theme/theme.h"
 
 namespace rollscope::ui {
@@ -16,10 +18,13 @@ QString pathToQString(const std::filesystem::path& path);
 std::filesystem::path toPath(const QString& path);
 std::vector<std::filesystem::path> toPaths(const QStringList& paths);
 
-// "12,345", "1 draw" or "2 draws", "12%".
+// "12,345", "1 draw" or "2 draws".
 QString countText(std::uint64_t count);
 QString countText(std::uint64_t count, const QString& noun);
-QString percentText(double share);
+
+// For ticks of `clock`, which are cycles unless it is the clock of nanoseconds.
+timeline::TimeFormat timeFormat(Clock clock, timeline::TimeUnit unit);
+QString durationText(Ticks time, timeline::TimeUnit unit);
 
 // Builds a tooltip or a page of details. All that goes in is escaped, so text from a capture stays text.
 class RichText {

@@ -145,4 +145,9 @@ std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& 
                  .remedy = describeRemedy(facts)};
 }
 
+std::string formatSaving(const Starvation& now, const WhatIf& what_if) {
+  return formatRange(now.clock, now.light.total_cycles - what_if.light.total_cycles,
+                     now.heavy.total_cycles - what_if.heavy.total_cycles);
+}
+
 }  // namespace rollscope

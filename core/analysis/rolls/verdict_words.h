@@ -15,5 +15,7 @@ std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& 
 
 // "12.5 µs", or "0 ns to 12.5 µs" where the two runs differ.
 std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t heavy_cycles);
+// Likewise, the time that a change would save.
+std::string formatSaving(const Starvation& now, const WhatIf& what_if);
 
 }  // namespace rollscope

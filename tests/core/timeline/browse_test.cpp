@@ -2,12 +2,13 @@
 
 #include "core/analysis/analyzer.h"
 #include "core/analysis/events/event_search.h"
-#include "core/analysis/rolls/roll_list.h"
+#include "core/analysis/rolls/roll_filter.h"
 #include "core/load/load.h"
 #include "core/timeline/event_classes.h"
 #include "core/timeline/rainbow.h"
 #include "tests/support/files.h"
 #include "tests/support/synthetic_scene.h"
+#include "tests/support/tables.h"
 
 namespace rollscope {
 namespace {
@@ -105,7 +106,7 @@ TEST_F(BrowseTest, AWhatIfThatReordersDrawsLosesNoWork) {
 }
 
 TEST_F(BrowseTest, TheRollsListedForACauseAreTheOnesItCounts) {
-  const auto count = [&](RollFilter filter) { return listRolls(capture_, schedule_, filter, 5).total; };
+  const auto count = [&](RollFilter filter) { return rolledDraws(test::sourceOf(capture_), filter).value().rows; };
   ASSERT_GE(report_.causes.size(), 2U);
   for (const Cause& cause : report_.causes) {
     const StateMask state = StateMask{1} << cause.state;
@@ -116,16 +117,6 @@ TEST_F(BrowseTest, TheRollsListedForACauseAreTheOnesItCounts) {
   }
   EXPECT_EQ(count({.label = report_.labels.at(0).id}), report_.labels[0].rolls);
   EXPECT_EQ(count({.pipeline = report_.pipelines.at(0).id}), report_.pipelines[0].rolls);
-}
-
-TEST_F(BrowseTest, AShortListIsTheStartOfTheFullOne) {
-  const RollList all = listRolls(capture_, schedule_, {}, 10'000);
-  const RollList few = listRolls(capture_, schedule_, {}, 7);
-  ASSERT_EQ(few.rolls.size(), 7U);
-  EXPECT_GT(all.rolls.front().stall_cycles, all.rolls.back().stall_cycles);
-  for (std::size_t i = 0; i < few.rolls.size(); ++i) {
-    EXPECT_EQ(few.rolls[i].event, all.rolls[i].event);
-  }
 }
 
 TEST_F(BrowseTest, ClassesFollowTheReport) {

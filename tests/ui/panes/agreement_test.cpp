@@ -12,6 +12,9 @@
 #include "tests/support/read_back.h"
 #include "tests/support/tables.h"
 #include "tests/support/trace/synthetic_frame.h"
+#include "tests/ui/table_text.h"
+#include "ui/document/event_text.h"
+#include "ui/panes/events/events_pane.h"
 
 namespace rollscope::test {
 namespace {
@@ -154,8 +157,34 @@ class Agreement {
     EXPECT_EQ(html.find("<small>modelled, light run</small></h2><svg") != std::string::npos, is_modelled);
   }
 
+  // What the Events pane shows, read back as a user would read it, and now and then the details of an event.
   void checkWindow() const {
-    // The window's side goes here.
+    ui::Document document({{ui::pathToQString(file_)}});
+    document.setTimeUnit(timeline::TimeUnit::kNanoseconds);
+    ui::finishJobs();
+    ui::EventsPane pane(document);
+    pane.show();
+    ui::finishJobs();
+    const auto& grid = dynamic_cast<const ui::TableGrid&>(*pane.findChild<QTableView*>());
+    ASSERT_EQ(grid.table().rowCount(), events_.size());
+    for (int line = 0; line < grid.table().rowCount(); ++line) {
+      const Figures& event = events_[line];
+      for (const auto& [key, ns] :
+           {std::pair("start_ns", event.start), {"duration_ns", event.duration}, {"stall_ns", event.stall}}) {
+        bool is_time = false;
+        const double shown = ui::cellIn(grid, line, key).data().toString().remove(',').remove(" ns").toDouble(&is_time);
+        ASSERT_EQ(is_time, ns.has_value()) << key << line;
+        ASSERT_NEAR(shown, ns.value_or(0), 1) << key << line;
+      }
+      ASSERT_EQ(ui::shownIn(grid, line, "basis"), event.basis.empty() ? "unknown" : event.basis) << line;
+      if (line % 23 == 0) {
+        const std::string details =
+            ui::eventSummary(document.snapshot(), line, document.timeUnit()).html().toStdString();
+        ASSERT_THAT(details, HasSubstr(event.basis.empty() ? "Timing<" : "Timing (" + event.basis));
+        ASSERT_THAT(details, HasSubstr("Duration</td><td>" + ui::shownIn(grid, line, "duration_ns")));
+        ASSERT_THAT(details, HasSubstr(event.stall > 0 ? "Stall</td><td>" + ui::shownIn(grid, line, "stall_ns") : ""));
+      }
+    }
   }
 
   std::filesystem::path file_;

@@ -1,10 +1,8 @@
 #include <QAbstractItemModelTester>
 #include <QLineEdit>
-#include <QTableView>
-#include <QTreeWidget>
 
 #include "tests/ui/shell/window_fixture.h"
-#include "ui/document/table_actions.h"
+#include "tests/ui/table_text.h"
 #include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/shell/frame_strip.h"
 
@@ -22,7 +20,7 @@ class TimelinePaneTest : public WindowTest {
 
 TEST_F(WindowTest, TheStarvedListingShowsItsBannerAndTheOthersSayWhyTheyAreFine) {
   open(sample("example-starved.gfx9.txt"));
-  EXPECT_THAT(textIn(find("Verdict")), HasSubstr("context-starvation"));
+  EXPECT_THAT(textIn(find("Verdict")), HasSubstr("Context starvation"));
   open(sample("example-harmless.gfx9.txt"));
   EXPECT_THAT(textIn(find("Verdict")), HasSubstr("the GPU stays busy"));
   open(sample("example-batched.gfx9.txt"));
@@ -37,9 +35,23 @@ TEST_F(WindowTest, RedundantRollsAndTheirCauseAreOnTheFirstScreen) {
   EXPECT_EQ(findings.visibleRegion().boundingRect(), findings.rect());
 }
 
+TEST_F(WindowTest, TheReportsSectionsAreShownAndItsRulesByTitle) {
+  open(sample("wave-barriers.rscap"));
+  EXPECT_THAT(shownIn(find<TableGrid>("Time by pipeline")),
+              HasSubstr(document().capture().names.pipelineName(1) + '|'));
+  const std::string rules = shownIn(find<TableGrid>("What was checked"));
+  for (const RuleStatus& status : document().report().rules) {
+    EXPECT_THAT(rules,
+                HasSubstr(std::string(status.rule->title) + '|' + std::string(coverageName(status.coverage)) + '|'));
+  }
+  EXPECT_THAT(rules, testing::AllOf(HasSubstr("|no|unknown|"), HasSubstr("|yes|no|")));
+  open(sample("wave-barriers.rscap"), "system");
+  EXPECT_THAT(textIn(window_), HasSubstr("Dispatches checked for missing barriers"));
+}
+
 TEST_F(TimelinePaneTest, AFindingLeadsToItsEventAndOneStepLeadsBack) {
   open(sample("openarena-heavy-zink.gfx10.3.pm4.zst"));
-  click("Show starvation-risk");
+  click("Show: Risk of context starvation");
   ASSERT_EQ(paneInFront(), "timeline");
   EXPECT_EQ(document().selection().event, document().report().find("starvation-risk")->events.at(0));
   EXPECT_TRUE(view().axis().visible().contains(view().highlights().at(0).range.begin));
@@ -135,35 +147,36 @@ TEST_F(WindowTest, DetailsNameTheCallsBehindARollAndKeepALabelAsText) {
 
 TEST_F(WindowTest, RollsPreselectsTheWorstCauseAndListsItsDraws) {
   open(sample("supertuxkart-zink.gfx11.pm4.zst"), "rolls");
-  auto& table = find<QTableView>("Draws behind the cause");
-  EXPECT_EQ(find<QTreeWidget>("Causes of rolls").currentItem()->text(0), "depthBias");
+  auto& table = find<TableGrid>("Draws behind the cause");
+  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "depthBias");
   const QAbstractItemModelTester tester(table.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
   click("Wholly redundant");
   EXPECT_EQ(table.model()->rowCount(), 190);
 
   click(*table.viewport(), table.visualRect(table.model()->index(0, 0)).center());
   EXPECT_THAT(details(), HasSubstr("PA_SU_POLY_OFFSET_CLAMP"));
-  EXPECT_THAT(tableAsCsv(table, true).toStdString(), HasSubstr("\"depth bias rewritten, unchanged\""));
+  EXPECT_THAT(copiedFrom(table), HasSubstr(",redundant: depth bias,"));
   press(Qt::Key_Return);
   EXPECT_EQ(paneInFront(), "timeline");
 }
 
 TEST_F(WindowTest, TheRollsFilterMatchesRegistersAndSaysWhenNothingDoes) {
   open(scene(), "rolls");
-  find<QLineEdit>("Filter the causes").setFocus();
+  find<QLineEdit>("Filter: Causes of rolls").setFocus();
   type("db_depth");
-  EXPECT_EQ(find<QTreeWidget>("Causes of rolls").currentItem()->text(0), "depthCompareOp");
+  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "depthCompareOp");
   type("zzz");
   EXPECT_THAT(textIn(window_), HasSubstr("Nothing matches"));
 }
 
 TEST_F(WindowTest, SortingTheRollsKeepsTheSelectedDraw) {
   open(sample("example-starved.gfx9.txt"), "rolls");
-  auto& table = find<QTableView>("Draws behind the cause");
+  auto& table = find<TableGrid>("Draws behind the cause");
   document().select({.event = 20});
   table.sortByColumn(0, Qt::DescendingOrder);
   finishJobs();
-  EXPECT_THAT(tableAsCsv(table, true).toStdString(), HasSubstr("#20,"));
+  EXPECT_EQ(shownIn(table, 0, "index"), "999");
+  EXPECT_THAT(copiedFrom(table), HasSubstr("\n20,"));
 }
 
 TEST_F(WindowTest, EscLeavesTheSearchFieldAndF3DoesNotGoBackToIt) {

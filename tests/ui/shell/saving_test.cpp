@@ -4,7 +4,9 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTimer>
+#include <tuple>
 
+#include "tests/support/tables.h"
 #include "tests/ui/shell/window_fixture.h"
 
 namespace rollscope::ui {
@@ -50,6 +52,16 @@ TEST_F(SavingTest, ANameWithNoEndingGetsOne) {
   EXPECT_FALSE(QImage(pathToQString(folder_ / "view.png")).isNull());
   EXPECT_EQ(saveTable("Causes of rolls", folder_ / "causes"), "");
   EXPECT_THAT(test::readFile(folder_ / "causes.csv"), HasSubstr("depthCompareOp"));
+}
+
+TEST_F(SavingTest, ASavedTableIsTheCommandLinesWhateverTheTimeUnit) {
+  for (const auto& [pane, name, id] :
+       {std::tuple("events", "Events", "events"), std::tuple("rolls", "Causes of rolls", "causes")}) {
+    open(scene(), pane);
+    press(Qt::Key_T, Qt::ControlModifier);
+    EXPECT_EQ(saveTable(name, folder_ / "saved.csv"), "");
+    EXPECT_EQ(test::readFile(folder_ / "saved.csv"), test::csvOf(id, document().capture()));
+  }
 }
 
 TEST_F(SavingTest, NothingIsWrittenOverAnyOpenCapture) {

@@ -54,7 +54,7 @@ TEST_F(WindowTest, WhatCameBeforeDamageIsShownAndMarked) {
   open(folder_.write("cut.rscap", whole.substr(0, whole.size() * 5 / 6)));
   EXPECT_EQ(document().report().counts.frames, 2U);
   EXPECT_THAT(textIn(find("Status")), HasSubstr("Incomplete"));
-  EXPECT_THAT(textIn(window_), HasSubstr("damaged-capture"));
+  EXPECT_THAT(textIn(window_), HasSubstr("The capture is incomplete"));
 }
 
 TEST_F(WindowTest, LoadingCanBeCancelledAndTriedAgain) {

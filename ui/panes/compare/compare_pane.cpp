@@ -1,12 +1,11 @@
 #include "ui/panes/compare/compare_pane.h"
 
 #include <QBoxLayout>
-#include <QHeaderView>
 #include <QSplitter>
-#include <QTreeWidget>
+#include <utility>
 
-#include "ui/document/table_actions.h"
 #include "ui/panes/compare/compare_side.h"
+#include "ui/tables/table_widget.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"
 
@@ -22,12 +21,13 @@ struct Comparison {
 QString findingChanges(const Diff& diff) {
   QStringList parts;
   for (const auto& [prefix, findings] :
-       {std::pair("New: ", &diff.new_findings), std::pair("Gone: ", &diff.fixed_findings)}) {
+       {std::pair("New: ", &diff.new_findings), std::pair("Gone: ", &diff.fixed_findings),
+        std::pair("Not checked again: ", &diff.unchecked_findings)}) {
     for (const Finding& finding : *findings) {
       parts << prefix + toQString(finding.title) + '.';
     }
   }
-  return parts.join("  ");
+  return parts.isEmpty() ? "The findings are the same." : parts.join("  ");
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ ComparePane::ComparePane(Document& document)
       outcome_(makeParagraph({}, TextStyle::kStrong)),
       detail_(makeParagraph({}, TextStyle::kMuted)),
       topic_(new SegmentedControl("What to compare", {"Totals", "State", "Label", "Pipeline"})),
-      table_(new QTreeWidget),
+      table_(new TableWidget(document, "Changes")),
       pair_(new TimelinePair) {
   auto* bar = new PaneBar;
   bar->row()->addWidget(before_, 1);
@@ -50,28 +50,11 @@ ComparePane::ComparePane(Document& document)
   outcome_->setContentsMargins(10, 8, 10, 2);
   detail_->setContentsMargins(10, 0, 10, 8);
 
-  table_->setAccessibleName("Changes");
-  table_->setRootIsDecorated(false);
-  table_->header()->setStretchLastSection(false);
-  addTableActions(*table_, document);
-  auto* topics = new PaneBar;
-  topics->row()->addWidget(topic_);
-  topics->row()->addStretch();
-  auto* changes = new QWidget;
-  QVBoxLayout* changes_column = makeFlushColumn(changes);
-  changes_column->addWidget(topics);
-  changes_column->addWidget(table_, 1);
-  auto* splitter = new QSplitter;
-  splitter->setHandleWidth(1);
-  splitter->setChildrenCollapsible(false);
-  splitter->addWidget(pair_);
-  splitter->addWidget(changes);
-  splitter->setSizes({5800, 4200});
-
+  table_->addControl(topic_);
   for (QWidget* widget : std::initializer_list<QWidget*>{bar, outcome_, detail_}) {
     column()->addWidget(widget);
   }
-  column()->addWidget(splitter, 1);
+  column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {5800, 4200}), 1);
   setFocusProxy(pair_);
   connect(before_, &SidePicker::changed, this, &ComparePane::compareSides);
   connect(after_, &SidePicker::changed, this, &ComparePane::compareSides);
@@ -128,37 +111,13 @@ void ComparePane::showDiff(const Diff& diff) {
   constexpr Tone kTones[] = {Tone::kNeutral, Tone::kNeutral, Tone::kGood, Tone::kCritical};
   outcome_->setText(toQString(diff.summary));
   setTone(outcome_, kTones[static_cast<std::size_t>(diff.outcome)]);
-  detail_->setText(findingChanges(diff).isEmpty() ? "The findings are the same." : findingChanges(diff));
-  tables_ = diffTables(diff);
+  detail_->setText(findingChanges(diff));
+  diff_ = diff;
   fillTable();
 }
 
 void ComparePane::fillTable() {
-  const auto cells = [](const std::vector<std::string>& texts) {
-    QStringList list;
-    for (const std::string& text : texts) {
-      list << toQString(text).simplified();
-    }
-    return list;
-  };
-  const TableText section = tableText(tables_.at(topic_->current()));
-  table_->clear();
-  table_->setColumnCount(static_cast<int>(section.header.size()));
-  table_->setHeaderLabels(cells(section.header));
-  QList<QTreeWidgetItem*> items{table_->headerItem()};
-  for (const auto& row : section.rows) {
-    items << new QTreeWidgetItem(table_, cells(row));
-  }
-  for (int number = 1; number < table_->columnCount(); ++number) {
-    for (QTreeWidgetItem* item : items) {
-      item->setTextAlignment(number, Qt::AlignRight | Qt::AlignVCenter);
-    }
-    table_->header()->setSectionResizeMode(number, QHeaderView::ResizeToContents);
-  }
-  table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-  if (section.rows.empty()) {
-    (new QTreeWidgetItem(table_, {"No rolls differ here, or they are unknown."}))->setFirstColumnSpanned(true);
-  }
+  table_->setTable([diff = diff_, topic = topic_->current()] { return diffTables(diff).at(topic); });
 }
 
 }  // namespace rollscope::ui

@@ -1,16 +1,16 @@
 // Two captures, two frames or two GPUs: what changed, and both timelines on one axis.
 #pragma once
 
-#include "core/output/page.h"
+#include "core/analysis/compare/diff.h"
 #include "ui/document/pane.h"
 
 class QLabel;
-class QTreeWidget;
 
 namespace rollscope::ui {
 
 class SegmentedControl;
 class SidePicker;
+class TableWidget;
 class TimelinePair;
 
 class ComparePane : public Pane {
@@ -34,9 +34,9 @@ class ComparePane : public Pane {
   QLabel* outcome_;
   QLabel* detail_;
   SegmentedControl* topic_;
-  QTreeWidget* table_;
+  TableWidget* table_;
   TimelinePair* pair_;
-  std::vector<Table> tables_ = diffTables({});
+  Diff diff_;
   Job job_;
 };
 

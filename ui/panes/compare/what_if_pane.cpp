@@ -63,7 +63,7 @@ void WhatIfPane::rebuild() {
 
 void WhatIfPane::describe(const WhatIf& what_if, bool sorting) {
   const Report& report = document().report();
-  const Starvation& now = *report.starvation;
+
   if (what_if.rolls == report.counts.rolls) {
     saving_->setText("This would save nothing.");
     advice_->setText(sorting ? "No draws that are free to move share a state. Blended and stencilled draws, and those "
@@ -71,8 +71,7 @@ void WhatIfPane::describe(const WhatIf& what_if, bool sorting) {
                              : "No roll in this capture is redundant.");
     return;
   }
-  const std::string saved = formatRange(now.clock, now.light.total_cycles - what_if.light.total_cycles,
-                                        now.heavy.total_cycles - what_if.heavy.total_cycles);
+  const std::string saved = formatSaving(*report.starvation, what_if);
   saving_->setText(QString("Rolls would go from %1 to %2, which by the model saves %3%4.")
                        .arg(countText(*report.counts.rolls), countText(what_if.rolls), toQString(saved),
                             report.frames.size() > 1 ? " over " + countText(report.frames.size(), "frame") : ""));

@@ -19,21 +19,15 @@ constexpr int kPlayPeriodMs = 100;
 constexpr int kCardGap = 8;
 
 QString frameFigures(const compute::FrameTimeline& frame, const Report& report, const Document& document) {
-  std::uint64_t draws = 0;
-  std::uint64_t dispatches = 0;
-  for (const compute::SubmitTimes& submit : frame.submits) {
-    draws += submit.draws;
-    dispatches += submit.dispatches;
+  const FrameSummary& summary = *std::find_if(report.frames.begin(), report.frames.end(),
+                                              [&](const FrameSummary& other) { return other.frame == frame.frame; });
+  QStringList parts{summary.measured_ns > 0 ? document.nanosecondsText(summary.measured_ns) + " on the GPU"
+                                            : "GPU time unknown"};
+  if (summary.draws > 0) {
+    parts << countText(summary.draws, "draw");
   }
-  const auto summary = std::find_if(report.frames.begin(), report.frames.end(),
-                                    [&](const FrameSummary& other) { return other.frame == frame.frame; });
-  const std::int64_t measured_ns = summary != report.frames.end() ? summary->measured_ns : 0;
-  QStringList parts{measured_ns > 0 ? document.nanosecondsText(measured_ns) + " on the GPU" : "GPU time unknown"};
-  if (draws > 0) {
-    parts << countText(draws, "draw");
-  }
-  if (dispatches > 0 || draws == 0) {
-    parts << toQString(countOf(dispatches, "dispatch", "dispatches"));
+  if (summary.dispatches > 0 || summary.draws == 0) {
+    parts << countText(summary.dispatches, "dispatch");
   }
   parts << countText(frame.submits.size(), "submit");
   if (frame.untimed_events > 0) {
@@ -50,7 +44,7 @@ ComputePane::ComputePane(Document& document)
 
       workgroups_(new WorkgroupPanel(document)) {
   view_->setAccessibleName("Queue timeline");
-  view_->setCornerText("measured");
+
   splitter_ = makeSplitter(Qt::Vertical, {view_, workgroups_, makeCards()});
   splitter_->setStretchFactor(1, 1);
   splitter_->setStretchFactor(2, 1);
@@ -154,6 +148,7 @@ void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameA
   const bool was_snug = view_->height() == view_->sizeHint().height();
   tracks_ = std::move(tracks);
   view_->setTracks(tracks_->all());
+  view_->setCornerText(tracks_->frame().shared_times ? "measured, shared" : "measured");
   view_->axis().setExtent(tracks_->frame().extent, timeline::TickRate::nanoseconds());
   showSummary(annotations.checks);
   showCharts(std::move(annotations.charts));

@@ -1,6 +1,5 @@
 #include "ui/panes/compute/compute_tracks.h"
 
-#include "core/analysis/timing/submit_rows.h"
 #include "ui/document/event_text.h"
 
 // The tracks' callbacks hold the snapshot and the frame by value, since a view may keep a track for longer
@@ -37,10 +36,11 @@ RichText describeFold(const Capture& capture, const compute::Fold& fold, const T
       text.row(toQString(compute::workName(capture, place)), toQString(grid));
     }
   }
-  text.heading("Timing (measured)").row("First start to last end", lengthText(fold.range, format));
+  text.heading("Timing (" + toQString(basisName(fold.basis)) + ")")
+      .row("First start to last end", lengthText(fold.range, format));
   text.row("At work", time(fold.work_ns));
-  if (fold.shared_times) {
-    return text.row("Mean", time(fold.work_ns / static_cast<std::int64_t>(fold.times)));
+  if (fold.basis == Basis::kShared) {
+    return text.row("Mean", time(fold.meanNs()));
   }
   const compute::Histogram& spread = fold.histogram;
   return text.row("Fastest", time(spread.least_ns))
@@ -189,12 +189,14 @@ const compute::Fold* ComputeTracks::foldOf(const TrackItem& item) const {
 
 std::optional<TrackItem> ComputeTracks::itemOf(EventIndex event) const {
   const EventRef place = snapshot_.capture->locate(event);
-  if (place.block == nullptr || place.block->frame != frame_->frame || !compute::durationNs(*place.block, place.row)) {
+  const bool in_frame = place.block != nullptr && place.block->frame == frame_->frame;
+  const std::optional<Ticks> start =
+      in_frame ? eventTimes(*place.block, nullptr, place.row, frame_->origin_ns).start : std::nullopt;
+  if (!start) {
     return std::nullopt;
   }
-  const Time begin = place.block->events.start_ns[place.row] - frame_->origin_ns;
   for (const IntervalTrack* track : event_tracks_) {
-    if (const auto item = track->find(static_cast<ItemId>(event - frame_->first_event), begin)) {
+    if (const auto item = track->find(static_cast<ItemId>(event - frame_->first_event), start->count)) {
       return item;
     }
   }

@@ -69,13 +69,14 @@ void RepeatCard::showFold(const std::shared_ptr<const Capture>& capture, const c
   grids.removeAll(QString());
   grid_->setText(grids.join("; "));
   grid_->setVisible(!grids.isEmpty());
-  times_->setText(toQString(fold.shared_times ? "mean " + formatNs(fold.work_ns / static_cast<std::int64_t>(fold.times))
-                                              : "median " + formatNs(fold.histogram.median_ns)) +
-                  ", measured");
-  const bool has_spread = !fold.shared_times && fold.histogram.least_ns != fold.histogram.most_ns;
-  no_spread_->setText(fold.shared_times ? "Nothing separates these, so light timing measured them together. Record "
-                                          "with --timing full to time each one."
-                                        : "Each took the same time.");
+  const bool shared = fold.basis == Basis::kShared;
+  times_->setText(
+      toQString(shared ? "mean " + formatNs(fold.meanNs()) : "median " + formatNs(fold.histogram.median_ns)) + ", " +
+      toQString(basisName(fold.basis)));
+  const bool has_spread = !shared && fold.histogram.least_ns != fold.histogram.most_ns;
+  no_spread_->setText(shared ? "Nothing separates these, so light timing measured them together. Record "
+                               "with --timing full to time each one."
+                             : "Each took the same time.");
   no_spread_->setVisible(!has_spread);
   view_->setVisible(has_spread);
   view_->setContents([capture, histogram = fold.histogram, event = fold.pattern.front()](QChart& chart) {

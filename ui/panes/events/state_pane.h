@@ -1,20 +1,16 @@
 // The context state in force at the selected draw, by API state.
 #pragma once
 
-#include "core/analysis/rolls/draw_state.h"
 #include "ui/document/pane.h"
 
-class QLineEdit;
-class QTreeWidget;
+class QLabel;
 
 namespace rollscope::ui {
 
-class ElidedLabel;
 class SegmentedControl;
+class TableWidget;
 
 class StatePane : public Pane {
-  Q_OBJECT
-
  public:
   explicit StatePane(Document& document);
 
@@ -24,15 +20,11 @@ class StatePane : public Pane {
 
  private:
   void stepDraw(int direction);
-  void fill();
 
-  ElidedLabel* caption_;
-  SegmentedControl* scope_;
-  QLineEdit* filter_;
-  QTreeWidget* tree_;
+  QLabel* caption_;
+  SegmentedControl* which_;
+  TableWidget* table_;
   EventIndex draw_ = 0;
-  std::vector<RegisterDetail> registers_;
-  Job job_;
 };
 
 }  // namespace rollscope::ui

@@ -9,7 +9,11 @@ QWidget* makeVerdictBanner(Document& document);
 QWidget* makeFigures(const Document& document);
 QWidget* makeFindingsCard(Document& document);
 QWidget* makeWhatIfCard(Document& document);
-QWidget* makeGroupsCard(const Document& document);
-QWidget* makeCaptureCard(const Document& document);
+QWidget* makeGroupsCard(Document& document);
+
+// The file, the program and the GPU, and what was noted in reading it.
+Fact captureFacts(const Capture& capture);
+// A table of names and values, whose texts wrap.
+QWidget* makePairsCard(const Table& pairs);
 
 }  // namespace rollscope::ui

@@ -27,13 +27,13 @@ QPushButton* makeFindingButton(Document& document, const Finding& finding, Butto
     document.select({.event = event, .finding = index});
     document.showPane();
   });
-  button->setAccessibleName("Show " + toQString(finding.rule->id));
+  button->setAccessibleName("Show: " + toQString(finding.rule->title));
   return button;
 }
 
-QLabel* makeIdBadge(const Finding& finding) {
-  QLabel* badge = makeBadge(toQString(finding.rule->id), toneOf(finding.rule->severity));
-  badge->setToolTip("The name of this finding in reports, and for --fail-on");
+QLabel* makeSeverityBadge(const Finding& finding) {
+  QLabel* badge = makeBadge(toQString(severityName(finding.rule->severity)), toneOf(finding.rule->severity));
+  badge->setToolTip(plainTooltip("In reports, and for --fail-on: " + toQString(finding.rule->id)));
   return badge;
 }
 
@@ -52,7 +52,7 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   head->setSpacing(6);
   head->addWidget(new ElidedLabel(toQString(finding.title), TextStyle::kStrong));
   head->addSpacing(4);
-  head->addWidget(makeIdBadge(finding));
+  head->addWidget(makeSeverityBadge(finding));
   head->addWidget(makeBasisBadge(finding.basis));
   head->addStretch();
   if (!finding.events.empty()) {
@@ -111,7 +111,7 @@ QWidget* makeVerdictBanner(Document& document) {
   side->addStretch();
   if (finding != nullptr) {
     addRemedy(*text, *finding);
-    badges->addWidget(makeIdBadge(*finding));
+    badges->addWidget(makeSeverityBadge(*finding));
   }
   if (finding != nullptr || report.starvation) {
     badges->addWidget(makeBasisBadge(finding != nullptr ? finding->basis : Basis::kModelled));

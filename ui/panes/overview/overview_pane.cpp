@@ -9,6 +9,7 @@
 #include "ui/document/event_text.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/panes/overview/overview_charts.h"
+#include "ui/tables/table_widget.h"
 #include "ui/widgets/chart_view.h"
 #include "ui/widgets/widgets.h"
 
@@ -58,8 +59,14 @@ void OverviewPane::rebuild() {
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});
   addRow(*rows, makeCharts());
-  addRow(*rows, {makeWhatIfCard(document()), makeGroupsCard(document())});
-  addRow(*rows, {makeCaptureCard(document())});
+  addRow(*rows, {makeWhatIfCard(document())});
+  addRow(*rows, {makeGroupsCard(document())});
+  std::vector<Table> tables = factTables(document().report().sections);
+  tables.push_back(makeTable("rules", document().snapshot().tableSource()).value_or(Table{}));
+  for (const Table& table : tables) {
+    addRow(*rows, {table.is_pairs ? nullptr : makeTableCard(document(), table)});
+  }
+  addRow(*rows, {makePairsCard(factTables({captureFacts(document().capture())}).front())});
   rows->addStretch(1);
 
   const int scrolled = scroll_->verticalScrollBar()->value();
@@ -76,7 +83,7 @@ std::vector<QWidget*> OverviewPane::makeCharts() {
   Card* causes = nullptr;
   if (ChartView* chart = makeCausesChart(report)) {
     causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
-                       countBasis(document().capture()));
+                       document().capture().countBasis());
     causes->header()->insertWidget(
         1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
   }

@@ -132,7 +132,7 @@ void RainbowTracks::addPressure() {
   stalls_->subtitle =
       holdsAny(rainbow_->stalls) ? countText(rainbow_->stalls.total(rainbow_->extent).count) + " in all" : "none";
   if (!snapshot_.report->starvation) {
-    stalls_->title = "Stalls (in doubt)";
+    stalls_->title = "Stalls (unknown)";
     stalls_->subtitle.clear();
     stalls_->help = toQString(snapshot_.report->no_verdict_reason);
   } else if (rainbow_->basis != Basis::kModelled) {

@@ -4,14 +4,11 @@
 #include "ui/document/pane.h"
 
 class QLabel;
-class QLineEdit;
-class QTableView;
 
 namespace rollscope::ui {
 
-class CauseTree;
-class RollTableModel;
 class SegmentedControl;
+class TableWidget;
 
 class RollsPane : public Pane {
  public:
@@ -19,23 +16,19 @@ class RollsPane : public Pane {
 
  protected:
   void rebuild() override;
-  void showSelection(bool reveal) override;
 
  private:
-  QWidget* makeCauses();
-  QWidget* makeDraws();
-  void fillTree();
+  void chooseCause();
   void listDraws();
 
-  QLabel* summary_ = nullptr;
-  SegmentedControl* grouping_ = nullptr;
-  QLineEdit* filter_ = nullptr;
-  CauseTree* tree_ = nullptr;
-  QLabel* caption_ = nullptr;
-  SegmentedControl* role_ = nullptr;
-  RollTableModel* model_ = nullptr;
-  QTableView* table_ = nullptr;
-  Job job_;
+  QLabel* summary_;
+  SegmentedControl* grouping_;
+  TableWidget* causes_;
+  QLabel* caption_;
+  SegmentedControl* role_;
+  TableWidget* draws_;
+  Snapshot listed_;  // what the causes are of
+  QString chosen_;
 };
 
 }  // namespace rollscope::ui

@@ -220,7 +220,7 @@ QString IntervalTrack::total(TimeRange range, const timeline::TimeFormat& format
   }
   QString text = countText(sum.count, noun) + ", " + toQString(format.duration(sum.covered));
   if (rowCount() == 1) {
-    text += " (" + percentText(static_cast<double>(sum.covered) / static_cast<double>(range.length())) + ")";
+    text += " (" + toQString(formatShare(static_cast<double>(sum.covered), static_cast<double>(range.length()))) + ")";
   }
   return text;
 }

@@ -1,21 +1,22 @@
 #include <gmock/gmock.h>
 
 #include <QAbstractButton>
-#include <QClipboard>
 #include <QComboBox>
 #include <QGuiApplication>
+#include <QHeaderView>
 #include <QLineEdit>
-#include <QTreeWidget>
+#include <QTest>
 #include <QtTest/QAbstractItemModelTester>
 
 #include "tests/support/files.h"
-#include "ui/document/table_actions.h"
+#include "tests/support/tables.h"
+#include "tests/ui/table_text.h"
 #include "ui/panes/compare/compare_pane.h"
 #include "ui/panes/compare/timeline_pair.h"
 #include "ui/panes/compare/what_if_pane.h"
-#include "ui/panes/events/event_table.h"
 #include "ui/panes/events/events_pane.h"
 #include "ui/panes/events/state_pane.h"
+#include "ui/panes/overview/tables_pane.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -51,7 +52,8 @@ struct Shown {
     return all.toStdString();
   }
 
-  std::string tree() const { return tableAsCsv(*pane.template findChild<QTreeWidget*>(), false).toStdString(); }
+  TableGrid& grid() const { return dynamic_cast<TableGrid&>(*pane.template findChild<QTableView*>()); }
+  std::string tree() const { return shownIn(grid()); }
 
   Document document;
   PaneType pane{document};
@@ -59,43 +61,75 @@ struct Shown {
 
 TEST(EventsPane, FiltersSelectsAndCopies) {
   Shown<EventsPane> shown("example-starved.gfx9.txt");
-  EventTable& table = *shown.pane.findChild<EventTable*>();
+  TableGrid& table = shown.grid();
   const QAbstractItemModelTester tester(table.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
   shown.pane.findChild<QLineEdit*>()->setText("stall > 1us index < 20");
   finishJobs();
   ASSERT_EQ(table.model()->rowCount(), 1);
   table.selectRow(0);
   EXPECT_EQ(shown.document.selection().event, 7U);
-  table.actions().at(0)->trigger();
-  finishJobs();
-  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\n7,DRAW_INDEX_2,61.35,1073.62,1,"));
+  EXPECT_THAT(copiedFrom(table),
+              testing::AllOf(testing::StartsWith("index,frame,"), HasSubstr("\n7,0,draw,DRAW_INDEX_2,"),
+                             HasSubstr(",1074,modelled,light,")));
   shown.pane.findChild<QLineEdit*>()->setText("stall > soon");
+  finishJobs();
   EXPECT_THAT(shown.words(), HasSubstr("needs a time"));
 }
 
-TEST(EventsPane, ListsBarriersExpensiveEventsAndPipelines) {
+TEST(EventsPane, ListsBarriersAndExpensiveEvents) {
   Shown<EventsPane> shown("supertuxkart-zink.gfx11.pm4.zst");
-  const EventTableModel& model = shown.pane.findChild<EventTable*>()->events();
+  const TableModel& model = shown.grid().table();
   shown.press("Barriers");
   EXPECT_EQ(model.rowCount(), 26);
   shown.press("Most expensive");
-  const auto duration = [&](EventIndex event) {
-    return model.rows().value(model.rows().capture().locate(event), EventColumn::kDuration);
-  };
-  EXPECT_EQ(model.rowCount(), 233);
-  EXPECT_GT(duration(model.list()->events.front()), duration(model.list()->events.back()));
+  const auto duration = [&](int line) { return model.cell(cellIn(shown.grid(), line, "duration_ns")).number(); };
+  ASSERT_EQ(model.rowCount(), 233);
+  EXPECT_GT(duration(0), duration(232));
+}
 
-  Shown<EventsPane> scene("scene-starved.rscap");
-  scene.press("Pipelines");
-  EXPECT_THAT(scene.tree(), HasSubstr("Material 9,100,"));
+TEST(EventsPane, GroupsFoldByKeyAndOpenForAnEventChosenElsewhere) {
+  Shown<EventsPane> shown("scene-starved.rscap");
+  TableGrid& grid = shown.grid();
+  const QAbstractItemModelTester tester(grid.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
+  shown.press("Pipelines");
+  EXPECT_THAT(shown.tree(), HasSubstr("Material 9|100|"));
+  const int groups = grid.model()->rowCount();
+  grid.setCurrentIndex(grid.model()->match(cellIn(grid, 0, "group"), Qt::DisplayRole, "Material 9").at(0));
+  QTest::keyClick(&grid, Qt::Key_Right);
+  EXPECT_EQ(grid.model()->rowCount(), groups + 100);
+  QTest::keyClick(&grid, Qt::Key_Left);
+  EXPECT_EQ(grid.model()->rowCount(), groups);
+  shown.document.select({.event = 500});
+  finishJobs();
+  EXPECT_EQ(shownIn(grid, grid.currentIndex().row(), "index"), "500");
+
+  grid.horizontalHeader()->setSortIndicator(0, Qt::DescendingOrder);
+  finishJobs();
+  EXPECT_EQ(shownIn(grid, 0, "group"), "Material 9");
+  EXPECT_EQ(shownIn(grid, grid.currentIndex().row(), "index"), "500");
+}
+
+TEST(TablesPane, OffersEachTableThatHasRowsAndCopiesItAsTheCommandLineWritesIt) {
+  Shown<TablesPane> shown("wave-shader-loop-races.rscap");
+  QComboBox& choice = *shown.pane.findChild<QComboBox*>();
+  EXPECT_GE(choice.findData("pipeline-times"), 0);
+  EXPECT_EQ(choice.findData("waves"), -1);
+  for (int index = 0; index < choice.count(); ++index) {
+    choice.setCurrentIndex(index);
+    emit choice.activated(index);
+    finishJobs();
+    shown.grid().selectAll();
+    EXPECT_EQ(copiedFrom(shown.grid()),
+              test::csvOf(choice.currentData().toString().toStdString(), shown.document.capture()));
+  }
 }
 
 TEST(StatePane, FollowsTheSelectedDraw) {
   Shown<StatePane> shown("example-starved.gfx9.txt");
   shown.document.select({.event = 5});
   finishJobs();
-  EXPECT_THAT(shown.tree(), HasSubstr("depthCompareOp,DB_DEPTH_CONTROL.ZFUNC,FRAG_LEQUAL,FRAG_LESS\n"));
-  EXPECT_THAT(shown.tree(), HasSubstr("depthTestEnable,DB_DEPTH_CONTROL.Z_ENABLE,1,\n"));
+  EXPECT_THAT(shown.tree(), HasSubstr("depthCompareOp|DB_DEPTH_CONTROL.ZFUNC|FRAG_LEQUAL|FRAG_LESS|\n"));
+  EXPECT_THAT(shown.tree(), HasSubstr("depthTestEnable|DB_DEPTH_CONTROL.Z_ENABLE|1||\n"));
   shown.press("Changed");
   EXPECT_THAT(shown.tree(), testing::Not(HasSubstr("depthTestEnable")));
 }
@@ -128,27 +162,27 @@ TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   finishJobs();
   EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls go from 9 to 999."));
   shown.press("State");
-  EXPECT_THAT(shown.tree(), HasSubstr("cullMode,9,999"));
+  EXPECT_THAT(shown.tree(), HasSubstr("cullMode|9|999|"));
 }
 
 TEST(EventsPane, GivesEqualDrawsEqualTimesInTheChosenUnit) {
   Shown<EventsPane> shown("example-starved.gfx9.txt");
   shown.document.setTimeUnit(timeline::TimeUnit::kCycles);
   finishJobs();
-  const EventTableModel& model = shown.pane.findChild<EventTable*>()->events();
+  const TableModel& model = shown.grid().table();
   ASSERT_EQ(model.rowCount(), 1000);
   for (int row = 0; row < model.rowCount(); ++row) {
-    ASSERT_EQ(model.index(row, static_cast<int>(EventColumn::kDuration)).data().toString().toStdString(), "100 cycles");
+    ASSERT_EQ(shownIn(shown.grid(), row, "duration_ns"), "100 cycles");
   }
-  EXPECT_THAT(shown.words(), HasSubstr("lasting 100,000 cycles"));
+  EXPECT_THAT(shown.words(), HasSubstr("Duration 100,000 cycles"));
 }
 
 TEST(EventsPane, ABarrierUnderLightTimingHasNoDuration) {
   Shown<EventsPane> shown("wave-shader-loop.rscap");
   shown.press("Barriers");
-  const EventTableModel& model = shown.pane.findChild<EventTable*>()->events();
-  EXPECT_EQ(model.index(0, static_cast<int>(EventColumn::kDuration)).data().toString().toStdString(), "unknown");
-  EXPECT_THAT(shown.words(), HasSubstr("Times are unknown"));
+
+  EXPECT_EQ(shownIn(shown.grid(), 0, "duration_ns"), "unknown");
+  EXPECT_THAT(shown.words(), HasSubstr("Duration unknown"));
 }
 
 TEST(ComparePane, TakesUpACaptureThatIsStillLoadingWhenItOpens) {

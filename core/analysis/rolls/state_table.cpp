@@ -1,0 +1,66 @@
+#include "core/analysis/rolls/state_table.h"
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/analysis/rolls/draw_state.h"
+
+namespace rollscope {
+namespace {
+
+struct StateRow {
+  std::string_view state;
+  std::string field;
+  std::string value;
+  std::string before;
+  std::optional<std::size_t> parent;
+};
+
+}  // namespace
+
+std::optional<EventIndex> drawFrom(const Capture& capture, EventIndex event, int direction) {
+  for (EventRef place; capture.seek(event, place); event += direction) {
+    if (place.block->rolls && place.block->isDraw(place.row)) {
+      return event;
+    }
+  }
+  return std::nullopt;
+}
+
+Table stateTable(const Capture& capture, EventIndex draw, bool only_changed) {
+  const EventRef place = capture.locate(draw);
+  std::multimap<StateId, StateRow> by_state;
+  for (const RegisterDetail& reg : capture.gpu != nullptr ? stateInForce(*place.block, place.row, capture.gpu->family)
+                                                          : std::vector<RegisterDetail>()) {
+    for (const FieldValue& field : reg.fields) {
+      if (field.changed || !only_changed) {
+        by_state.emplace(field.state, StateRow{apiStates()[field.state].name,
+                                               reg.name + (field.name.empty() ? "" : "." + field.name), field.after,
+                                               field.changed ? field.before : ""});
+      }
+    }
+  }
+  const auto rows = std::make_shared<std::vector<StateRow>>();
+  std::size_t group = 0;
+  for (auto& [state, row] : by_state) {
+    if (rows->empty() || (*rows)[group].state != apiStates()[state].group) {
+      group = rows->size();
+      rows->push_back({apiStates()[state].group});
+    }
+    row.parent = group;
+    rows->push_back(std::move(row));
+  }
+  Table table = tableOf<StateRow>(
+      rows, *rows,
+      {{{"state", "State"}, &StateRow::state},
+       {{"field", "Register field"}, &StateRow::field},
+       {{"value", "Value"}, &StateRow::value},
+       {{"before", "At the previous draw", Unit::kText, "Only where it changed."}, &StateRow::before}});
+  table.parent = [rows](std::size_t row) { return (*rows)[row].parent; };
+  return table;
+}
+
+}  // namespace rollscope

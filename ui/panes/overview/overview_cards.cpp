@@ -1,0 +1,131 @@
+#include "ui/panes/overview/overview_cards.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+#include <QPushButton>
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/analysis/rolls/verdict_words.h"
+#include "core/output/key_figures.h"
+#include "ui/document/event_text.h"
+#include "ui/tables/table_widget.h"
+#include "ui/widgets/widgets.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr std::size_t kGroupsShown = 5;
+constexpr std::size_t kMaxNotes = 40;
+
+}  // namespace
+
+QWidget* makeFigures(const Document& document) {
+  auto* strip = new QWidget;
+  auto* row = new QHBoxLayout(strip);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->setSpacing(12);
+  const auto time = [&](Ticks ticks) { return durationText(ticks, document.timeUnit()).toStdString(); };
+  for (const KeyFigure& figure : keyFigures(document.capture(), document.report(), time)) {
+    auto* card = new Card;
+    card->setAccessibleName(toQString(figure.name + ": " + figure.value));
+    card->setToolTip(plainTooltip(toQString(figure.help)));
+    card->body()->setSpacing(0);
+    card->body()->setContentsMargins(14, 9, 10, 9);
+    card->body()->addWidget(new ElidedLabel(toQString(figure.name)));
+    card->body()->addWidget(makeLabel(toQString(figure.value), TextStyle::kFigure));
+    card->body()->addWidget(new ElidedLabel(toQString(figure.remark), TextStyle::kMuted));
+    row->addWidget(card);
+  }
+  return strip;
+}
+
+QWidget* makeWhatIfCard(Document& document) {
+  const Report& report = document.report();
+  auto changes = report.whatIfs();
+  std::erase_if(changes, [&](const auto& change) { return change.second->rolls >= report.counts.rolls; });
+  if (changes.empty() || !report.starvation) {
+    return nullptr;
+  }
+  auto* card = new Card("What would help");
+  card->header()->addWidget(
+      makeButton("Before and after", ButtonStyle::kLink, [&document] { document.showPane("what-if"); }));
+  card->header()->addWidget(makeBasisBadge(Basis::kModelled));
+  for (const auto& [name, outcome] : changes) {
+    card->body()->addWidget(
+        makeParagraph(QString("%1: leaves %2 of %3, and saves %4.")
+                          .arg(name, countText(outcome->rolls), countText(report.counts.rolls.value_or(0), "roll"),
+                               toQString(formatSaving(*report.starvation, *outcome)))));
+    if (!outcome->advice.empty()) {
+      const QString advice = toQString(outcome->advice.front());
+      card->body()->addWidget(makeParagraph(advice.left(1).toUpper() + advice.mid(1) + '.', TextStyle::kMuted));
+    }
+  }
+  return card;
+}
+
+QWidget* makeGroupsCard(Document& document) {
+  const Report& report = document.report();
+  for (const auto& [id, groups] : {std::pair("labels", &report.labels), std::pair("pipelines", &report.pipelines)}) {
+    std::vector<std::size_t> costliest;
+    for (std::size_t row = 0; row < groups->size() && costliest.size() < kGroupsShown; ++row) {
+      if ((*groups)[row].rolls > 0) {
+        costliest.push_back(row);
+      }
+    }
+    const Result<Table> table = makeTable(id, document.snapshot().tableSource());
+    if (table && std::any_of(groups->begin(), groups->end(),
+                             [](const GroupCause& group) { return group.id != 0 && group.rolls > 0; })) {
+      Card* card = makeTableCard(document, subset(*table, costliest));
+      card->header()->insertWidget(
+          1, makeButton("All of them", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
+      return card;
+    }
+  }
+  return nullptr;
+}
+
+Fact captureFacts(const Capture& capture) {
+  Fact::Group facts;
+  const auto add = [&](const char* label, const std::string& text) {
+    if (!text.empty()) {
+      facts.push_back({"", label, text});
+    }
+  };
+  add("File", capture.file);
+  add("Format", capture.format);
+  add("Program", capture.info.program);
+  add("GPU", deviceText(capture).toStdString());
+  add("Driver", capture.info.driver);
+  add("Work counted on", capture.info.counting_device);
+  add("Distortion", capture.info.distortion);
+  for (std::size_t index = 0; index < std::min(capture.notes.size(), kMaxNotes); ++index) {
+    add(capture.notes[index].damage ? "Damage" : "Note", capture.notes[index].text);
+  }
+  return {"", "About this capture", facts};
+}
+
+QWidget* makePairsCard(const Table& pairs) {
+  auto* card = new Card(toQString(pairs.title));
+  auto* grid = new QGridLayout;
+  grid->setVerticalSpacing(4);
+  for (std::size_t row = 0; row < pairs.rows; ++row) {
+    for (const int side : {0, 1}) {
+      QLabel* label = makeParagraph(toQString(cellText(pairs.columns[side], pairs.cell(row, side))),
+                                    side == 0 ? TextStyle::kMuted : TextStyle::kBody);
+      // So that every card has the same columns, and a long path cannot widen one.
+      label->setSizePolicy(QSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred));
+      label->setWordWrap(true);
+      label->setAlignment(Qt::AlignLeft | Qt::AlignTop);
+      grid->addWidget(label, static_cast<int>(row), side);
+      grid->setColumnStretch(side, 2 + side);
+    }
+  }
+  card->body()->addLayout(grid);
+  card->body()->addStretch();
+  return card;
+}
+
+}  // namespace rollscope::ui

@@ -1,0 +1,47 @@
+#include "ui/panes/overview/tables_pane.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <algorithm>
+
+#include "ui/tables/table_widget.h"
+
+namespace rollscope::ui {
+
+TablesPane::TablesPane(Document& document)
+    : Pane(document), choice_(new QComboBox), table_(new TableWidget(document, "Rows")) {
+  choice_->setAccessibleName("Table");
+  choice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  choice_->setMaxVisibleItems(30);
+  connect(choice_, &QComboBox::activated, this, [this] {
+    wanted_ = choice_->currentData().toString();
+    table_->setFilter({});
+    table_->arrange({});
+    table_->setTable(wanted_.toStdString());
+  });
+  table_->addControl(choice_);
+  column()->addWidget(table_);
+  setFocusProxy(table_);
+}
+
+void TablesPane::rebuild() {
+  job_.start(
+      [source = document().snapshot().tableSource()] {
+        std::vector<TableType> types(tableTypes().begin(), tableTypes().end());
+        std::erase_if(types,
+                      [&](const TableType& type) { return makeTable(type.id, source).value_or(Table{}).rows == 0; });
+        return types;
+      },
+      [this](const std::vector<TableType>& types) { offer(types); });
+}
+
+void TablesPane::offer(const std::vector<TableType>& types) {
+  choice_->clear();
+  for (const TableType& type : types) {
+    choice_->addItem(toQString(type.title), toQString(type.id));
+  }
+  choice_->setCurrentIndex(std::max(choice_->findData(wanted_), 0));
+  table_->setTable(choice_->currentData().toString().toStdString());
+}
+
+}  // namespace rollscope::ui

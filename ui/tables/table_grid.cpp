@@ -1,0 +1,160 @@
+#include "ui/tables/table_grid.h"
+
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+#include <algorithm>
+#include <utility>
+
+#include "ui/theme/theme.h"
+
+namespace rollscope::ui {
+namespace {
+
+constexpr int kIndentPx = 14;
+constexpr int kCellPaddingPx = 22;
+constexpr int kShareBarPx = 56;
+constexpr int kLinesMeasured = 40;
+
+// Where a cell's text may begin: past its depth in the tree, and the room for an arrow.
+int indentOf(const QModelIndex& index) {
+  const QVariant depth = index.data(TableModel::kDepthRole);
+  return depth.isValid() ? (depth.toInt() + 1) * kIndentPx : 0;
+}
+
+class CellDelegate : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    const QVariant open = index.data(TableModel::kOpenRole);
+    QStyleOptionViewItem cell = option;
+    cell.state &= ~QStyle::State_HasFocus;
+    cell.rect.setLeft(option.rect.left() + indentOf(index));
+    cell.font.setBold(index.siblingAtColumn(0).data(TableModel::kOpenRole).isValid());
+    if (option.state.testFlag(QStyle::State_Selected)) {
+      painter->fillRect(option.rect, theme().selection);
+    }
+    QStyledItemDelegate::paint(painter, cell, index);
+    const double middle = option.rect.center().y() + 1;
+    if (const double share = index.data(TableModel::kShareRole).toDouble(); share > 0) {
+      painter->fillRect(QRectF(option.rect.left() + 8, middle - 4, std::max(share * kShareBarPx, 1.0), 8),
+                        theme().tone(Tone::kCritical));
+    }
+    if (open.isValid()) {
+      painter->save();
+      painter->setRenderHint(QPainter::Antialiasing);
+      painter->setPen(QPen(theme().muted, 1.4));
+      painter->translate(cell.rect.left() - 4, middle);
+      painter->rotate(open.toBool() ? 90 : 0);
+      painter->drawPolyline(QPolygonF({{-2, -4}, {2, 0}, {-2, 4}}));
+      painter->restore();
+    }
+  }
+};
+
+}  // namespace
+
+TableGrid::TableGrid() : model_(new TableModel(this)) {
+  setModel(model_);
+  setItemDelegate(new CellDelegate(this));
+  setSelectionBehavior(SelectRows);
+  setShowGrid(false);
+  setWordWrap(false);
+  setTabKeyNavigation(false);
+  setHorizontalScrollMode(ScrollPerPixel);
+  setIconSize({9, 9});
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
+  QHeaderView* const header = horizontalHeader();
+  header->setSortIndicatorShown(true);
+  header->setSortIndicatorClearable(true);
+  // To paint itself, a header asks whether every row of a column is selected. This one never finds any.
+  header->setSelectionModel(new QItemSelectionModel(model_, this));
+  disconnect(header, &QHeaderView::sectionPressed, this, nullptr);
+  connect(header, &QHeaderView::sectionResized, this, [this, header] {
+    user_sized_ |= header->underMouse() && header->testAttribute(Qt::WA_SetCursor) &&
+                   QGuiApplication::mouseButtons() != Qt::NoButton;
+  });
+}
+
+void TableGrid::measureColumns() {
+  QStringList titles;
+  for (int section = 0; section < model_->columnCount(); ++section) {
+    titles << model_->headerData(section, Qt::Horizontal).toString();
+  }
+  if (std::exchange(titles_, titles) != titles) {
+    wanted_widths_.assign(titles.size(), 0);
+    user_sized_ = false;
+  }
+  // The first and last lines, and some from all through the table.
+  const int count = model_->rowCount();
+  std::vector<int> lines;
+  for (int step = 0; step < std::min(count, kLinesMeasured); ++step) {
+    lines.insert(lines.end(), {step, count - 1 - step, count / kLinesMeasured * step});
+  }
+  QFont bold = font();
+  bold.setBold(static_cast<bool>(model_->view()->table.parent));
+  const QFontMetrics metrics(bold);
+  for (int section = 0; section < titles.size(); ++section) {
+    int& width = wanted_widths_[section];
+    width = std::max(width, fontMetrics().horizontalAdvance(titles[section]) + kCellPaddingPx);
+    for (const int line : lines) {
+      const QModelIndex index = model_->index(line, section);
+      width =
+          std::max(width, metrics.horizontalAdvance(index.data().toString().left(200)) + kCellPaddingPx +
+                              indentOf(index) + (index.data(TableModel::kShareRole).toDouble() > 0 ? kShareBarPx : 0));
+    }
+  }
+  fitColumns();
+}
+
+void TableGrid::fitColumns() {
+  if (user_sized_ || std::ssize(wanted_widths_) != model_->columnCount()) {
+    return;
+  }
+  const int digit = fontMetrics().horizontalAdvance('0');
+  std::vector<int> widths = wanted_widths_;
+  int spare = -1;
+  for (int widest_text = 160 * digit; spare < 0 && widest_text >= 24 * digit; widest_text -= digit) {
+    spare = viewport()->width();
+    for (int section = 0; section < model_->columnCount(); ++section) {
+      widths[section] =
+          std::min(widths[section], model_->columnIn(section).unit == Unit::kText ? widest_text : widths[section]);
+      spare -= widths[section];
+    }
+  }
+  for (int section = 0; section < model_->columnCount(); ++section) {
+    // A little of what is left keeps the columns apart; the rest stays empty, so that a line is easy to follow.
+    setColumnWidth(section, widths[section] + std::clamp(spare / model_->columnCount(), 0, 4 * digit));
+  }
+}
+
+void TableGrid::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  fitColumns();
+}
+
+void TableGrid::mousePressEvent(QMouseEvent* event) {
+  const QModelIndex index = indexAt(event->position().toPoint());
+  const QVariant open = index.data(TableModel::kOpenRole);
+  if (open.isValid() && event->position().x() < visualRect(index).left() + indentOf(index) + 4) {
+    model_->setOpen(index.row(), !open.toBool());
+  } else {
+    QTableView::mousePressEvent(event);
+  }
+}
+
+void TableGrid::keyPressEvent(QKeyEvent* event) {
+  const bool is_branch = currentIndex().siblingAtColumn(0).data(TableModel::kOpenRole).isValid();
+  if (is_branch && (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)) {
+    model_->setOpen(currentIndex().row(), event->key() == Qt::Key_Right);
+  } else {
+    QTableView::keyPressEvent(event);
+  }
+}
+
+}  // namespace rollscope::ui
