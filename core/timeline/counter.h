@@ -1,3 +1,4 @@
+// A value that changes in steps over time, summarised so that any zoom is quick to paint.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Sorts events into the classes that a timeline colours them by.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@ namespace rollscope {
 
 enum class ColorBy : std::uint8_t { kContext, kRoll, kCause, kPipeline, kLabel };
 
-// Sorts events into the classes that a timeline colours them by, at a byte an event.
+// At a byte an event.
 struct EventClasses {
   // Class 0 holds the events that the question does not apply to.
   static constexpr std::uint8_t kChangedRoll = 1;

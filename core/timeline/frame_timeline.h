@@ -1,3 +1,4 @@
+// Lays out what a GPU measured of one frame: submissions, queues, work and its repeats.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Lays out one frame by itself, so that it can share an axis with another.
 #pragma once
 
 #include "core/timeline/rainbow.h"

@@ -1,3 +1,4 @@
+// Intervals in rows, summarised so that any zoom is quick to paint.
 #pragma once
 
 #include <cstddef>

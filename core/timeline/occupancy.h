@@ -1,3 +1,4 @@
+// How many waves of each group run at each time.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Summaries of every 8 entries, every 64 and so on, for lanes and counters.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Lays out the context timeline.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Finds work that repeats, and how its durations are spread.
 #pragma once
 
 #include <cstdint>

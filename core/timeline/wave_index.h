@@ -1,3 +1,4 @@
+// Finds a trace's waves by unit, by group and by time.
 #pragma once
 
 #include <array>

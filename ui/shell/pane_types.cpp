@@ -133,7 +133,8 @@ const std::vector<PaneType>& paneTypes() {
        .group = "Capture",
        .title = "Tables",
        .help = "Frames, findings, rules and every other table of the capture",
-       .create = create<TablesPane>},
+       .create = create<TablesPane>,
+       .details_panel = true},
   };
   return types;
 }

@@ -119,7 +119,7 @@ void TableGrid::fitColumns() {
   const int digit = fontMetrics().horizontalAdvance('0');
   std::vector<int> widths = wanted_widths_;
   int spare = -1;
-  for (int widest_text = 160 * digit; spare < 0 && widest_text >= 24 * digit; widest_text -= digit) {
+  for (int widest_text = 160 * digit; spare < 0 && widest_text >= 21 * digit; widest_text -= digit) {
     spare = viewport()->width();
     for (int section = 0; section < model_->columnCount(); ++section) {
       widths[section] =

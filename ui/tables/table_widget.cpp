@@ -7,7 +7,6 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QScopedValueRollback>
-#include <QScrollBar>
 #include <algorithm>
 #include <set>
 #include <span>
@@ -21,7 +20,7 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr int kMostLinesInACard = 12;
+constexpr std::size_t kMostLinesInACard = 12;
 
 // A column that is only for people has no key.
 const std::string& nameOf(const Column& column) { return column.key.empty() ? column.title : column.key; }
@@ -96,15 +95,12 @@ void TableWidget::addControl(QWidget* control, int stretch) {
   bar_->row()->insertWidget(bar_->row()->count() - 1, control, stretch);
 }
 
-void TableWidget::makeCompact() {
+void TableWidget::makeCompact(std::size_t rows) {
   bar_->hide();
   totals_->hide();
-  connect(this, &TableWidget::filled, this, [this] {
-    const int lines = std::min(grid_->table().rowCount(), kMostLinesInACard);
-    setFixedHeight(grid_->horizontalHeader()->sizeHint().height() +
-                   lines * grid_->verticalHeader()->defaultSectionSize() +
-                   grid_->horizontalScrollBar()->sizeHint().height() + 2);
-  });
+  const int lines = static_cast<int>(std::min(rows, kMostLinesInACard));
+  // With room for the header and a scroll bar.
+  setFixedHeight((lines + 2) * grid_->verticalHeader()->defaultSectionSize());
 }
 
 void TableWidget::setTable(std::function<Result<Table>()> make) {
@@ -170,15 +166,17 @@ QString TableWidget::totalsText() const {
   }
   QStringList parts{(view.matches < table_.rows ? countText(view.matches) + " of " : "") +
                     countText(table_.rows, "row")};
+  // Where the basis differs from row to row, a column gives it.
+  const std::optional<std::size_t> bases = table_.columnOf("basis");
+  QString row_bases = bases ? toQString(view.totals.cell(0, *bases).text()) : QString();
+  row_bases.replace("modelled", scheduleBasisText(document_.snapshot()));
   for (const std::size_t index : model.sections()) {
     const Column& column = view.table.columns[index];
-    if (column.total != Column::Total::kNone) {
+    const QString basis = column.basis ? toQString(basisName(*column.basis)) : row_bases;
+    if (column.total == Column::Total::kSum) {
       parts << toQString(column.title) + ' ' + model.text(column, view.totals.cell(0, index)) +
-                   (column.basis ? " (" + toQString(basisName(*column.basis)) + ")" : "");
+                   (basis.isEmpty() ? "" : " (" + basis + ")");
     }
-  }
-  if (table_.clock && table_.columnOf("run") && !document_.capture().trace && table_.by_event) {
-    parts << (document_.snapshot().run == Run::kLight ? "light run" : "heavy run");
   }
   return parts.join("   ·   ");
 }
@@ -217,6 +215,9 @@ void TableWidget::followSelection() {
         const QScopedValueRollback quiet(following_, true);
         if (view == grid_->table().view()) {
           const int line = place < view->rows.size() ? grid_->table().reveal(place) : -1;
+          if (line >= 0 && !grid_->viewport()->rect().contains(0, grid_->rowViewportPosition(line))) {
+            grid_->scrollTo(grid_->table().index(line, 0), QAbstractItemView::PositionAtCenter);
+          }
           grid_->selectionModel()->setCurrentIndex(grid_->table().index(line, 0),
                                                    QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
         }
@@ -265,7 +266,7 @@ Card* makeTableCard(Document& document, const Table& table) {
     }
   }
   auto* widget = new TableWidget(document, toQString(table.title));
-  widget->makeCompact();
+  widget->makeCompact(table.rows);
   widget->setTable([table] { return table; });
   card->body()->addWidget(widget);
   card->body()->addStretch();

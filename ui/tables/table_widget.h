@@ -46,7 +46,7 @@ class TableWidget : public QWidget {
   // Puts a control in the bar, before the filter.
   void addControl(QWidget* control, int stretch = 0);
   // For a card: without the bar and the totals, and as tall as its first rows.
-  void makeCompact();
+  void makeCompact(std::size_t rows);
 
   TableGrid& grid() const { return *grid_; }
   // A row of the Table; none while a new one is being made.

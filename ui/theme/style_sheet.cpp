@@ -88,7 +88,7 @@ QListView[role="sidebar"]::item:focus { border-color: $accent; }
 QListView[role="sidebar"]::item:disabled { color: $muted; background: transparent; }
 QHeaderView { background: $raised; }
 QHeaderView::section {
-  background: $raised; color: $muted; padding: 6px 7px 4px 7px; border: none;
+  background: $raised; color: $muted; padding: 6px 0 4px 7px; border: none;
   border-bottom: 1px solid $border; border-right: 1px solid $grid;
 }
 

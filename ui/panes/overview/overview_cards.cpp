@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "core/analysis/rolls/verdict_words.h"
 #include "core/output/key_figures.h"
@@ -17,7 +16,6 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr std::size_t kGroupsShown = 5;
 constexpr std::size_t kMaxNotes = 40;
 
 }  // namespace
@@ -69,18 +67,12 @@ QWidget* makeWhatIfCard(Document& document) {
 QWidget* makeGroupsCard(Document& document) {
   const Report& report = document.report();
   for (const auto& [id, groups] : {std::pair("labels", &report.labels), std::pair("pipelines", &report.pipelines)}) {
-    std::vector<std::size_t> costliest;
-    for (std::size_t row = 0; row < groups->size() && costliest.size() < kGroupsShown; ++row) {
-      if ((*groups)[row].rolls > 0) {
-        costliest.push_back(row);
-      }
-    }
     const Result<Table> table = makeTable(id, document.snapshot().tableSource());
     if (table && std::any_of(groups->begin(), groups->end(),
                              [](const GroupCause& group) { return group.id != 0 && group.rolls > 0; })) {
-      Card* card = makeTableCard(document, subset(*table, costliest));
+      Card* card = makeTableCard(document, *table);
       card->header()->insertWidget(
-          1, makeButton("All of them", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
+          1, makeButton("Their draws", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
       return card;
     }
   }
@@ -111,6 +103,8 @@ QWidget* makePairsCard(const Table& pairs) {
   auto* card = new Card(toQString(pairs.title));
   auto* grid = new QGridLayout;
   grid->setVerticalSpacing(4);
+  grid->setColumnMinimumWidth(0, 23 * card->fontMetrics().horizontalAdvance('0'));
+  grid->setColumnStretch(1, 1);
   for (std::size_t row = 0; row < pairs.rows; ++row) {
     for (const int side : {0, 1}) {
       QLabel* label = makeParagraph(toQString(cellText(pairs.columns[side], pairs.cell(row, side))),
@@ -120,7 +114,6 @@ QWidget* makePairsCard(const Table& pairs) {
       label->setWordWrap(true);
       label->setAlignment(Qt::AlignLeft | Qt::AlignTop);
       grid->addWidget(label, static_cast<int>(row), side);
-      grid->setColumnStretch(side, 2 + side);
     }
   }
   card->body()->addLayout(grid);

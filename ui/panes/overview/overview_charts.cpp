@@ -152,7 +152,7 @@ void fillInFlightChart(ChartView& view, const InFlight& data) {
     limit->append({QPointF(0, data.limit), QPointF(data.frame_us, data.limit)});
     limit->setPen(QPen(theme().stall, 1.2, Qt::DashLine));
     QValueAxis* time = valueAxis(data.frame_us, 0.001);
-    time->setTitleText(data.caption + QString("; dashed: the limit of %1").arg(data.limit));
+    time->setTitleText(data.caption);
     plot(chart, {area, limit}, time, valueAxis(kContextBanks));
   });
 }

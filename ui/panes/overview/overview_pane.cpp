@@ -87,7 +87,7 @@ std::vector<QWidget*> OverviewPane::makeCharts() {
     causes->header()->insertWidget(
         1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
   }
-  in_flight_ = new ChartView("Contexts in flight");
+  in_flight_ = new ChartView(QString("Contexts in flight, of %1").arg(report.contexts->usable));
   return {causes, chartCard(in_flight_, terms::kContext, report.contexts->basis),
           chartCard(makeBankChart(*report.contexts), "How the draws were spread over the hardware's contexts.",
                     report.contexts->basis)};
