@@ -34,7 +34,7 @@ bool hasSoundTables(const Commands& commands) {
          every(commands.transfers, [&](const Transfer& copy) { return sound(copy.source) && sound(copy.destination); });
 }
 
-bool isSound(const Commands& commands, const Dispatch& dispatch, const Check& check) {
+bool isSound(const Commands& commands, const Dispatch& dispatch, const KernelCheckResult& check) {
   const auto sound_region = [&](const Region& region) {
     const auto sound_conflict = [&](const Conflict& conflict) {
       return static_cast<std::size_t>(conflict.kind) < kRaceKinds && isPlausible(conflict.offset_bytes) &&

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "capture_format/spirv/index_comparison.h"
-
 namespace rollscope::spirv {
 namespace {
 
@@ -325,9 +323,7 @@ Result<ShaderAccesses> traceAccesses(const Module& module, std::string_view entr
   if (entry == nullptr) {
     return fail("the SPIR-V has no compute entry point named '" + std::string(entry_name) + "'");
   }
-  ShaderAccesses accesses = AccessTracer(module, *entry).trace();
-  compareIndices(module, accesses);
-  return accesses;
+  return AccessTracer(module, *entry).trace();
 }
 
 }  // namespace rollscope::spirv

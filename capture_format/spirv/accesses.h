@@ -1,3 +1,4 @@
+// Finds a compute shader's buffer accesses, and the descriptors that they reach.
 #pragma once
 
 #include <vector>
@@ -17,7 +18,6 @@ struct AccessSite {
   std::uint32_t use = 0;
   bool known_extent = true;            // false where it touches more than the pointer's own type
   std::vector<std::uint32_t> buffers;  // where it may point, in ShaderSummary::buffers
-  std::uint32_t suspect_bit = 0;
 };
 
 // Holds pointers into the module.
@@ -28,8 +28,8 @@ struct ShaderAccesses {
   std::vector<AccessSite> sites;
 };
 
-// Traces each load, store and atomic that the compute entry point can reach back to its descriptor,
-// and compares their indices. Qualifiers such as `readonly` are not consulted, since authors omit them.
+// Traces each load, store and atomic that the compute entry point can reach back to its descriptor.
+// Qualifiers such as `readonly` are not consulted, since authors omit them.
 Result<ShaderAccesses> traceAccesses(const Module& module, std::string_view entry_name);
 
 bool isBufferPointer(const Module& module, Id pointer);

@@ -1,3 +1,4 @@
+// Where the parts of a SPIR-V type lie in a buffer.
 #pragma once
 
 #include "capture_format/spirv/module.h"

@@ -1,3 +1,4 @@
+// Reads a SPIR-V module's instructions, names, decorations and constants.
 #pragma once
 
 #include <cstdint>
@@ -50,6 +51,8 @@ class Module {
   std::uint32_t version() const { return words_[1]; }
   Id idBound() const { return words_[3]; }
   std::span<const Instruction> instructions() const { return instructions_; }
+  // The word at which one of them starts.
+  std::uint32_t offsetOf(const Instruction& instruction) const { return instruction.words.data() - words_.data(); }
   const EntryPoint* computeEntryPoint(std::string_view name) const;
 
   // An empty instruction, whose op is OpNop, if nothing defines the id.

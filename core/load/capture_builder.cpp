@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "capture_format/rscap/chunk.h"
+#include "capture_format/rscap/codec.h"
+#include "capture_format/rscap/hazards.h"
 #include "core/base/safe_text.h"
 #include "core/load/packets/api_commands.h"
 #include "core/load/trace/load_trace.h"
@@ -131,6 +134,10 @@ void CaptureBuilder::publish(Block block) {
 void CaptureBuilder::add(rscap::Extension extension) {
   if (trace::isTracePiece(extension)) {
     trace_pieces_.push_back(std::move(extension));
+  } else if (extension.type == hazards::Spirv::kType) {
+    if (const auto code = rscap::decode<hazards::Spirv>(extension.payload)) {
+      capture_.shaders.emplace(rscap::payloadChecksum(asBytes(Words(code->words))), Shader{code->words});
+    }
   }
 }
 

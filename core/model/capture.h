@@ -1,6 +1,7 @@
 // A capture as every reader fills it: names, notes, and the blocks of its frames.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "core/hardware/gpu.h"
 #include "core/model/block.h"
+#include "core/model/shader.h"
 
 namespace rollscope {
 
@@ -54,6 +56,7 @@ struct Capture {
   rscap::Info info;
   const Gpu* gpu = nullptr;  // null unless the capture is of a Radeon that the model knows
   Names names;
+  std::map<std::uint64_t, Shader> shaders;  // by the hash of their code, which a compute pipeline has too
   std::vector<rscap::Note> notes;
   std::shared_ptr<const ThreadTrace> trace;
 

@@ -1,4 +1,5 @@
 #include "app/recorder/injected/instrument/kernel_check.h"
+#include "core/analysis/kernels/index_comparison.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope::spirv;
@@ -8,6 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   if (const auto module = Module::parse(words)) {
     if (const auto accesses = traceAccesses(*module, "main")) {
+      rollscope::races::compareIndices(*module, *accesses);
       static_cast<void>(addChecks(*module, *accesses, {.ns_per_tick = 1}));
     }
   }

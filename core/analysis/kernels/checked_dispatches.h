@@ -10,7 +10,7 @@ namespace rollscope::races {
 struct CheckedDispatch {
   EventIndex event = 0;
   PipelineId pipeline = 0;
-  hazards::Check check;  // its regions are in `races`
+  hazards::KernelCheckResult check;  // its regions are in `races`
   std::vector<BufferRaces> races;
   std::vector<BlindSpot> blind_spots;
 

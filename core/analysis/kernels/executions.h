@@ -12,9 +12,9 @@ struct DispatchView {
   PipelineId pipeline = 0;
   const hazards::Commands& commands;
   const hazards::Dispatch& dispatch;
-  const hazards::Check* check = nullptr;  // null without --check-races
+  const hazards::KernelCheckResult* check = nullptr;  // null without --check-races
 
-  const hazards::Shader& shader() const { return commands.shaders[dispatch.shader]; }
+  const hazards::TracedShader& shader() const { return commands.shaders[dispatch.shader]; }
   const spirv::BufferUse& use(std::size_t binding) const { return shader().summary.buffers[binding]; }
   bool hasTrait(std::uint32_t trait) const { return (shader().summary.traits & trait) != 0; }
 };

@@ -8,15 +8,16 @@ namespace rollscope::races {
 namespace {
 
 // Another binding that reaches the memory which `written` stores to, at what may be another invocation's place.
-std::optional<std::size_t> aliasOf(const DispatchView& view, std::size_t written) {
-  if ((view.use(written).uses & spirv::kWrite) == 0 || view.use(written).chosen_at_run_time) {
+std::optional<std::size_t> aliasOf(const DispatchView& view, const std::vector<spirv::BufferUse>& uses,
+                                   std::size_t written) {
+  if ((uses[written].uses & spirv::kWrite) == 0 || uses[written].chosen_at_run_time) {
     return std::nullopt;
   }
   const MemoryRange range = memoryOf(view.commands, view.dispatch.ranges[written]);
   for (std::size_t other = 0; other < view.dispatch.ranges.size(); ++other) {
     const MemoryRange other_range = memoryOf(view.commands, view.dispatch.ranges[other]);
     if (other != written && range.overlaps(other_range) &&
-        (range.begin != other_range.begin || view.use(written).index_signature != view.use(other).index_signature)) {
+        (range.begin != other_range.begin || uses[written].index_signature != uses[other].index_signature)) {
       return other;
     }
   }
@@ -29,17 +30,65 @@ bool wasFullyChecked(const DispatchView& view, std::size_t binding) {
          view.dispatch.ranges[binding].size_bytes != 0;
 }
 
+std::uint32_t suspectsRun(const DispatchView& view, const ComparedIndices* compared) {
+  if (compared == nullptr) {
+    return view.check->sites_run;
+  }
+  std::uint32_t run = 0;
+  const std::vector<std::uint32_t>& sites = view.shader().sites;
+  for (std::size_t index = 0; index < sites.size(); ++index) {
+    const auto suspect = compared->suspect_bits.find(sites[index]);
+    if (suspect != compared->suspect_bits.end() &&
+        (valueAt(view.check->sites_executed, index / 32) >> index % 32 & 1) != 0) {
+      run |= suspect->second;
+    }
+  }
+  return run;
+}
+
 }  // namespace
 
-void RaceHints::add(const DispatchView& view, const std::vector<BufferRaces>& races) {
+const std::optional<ComparedIndices>& RaceHints::compare(const Capture& capture, const hazards::TracedShader& shader) {
+  std::vector<std::uint64_t> constants;
+  constants.reserve(shader.constants.size());
+  for (const auto& [id, value] : shader.constants) {
+    constants.push_back(std::uint64_t{id} << 32 | value);
+  }
+  const auto [entry, added] = compared_.try_emplace({shader.spirv_hash, shader.entry_point, std::move(constants)});
+  const auto stored = added ? capture.shaders.find(shader.spirv_hash) : capture.shaders.end();
+  if (stored == capture.shaders.end()) {
+    return entry->second;
+  }
+  if (auto module = spirv::Module::parse(stored->second.spirv)) {
+    for (const auto& [id, value] : shader.constants) {
+      module->specialize(id, value);
+    }
+    if (const auto accesses = spirv::traceAccesses(*module, shader.entry_point)) {
+      entry->second = compareIndices(*module, *accesses);
+    }
+  }
+  return entry->second;
+}
+
+bool RaceHints::add(const Capture& capture, const DispatchView& view, const std::vector<BufferRaces>& races) {
+  const hazards::TracedShader& shader = view.shader();
+  const ComparedIndices* compared = nullptr;  // older captures hold the comparison's outcome in place of SPIR-V
+  if (shader.spirv_hash != 0 && !shader.summary.buffers.empty()) {
+    const std::optional<ComparedIndices>& found = compare(capture, shader);
+    if (!found || found->buffers.size() != shader.summary.buffers.size()) {
+      return false;
+    }
+    compared = &*found;
+  }
+  const std::vector<spirv::BufferUse>& uses = compared != nullptr ? compared->buffers : shader.summary.buffers;
   PipelineHints* pipeline = nullptr;
   for (std::size_t binding = 0; binding < view.dispatch.ranges.size(); ++binding) {
     const auto seen = std::find_if(races.begin(), races.end(), [&](const BufferRaces& buffer) {
       return std::count(buffer.region.bindings.begin(), buffer.region.bindings.end(), binding) != 0;
     });
     const bool handed_over = seen != races.end() && seen->may_be_handed_over;
-    const std::uint32_t sites = view.use(binding).suspect_sites;
-    const auto alias = aliasOf(view, binding);
+    const std::uint32_t sites = uses[binding].suspect_sites;
+    const auto alias = aliasOf(view, uses, binding);
     if (sites == 0 && !alias && !handed_over) {
       continue;
     }
@@ -55,11 +104,12 @@ void RaceHints::add(const DispatchView& view, const std::vector<BufferRaces>& ra
     hint.ran_checked |= view.check != nullptr;
     hint.proved |= seen != races.end() && !handed_over;
     hint.ran_unchecked |= handed_over || !wasFullyChecked(view, binding) || (alias && !wasFullyChecked(view, *alias));
-    hint.sites_not_run &= view.check != nullptr ? ~view.check->sites_run : ~0U;
+    hint.sites_not_run &= view.check != nullptr ? ~suspectsRun(view, compared) : ~0U;
   }
   if (pipeline != nullptr && ++pipeline->dispatches <= kMaxFindingEvents) {
     pipeline->events.push_back(view.event);
   }
+  return true;
 }
 
 std::string RaceHints::describe(const Hint& hint) {

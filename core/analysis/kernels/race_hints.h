@@ -1,8 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
 
 #include "core/analysis/kernels/buffer_races.h"
+#include "core/analysis/kernels/index_comparison.h"
 #include "core/model/report.h"
 
 namespace rollscope::races {
@@ -13,7 +18,8 @@ inline constexpr Rule kPossibleRace{"possible-race", "Possible race in a shader"
 // Makes a `possible-race` finding for each pipeline with a suspect binding that no proof has settled.
 class RaceHints {
  public:
-  void add(const DispatchView& view, const std::vector<BufferRaces>& races);
+  // False if the dispatch cannot be judged, since the capture has lost its SPIR-V.
+  bool add(const Capture& capture, const DispatchView& view, const std::vector<BufferRaces>& races);
   std::vector<Finding> findings(const Names& names) const;
 
  private:
@@ -36,9 +42,13 @@ class RaceHints {
     std::vector<EventIndex> events;
   };
 
+  const std::optional<ComparedIndices>& compare(const Capture& capture, const hazards::TracedShader& shader);
   static std::string describe(const Hint& hint);
 
   std::map<PipelineId, PipelineHints> pipelines_;
+  // By the SPIR-V's hash, the entry point and the constants.
+  std::map<std::tuple<std::uint64_t, std::string, std::vector<std::uint64_t>>, std::optional<ComparedIndices>>
+      compared_;
 };
 
 }  // namespace rollscope::races

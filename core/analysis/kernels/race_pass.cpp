@@ -16,11 +16,11 @@ class RacePass final : public Pass {
  public:
   std::vector<const Rule*> rules() const override { return {&kMissingBarrier, &kPossibleRace, &kWorkgroupRace}; }
 
-  void add(const Capture& /*capture*/, const Block& block) override {
+  void add(const Capture& capture, const Block& block) override {
     for (const ExecutionRecord& record : block.executions) {
       has_records_ = true;
       if (auto located = locateExecution(block, record)) {
-        addExecution(std::make_shared<const LocatedExecution>(std::move(*located)));
+        addExecution(capture, std::make_shared<const LocatedExecution>(std::move(*located)));
       } else if (damage_.empty()) {
         damage_ = fmt::format("a record of frame {} is unreadable: {}", block.frame, located.error().message);
       }
@@ -53,7 +53,7 @@ class RacePass final : public Pass {
       }
     };
     cover(kMissingBarrier, traced_);
-    cover(kPossibleRace, traced_);
+    cover(kPossibleRace, hinted_);
     cover(kWorkgroupRace, shadowed_);
     if (has_records_) {
       report.sections.push_back(section(capture.names, barriers.hasOverflowed()));
@@ -61,18 +61,23 @@ class RacePass final : public Pass {
   }
 
  private:
-  void addExecution(std::shared_ptr<const LocatedExecution> located) {
+  void addExecution(const Capture& capture, std::shared_ptr<const LocatedExecution> located) {
     for (std::size_t index = 0; index < located->places.size(); ++index) {
       const DispatchView view = located->dispatch(index);
       const std::vector<BufferRaces> races = racesOf(view);
       proved_.add(view, races);
-      hints_.add(view, races);
+      const bool compared = hints_.add(capture, view, races);
       std::vector<BlindSpot> spots = blindSpotsOf(view);
-      traced_ += std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_barrier_check)) ? 1 : 0;
+      const bool traced = std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_barrier_check));
+      traced_ += traced ? 1 : 0;
+      hinted_ += traced && compared ? 1 : 0;
       shadowed_ +=
           view.check != nullptr && std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_proof))
               ? 1
               : 0;
+      if (!compared) {
+        spots.push_back({"its indices", "its SPIR-V is missing from the capture, or unreadable"});
+      }
       for (BlindSpot& spot : spots) {
         ++blind_spots_[{view.pipeline, std::move(spot)}];
       }
@@ -119,6 +124,7 @@ class RacePass final : public Pass {
   std::string damage_;
   std::uint64_t dispatches_ = 0;
   std::uint64_t traced_ = 0;
+  std::uint64_t hinted_ = 0;
   std::uint64_t shadowed_ = 0;
 };
 

@@ -88,7 +88,7 @@ void WorkgroupPanel::step(int direction) {
 }
 
 QString WorkgroupPanel::summaryOf(const races::CheckedDispatch& dispatch) const {
-  const hazards::Check& check = dispatch.check;
+  const hazards::KernelCheckResult& check = dispatch.check;
   QStringList parts{QString("Dispatch %1, %2")
                         .arg(countText(dispatch.event), toQString(capture_->names.pipelineName(dispatch.pipeline)))};
   if (check.group_count != 0) {

@@ -1,3 +1,4 @@
+// Finds the buffer and the byte that a shader's pointer reaches at run time.
 #pragma once
 
 #include "app/recorder/injected/instrument/builder.h"

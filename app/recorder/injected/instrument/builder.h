@@ -1,3 +1,4 @@
+// Writes SPIR-V declarations and instructions.
 #pragma once
 
 #include <functional>
@@ -5,7 +6,6 @@
 
 #include "capture_format/spirv/module.h"
 
-// Writes SPIR-V declarations and instructions.
 namespace rollscope::spirv {
 
 using WordList = std::vector<std::uint32_t>;

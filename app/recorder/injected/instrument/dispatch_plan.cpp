@@ -58,8 +58,8 @@ std::vector<std::uint32_t> DispatchPlan::controlBlock(std::uint64_t scratch_addr
   return words;
 }
 
-hazards::Check DispatchPlan::read(Words results) const {
-  hazards::Check record{unchecked_reason_};
+hazards::KernelCheckResult DispatchPlan::read(Words results) const {
+  hazards::KernelCheckResult record{unchecked_reason_};
   for (const CheckPlan& part : std::span(parts_).first(results.empty() ? 0 : parts_.size())) {
     if (part.read) {
       part.read(results.first(part.result_words), record);

@@ -1,3 +1,4 @@
+// The memory that the kernel checks of one dispatch use.
 #pragma once
 
 #include <array>
@@ -30,7 +31,7 @@ class DispatchPlan {
                                           std::uint32_t first_group) const;
 
   // `results` is empty if the dispatch has none.
-  hazards::Check read(Words results) const;
+  hazards::KernelCheckResult read(Words results) const;
 
  private:
   std::vector<CheckPlan> parts_;

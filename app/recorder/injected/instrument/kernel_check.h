@@ -1,3 +1,10 @@
+// What a check of running compute shaders is made of. Each is a file in checks/ and a line in kernel_check.cpp.
+//
+// A check has code in the shader, and for each dispatch it has parameters, zeroed results that come back to the host,
+// and perhaps zeroed scratch memory that stays on the device. Shaders reach all three by device address, so the
+// program's pipeline layout still fits. They start from the control block, an array of rows of four words. Row N is the
+// header of check N: the address of its results (two words), the row of its first parameter, and the number of the
+// dispatch's base workgroup.
 #pragma once
 
 #include <array>
@@ -10,13 +17,6 @@
 #include "capture_format/rscap/hazards.h"
 #include "capture_format/spirv/accesses.h"
 
-// What a check of running compute shaders is made of. Each is a file in checks/ and a line in kernel_check.cpp.
-//
-// A check has code in the shader, and for each dispatch it has parameters, zeroed results that come back to the host,
-// and perhaps zeroed scratch memory that stays on the device. Shaders reach all three by device address, so the
-// program's pipeline layout still fits. They start from the control block, an array of rows of four words. Row N is the
-// header of check N: the address of its results (two words), the row of its first parameter, and the number of the
-// dispatch's base workgroup.
 namespace rollscope::spirv {
 
 class Rewriter;
@@ -37,7 +37,7 @@ struct CheckPlan {
   std::uint32_t result_words = 0;
   std::uint64_t scratch_bytes = 0;
   std::array<std::uint32_t, 2> sweep_groups{};
-  std::function<void(Words results, hazards::Check& record)> read;
+  std::function<void(Words results, hazards::KernelCheckResult& record)> read;
   std::string unchecked_reason;
 };
 

@@ -1,3 +1,4 @@
+// The one rewriter of shaders, which every kernel check emits its code into.
 #pragma once
 
 #include <string_view>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards_codec.h"
 
 namespace rollscope::layer {
@@ -189,6 +190,10 @@ rscap::PipelineId BatchBuilder::idOf(Pipeline* pipeline) {
   if (const rscap::StringId name = pipeline->name; pipeline->id == 0 || pipeline->record.name != name) {
     pipeline->record.name = name;
     pipeline->id = tables_.pipeline(pipeline->record);
+    if (const auto code = std::exchange(pipeline->unstored_code, nullptr);
+        code && stored_shaders_.insert(code->hash).second) {
+      new_shaders_.push_back(rscap::makeExtension(hazards::Spirv{code->words}));
+    }
   }
   return pipeline->id;
 }

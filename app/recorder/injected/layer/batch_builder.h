@@ -1,7 +1,11 @@
+// Turns finished submissions into the records of a capture.
 #pragma once
 
 #include <array>
 #include <optional>
+#include <unordered_set>
+#include <utility>
+#include <vector>
 
 #include "app/recorder/injected/layer/submission.h"
 #include "app/recorder/injected/layer/timing/span_timer.h"
@@ -23,6 +27,8 @@ class BatchBuilder {
   bool empty() const { return batch_.submits.empty() && batch_.extensions.empty(); }
   std::size_t size() const { return batch_.commands.size() + batch_.ranges.size(); }
   rscap::Batch take(std::uint32_t frame);
+  // The SPIR-V that is used for the first time, which goes before the batch.
+  std::vector<rscap::Extension> takeShaders() { return std::exchange(new_shaders_, {}); }
 
  private:
   // The state of the walk through one primary command buffer and its secondaries.
@@ -51,6 +57,8 @@ class BatchBuilder {
   rscap::TableBuilder& tables_;
   std::array<rscap::StringId, kMostCalls> call_names_{};
   rscap::Batch batch_;
+  std::unordered_set<std::uint64_t> stored_shaders_;
+  std::vector<rscap::Extension> new_shaders_;
 };
 
 }  // namespace rollscope::layer

@@ -1,10 +1,11 @@
+// The Vulkan functions that the layer hooks, by number. Captures hold their names, never these numbers.
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-// The Vulkan functions that the layer hooks, by number. Captures hold their names, never these numbers.
 namespace rollscope::layer {
 
 enum class Call : std::uint16_t {};

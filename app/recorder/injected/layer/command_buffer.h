@@ -1,3 +1,4 @@
+// The layer's side of a command buffer that the program is recording.
 #pragma once
 
 #include <memory>

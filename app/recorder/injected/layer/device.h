@@ -1,3 +1,4 @@
+// The layer's side of a Vulkan instance and device.
 #pragma once
 
 #include <vulkan/vk_layer.h>

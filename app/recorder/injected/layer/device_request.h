@@ -1,3 +1,4 @@
+// Reads pNext chains, and adds extensions and features to a device before it is created.
 #pragma once
 
 #include <vulkan/vulkan_core.h>

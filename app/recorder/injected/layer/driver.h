@@ -1,9 +1,9 @@
+// The device functions that the layer calls for its own ends. They bypass its hooks, so the commands that it adds are
+// never taken for the program's.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
 
-// The device functions that the layer calls for its own ends. They bypass its hooks, so the commands that it adds are
-// never taken for the program's.
 // clang-format off
 #define ROLLSCOPE_DRIVER_FUNCTIONS(X) \
   X(vkAllocateCommandBuffers) X(vkAllocateMemory) X(vkBeginCommandBuffer) X(vkBindBufferMemory) X(vkCmdBeginQuery) \

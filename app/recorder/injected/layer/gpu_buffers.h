@@ -1,3 +1,4 @@
+// Makes and recycles the layer's own Vulkan buffers.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Ties a value to the mutex that guards it.
 #pragma once
 
 #include <mutex>

@@ -1,3 +1,4 @@
+// Maps Vulkan handles to what the layer knows of them.
 #pragma once
 
 #include <atomic>

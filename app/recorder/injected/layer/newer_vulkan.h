@@ -1,11 +1,11 @@
+// What programs may use although the oldest headers that we build with lack it, laid out as in the Vulkan registry.
+// A structure that the layer only passes on is `void`.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
 
 #include <cstdint>
 
-// What programs may use although the oldest headers that we build with lack it, laid out as in the Vulkan registry.
-// A structure that the layer only passes on is `void`.
 namespace rollscope::layer {
 
 struct BindSetsInfo {  // VkBindDescriptorSetsInfo

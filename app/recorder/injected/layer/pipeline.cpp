@@ -34,13 +34,15 @@ bool hasStages(const VkGraphicsPipelineCreateInfo& info) {
   return info.pStages != nullptr && has_shaders;
 }
 
-void specialize(spirv::Module& module, const VkSpecializationInfo* constants) {
+std::vector<hazards::SpecializationConstant> valuesOf(const VkSpecializationInfo* constants) {
+  std::vector<hazards::SpecializationConstant> values;
   for (std::uint32_t index = 0; constants != nullptr && index < constants->mapEntryCount; ++index) {
     const VkSpecializationMapEntry& entry = constants->pMapEntries[index];
     std::uint32_t value = 0;
     std::memcpy(&value, static_cast<const char*>(constants->pData) + entry.offset, std::min(entry.size, sizeof value));
-    module.specialize(entry.constantID, value);
+    values.push_back({entry.constantID, value});
   }
+  return values;
 }
 
 // A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
@@ -87,7 +89,7 @@ void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Sessio
 }  // namespace
 
 ShaderCode::ShaderCode(const VkShaderModuleCreateInfo& info)
-    : words(info.pCode, info.pCode + info.codeSize / sizeof(std::uint32_t)),
+    : words(std::vector(info.pCode, info.pCode + info.codeSize / sizeof(std::uint32_t))),
       hash(rscap::payloadChecksum(asBytes(Words(words)))) {}
 
 void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, const VkAllocationCallbacks* /*allocator*/,
@@ -120,15 +122,21 @@ void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, cons
   nameAfterEntryPoint(*pipeline, info.stage.pName, device.session());
   const auto code = codeOf(device, info.stage);
   record.hash = code ? code->hash : 0;
+  pipeline->unstored_code = code;
+  auto kernel = std::make_shared<Kernel>(Kernel{handle,
+                                                {.spirv_hash = record.hash,
+                                                 .entry_point = info.stage.pName,
+                                                 .constants = valuesOf(info.stage.pSpecializationInfo)}});
   auto module = code ? spirv::Module::parse(code->words) : fail("the program did not give its SPIR-V");
   if (module) {
-    specialize(*module, info.stage.pSpecializationInfo);
+    for (const auto& [id, value] : kernel->shader.constants) {
+      module->specialize(id, value);
+    }
     const auto size = workgroupSize(*module, info.stage.pName);
     record.group_x = size[0];
     record.group_y = size[1];
     record.group_z = size[2];
   }
-  auto kernel = std::make_shared<Kernel>(Kernel{handle});
   const auto accesses = module ? spirv::traceAccesses(*module, info.stage.pName) : fail(module.error());
   if (!accesses) {
     kernel->shader.unread_reason = accesses.error().message;

@@ -1,3 +1,4 @@
+// What the layer knows of the program's shader modules and pipelines.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -10,7 +11,6 @@
 #include "app/recorder/injected/layer/hazards/kernel.h"
 #include "capture_format/rscap/records.h"
 
-// What the layer knows of the program's shader modules and pipelines.
 namespace rollscope::layer {
 
 class Device;
@@ -18,7 +18,7 @@ class Device;
 struct ShaderCode {
   explicit ShaderCode(const VkShaderModuleCreateInfo& info);
 
-  std::vector<std::uint32_t> words;
+  SharedWords words;
   std::uint64_t hash;
 };
 
@@ -33,6 +33,7 @@ struct Pipeline {
   // For the collecting thread: its table entry, which is made on first use and again after a renaming.
   rscap::Pipeline record;
   rscap::PipelineId id = 0;
+  std::shared_ptr<const ShaderCode> unstored_code;  // a compute pipeline's, until that first use
 };
 
 std::shared_ptr<Pipeline> makeComputePipeline();

@@ -1,3 +1,4 @@
+// The layer's side of a queue, and the command buffers that it submits there for itself.
 #pragma once
 
 #include <atomic>

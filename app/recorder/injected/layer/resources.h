@@ -1,3 +1,4 @@
+// The queries, buffers and other Vulkan objects that the layer makes for itself.
 #pragma once
 
 #include <array>

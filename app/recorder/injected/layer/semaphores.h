@@ -1,3 +1,4 @@
+// The semaphores that a batch waits for and signals, from any generation of submit structure.
 #pragma once
 
 #include <span>
@@ -5,7 +6,6 @@
 
 #include "app/recorder/injected/layer/device_request.h"
 
-// The semaphores that a batch waits for and signals, from any generation of submit structure.
 namespace rollscope::layer {
 
 struct SemaphoreUse {

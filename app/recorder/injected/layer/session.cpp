@@ -182,6 +182,9 @@ void Session::writeBatch() {
   if (!tables.empty()) {
     stream_->add(std::move(tables));
   }
+  for (rscap::Extension& shader : builder_.takeShaders()) {
+    stream_->add(std::move(shader));
+  }
   stream_->add(builder_.take(collected_frame_));
 }
 

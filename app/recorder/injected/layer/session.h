@@ -1,3 +1,4 @@
+// Collects all that a process submits, and writes it to the process's stream.
 #pragma once
 
 #include <atomic>

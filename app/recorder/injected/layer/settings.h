@@ -1,3 +1,4 @@
+// What `rollscope record` asked of the layer.
 #pragma once
 
 #include "app/recorder/protocol/protocol.h"

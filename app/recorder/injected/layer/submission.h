@@ -1,3 +1,4 @@
+// Follows one submit call until its results are back from the GPU.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// What the layer keeps of a recorded command buffer.
 #pragma once
 
 #include <array>
@@ -11,7 +12,6 @@
 #include "app/recorder/injected/layer/pipeline.h"
 #include "app/recorder/injected/layer/resources.h"
 
-// What the layer keeps of a recorded command buffer.
 namespace rollscope::layer {
 
 class Submission;

@@ -4,6 +4,7 @@
 
 #include "capture_format/rscap/hazards_codec.h"
 #include "core/analysis/passes.h"
+#include "tests/support/shaders.h"
 #include "tests/support/tables.h"
 
 // Lavapipe has one queue, so the order between queues is tested here, on records made by hand.
@@ -61,14 +62,14 @@ Sync waitOn(std::uint64_t queue, std::uint64_t value, std::uint64_t timeline = 9
 }
 
 // Execution N is event N, unless `arrival` reorders or drops some.
-Report reportOn(std::vector<hazards::Execution> executions, std::vector<std::size_t> arrival = {}) {
+Report reportOn(std::vector<hazards::Execution> executions, std::vector<std::size_t> arrival = {},
+                const Capture& capture = {}) {
   for (std::size_t index = 0, given = arrival.size(); index < executions.size(); ++index) {
     executions[index].sequence = index;
     if (given == 0) {
       arrival.push_back(index);
     }
   }
-  const Capture capture;
   const auto pass = makeRacePass({});
   for (std::size_t event = 0; event < arrival.size(); ++event) {
     const auto stored =
@@ -203,6 +204,34 @@ TEST(RaceBudgets, PassOnlyOnWhatWasChecked) {
   EXPECT_THAT(test::checkedRules(reportOn({execution})), Not(Contains("workgroup-race")));
   execution.commands.dispatches[0].ranges[0].buffer = 7;
   EXPECT_THAT(test::checkedRules(reportOn({execution})), IsEmpty());
+}
+
+TEST(RaceHints, ComeFromStoredSpirvWithItsConstants) {
+  Capture capture;
+  capture.shaders[7].spirv = SharedWords(test::compileGlsl(R"(#version 450
+    layout(constant_id = 3) const uint kShift = 0;
+    layout(binding = 0) buffer A { uint a[]; };
+    void main() { a[gl_GlobalInvocationID.x] = a[gl_GlobalInvocationID.x + kShift]; })"));
+  hazards::Execution execution = writing(1);
+  hazards::TracedShader& shader = execution.commands.shaders[0];
+  shader.spirv_hash = 7;
+  shader.entry_point = "main";
+  EXPECT_THAT(reportOn({execution}, {}, capture).findings, IsEmpty());
+  EXPECT_THAT(test::checkedRules(reportOn({execution}, {}, capture)), Contains("possible-race"));
+  shader.constants = {{3, 1}};
+  EXPECT_EQ(reportOn({execution}, {}, capture).findings.size(), 1U);
+
+  EXPECT_THAT(test::checkedRules(reportOn({execution})), ElementsAre("missing-barrier")) << "the SPIR-V is lost";
+}
+
+TEST(RaceHints, ComeFromTheStoredOutcomeInCapturesWithoutSpirv) {
+  hazards::Execution execution = writing(1);
+  execution.commands.shaders[0].summary.buffers[0].suspect_sites = 3;
+  EXPECT_EQ(reportOn({execution}).findings.size(), 1U);
+  execution.checks = {{.sites_run = 1}};
+  EXPECT_EQ(reportOn({execution}).findings.size(), 1U);
+  execution.checks = {{.sites_run = 3}};
+  EXPECT_THAT(reportOn({execution}).findings, IsEmpty());
 }
 
 }  // namespace

@@ -406,7 +406,7 @@ struct ShadowReader {
   std::uint32_t bytes_per_cell = 0;
   std::uint32_t runs_per_list = 0;
 
-  void operator()(Words results, hazards::Check& check) const {
+  void operator()(Words results, hazards::KernelCheckResult& check) const {
     check.too_many_barriers = results[shadow::kTooManyBarriersWord] != 0;
     const Words sweep = results.subspan(shadow::kFirstSweepWord);
     const Words lists = sweep.subspan(shadow::kRunLists + regions.size() * shadow::kRegionWords);

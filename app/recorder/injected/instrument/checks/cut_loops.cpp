@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::uint32_t kProbePasses = 4;
 
-void readCutLoops(Words results, hazards::Check& record) {
+void readCutLoops(Words results, hazards::KernelCheckResult& record) {
   if (results[0] != 0) {
     record.unchecked_reason =
         "the driver cut its loops short, as lavapipe does after 65,535 passes, so its results may be wrong too";

@@ -32,7 +32,7 @@ void timeWorkgroups(Rewriter& shader) {
 }
 
 // The clock has 32 bits, so times are taken as signed distances from the first workgroup's start.
-void readClocks(Words results, double ns_per_tick, hazards::Check& record) {
+void readClocks(Words results, double ns_per_tick, hazards::KernelCheckResult& record) {
   record.group_count = results[0];
   const Words clocks = results.subspan(1, std::min(results.size() - 1, std::size_t{2} * record.group_count));
   const auto ticks = [&](std::uint32_t time) -> std::int64_t { return static_cast<std::int32_t>(time - ~clocks[0]); };
@@ -62,10 +62,11 @@ Result<ShaderCheck> instrumentClocks(Rewriter& shader) {
   const auto plan = [ns_per_tick](const DispatchFacts& facts) {
     const std::uint64_t groups = facts.group_count != 0 ? facts.group_count : kMostTimedGroups;
     const std::uint32_t timed = ns_per_tick != 0 ? std::min(groups, kMostTimedGroups) : 0;
-    return CheckPlan{
-        .parameters = {{timed}},
-        .result_words = 1 + 2 * timed,
-        .read = [ns_per_tick](Words results, hazards::Check& record) { readClocks(results, ns_per_tick, record); }};
+    return CheckPlan{.parameters = {{timed}},
+                     .result_words = 1 + 2 * timed,
+                     .read = [ns_per_tick](Words results, hazards::KernelCheckResult& record) {
+                       readClocks(results, ns_per_tick, record);
+                     }};
   };
   return ShaderCheck{1, plan};
 }

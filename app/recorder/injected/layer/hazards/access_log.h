@@ -1,3 +1,4 @@
+// Notes which buffer ranges a command buffer touches, and the barriers between.
 #pragma once
 
 #include <memory>

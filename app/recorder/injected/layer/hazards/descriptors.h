@@ -1,3 +1,4 @@
+// Follows buffers from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -11,7 +12,6 @@
 
 #include "capture_format/rscap/hazards.h"
 
-// Follows buffers from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
 namespace rollscope::layer {
 
 // The value for a handle, or an empty one.

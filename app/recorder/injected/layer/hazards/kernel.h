@@ -1,3 +1,4 @@
+// What the layer knows of a compute shader.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -13,7 +14,7 @@ namespace rollscope::layer {
 // The shader of a compute pipeline: the buffers that it touches, and the checks that were put into it.
 struct Kernel {
   VkPipeline handle = VK_NULL_HANDLE;
-  hazards::Shader shader;
+  hazards::TracedShader shader;
   std::vector<spirv::ShaderCheck> checks;  // none if the shader runs unchanged
   std::string rewrite_failure;
 

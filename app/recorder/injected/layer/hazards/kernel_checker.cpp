@@ -159,8 +159,8 @@ Result<Words> Readback::resultsOf(const CheckedRun& run) const {
   return Words(host_->words + offset_bytes / 4, run.plan.resultBytes() / 4);
 }
 
-std::vector<hazards::Check> readChecks(const AccessLog& log, const Readback* readback) {
-  std::vector<hazards::Check> checks(log.checks().size());
+std::vector<hazards::KernelCheckResult> readChecks(const AccessLog& log, const Readback* readback) {
+  std::vector<hazards::KernelCheckResult> checks(log.checks().size());
   std::set<std::pair<VkBuffer, VkDeviceSize>> overwritten;
   for (std::size_t index = checks.size(); index-- > 0;) {
     const CheckedRun& run = log.checks()[index];
@@ -245,6 +245,9 @@ void KernelChecker::addChecks(Kernel& kernel, const spirv::Module& module, const
   }
   driver_.vkDestroyPipeline(driver_.device, std::exchange(kernel.handle, *replacement), allocator);
   kernel.checks = rewritten->checks;
+  for (const spirv::AccessSite& site : accesses.sites) {
+    kernel.shader.sites.push_back(module.offsetOf(*site.instruction));
+  }
 }
 
 std::shared_ptr<const GpuBuffer> KernelChecker::scratchOf(VkDeviceSize size_bytes) {

@@ -1,3 +1,4 @@
+// Runs the kernel checks of instrument/ on a Vulkan device, and fetches their results.
 #pragma once
 
 #include <array>
@@ -13,7 +14,6 @@
 #include "app/recorder/injected/layer/resources.h"
 #include "capture_format/support/result.h"
 
-// Runs the kernel checks of instrument/ on a Vulkan device, and fetches their results.
 namespace rollscope::layer {
 
 // The results of one execution's checks, on their way to the host.
@@ -39,7 +39,7 @@ class Readback {
 };
 
 // One result for each of the log's checked runs. `readback` is null if the device has no checker.
-std::vector<hazards::Check> readChecks(const AccessLog& log, const Readback* readback);
+std::vector<hazards::KernelCheckResult> readChecks(const AccessLog& log, const Readback* readback);
 
 // Zero counts stand for an indirect dispatch.
 struct Grid {

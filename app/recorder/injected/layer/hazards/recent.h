@@ -1,3 +1,4 @@
+// A cache of a few entries.
 #pragma once
 
 #include <algorithm>

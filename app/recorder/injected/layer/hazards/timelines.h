@@ -1,3 +1,4 @@
+// Notes what orders work between command buffers, queues and the host.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,6 @@
+// The one table of the device functions that the layer intercepts while it records. Each is named once, beside its
+// hook: a lambda without captures, which gets the layer's Device, Queue or CommandBuffer in place of the handle,
+// and then the other arguments.
 #pragma once
 
 #include <algorithm>
@@ -10,9 +13,6 @@
 #include "app/recorder/injected/layer/command_buffer.h"
 #include "app/recorder/injected/layer/queue.h"
 
-// The one table of the device functions that the layer intercepts while it records. Each is named once, beside its
-// hook: a lambda without captures, which gets the layer's Device, Queue or CommandBuffer in place of the handle,
-// and then the other arguments.
 namespace rollscope::layer {
 
 template <std::size_t kSize>

@@ -1,3 +1,4 @@
+// Relates a device's timestamps to the CPU's clock.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Shares the time between stamps among the commands that they enclose.
 #pragma once
 
 #include <cstdint>

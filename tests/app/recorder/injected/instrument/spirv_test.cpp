@@ -4,6 +4,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "app/recorder/injected/instrument/dispatch_plan.h"
+#include "core/analysis/kernels/index_comparison.h"
 #include "tests/support/files.h"
 #include "tests/support/shaders.h"
 
@@ -161,7 +162,9 @@ TEST(SpirvIndices, SuspectOnlyAStoreBesideAnotherIndex) {
       {"for (uint j = i; j < 999; j += 64) { a[j] = 1; } for (uint k = i; k < 999; k += 64) { a[k] += 1; }", false},
   };
   for (const auto& [body, suspect] : cases) {
-    const std::vector<BufferUse> buffers = summaryOf(kernel(body)).buffers;
+    const Code code = kernel(body);
+    const Module module = Module::parse(code).value();
+    const std::vector<BufferUse> buffers = races::compareIndices(module, traceAccesses(module, "main").value()).buffers;
     EXPECT_EQ(std::any_of(buffers.begin(), buffers.end(), [](const BufferUse& use) { return use.suspect_sites != 0; }),
               suspect)
         << body;

@@ -146,7 +146,7 @@ TEST_F(LoggedAccesses, WorkgroupTimesSurviveTheClockWrappingBetweenThem) {
   results[0] = 2;
   const std::uint32_t clocks[] = {~10U, 30, ~0xFFFF'FFF0U, 0xFFFF'FFF8};
   std::copy_n(clocks, 4, results.begin() + 1);
-  const hazards::Check check = planned.read(results);
+  const hazards::KernelCheckResult check = planned.read(results);
   EXPECT_THAT(check.group_start_ns, testing::ElementsAre(260, 0));
   EXPECT_THAT(check.group_end_ns, testing::ElementsAre(460, 80));
 }

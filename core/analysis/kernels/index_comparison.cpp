@@ -1,11 +1,20 @@
-#include "capture_format/spirv/index_comparison.h"
+#include "core/analysis/kernels/index_comparison.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <optional>
 #include <set>
+#include <unordered_map>
+#include <utility>
 
-namespace rollscope::spirv {
+namespace rollscope::races {
 namespace {
+
+using spirv::AccessSite;
+using spirv::Id;
+using spirv::Instruction;
+using spirv::Op;
 
 // Calls are followed as if inlined, which can take exponential time. What lies beyond goes unhinted.
 constexpr std::size_t kWalkSteps = 400'000;
@@ -75,17 +84,18 @@ bool mayBelongToAnother(const std::vector<Sum>& a, const std::vector<Sum>& b) {
   return differs;
 }
 
-struct Place {
+struct IndexedPlace {
   Id variable = 0;
   std::vector<Sum> path;
 };
 
 class IndexComparison {
  public:
-  IndexComparison(const Module& module, ShaderAccesses& accesses) : module_(module), accesses_(accesses) {}
+  IndexComparison(const spirv::Module& module, const spirv::ShaderAccesses& accesses)
+      : module_(module), accesses_(accesses) {}
 
-  void run() {
-    for (AccessSite& site : accesses_.sites) {
+  ComparedIndices run() {
+    for (const AccessSite& site : accesses_.sites) {
       sites_[site.instruction].push_back(&site);
     }
     for (const Id function : module_.functionsCalledFrom(accesses_.entry.function)) {
@@ -96,13 +106,14 @@ class IndexComparison {
       compare(forms);
     }
     for (std::size_t index = 0; index < accesses_.variables.size(); ++index) {
-      accesses_.summary.buffers[index].index_signature = signature(forms_[accesses_.variables[index]]);
+      compared_.buffers[index].index_signature = signature(forms_[accesses_.variables[index]]);
     }
+    return std::move(compared_);
   }
 
  private:
   struct Form {
-    AccessSite* site;
+    const AccessSite* site;
     std::vector<Sum> path;
 
     bool operator==(const Form&) const = default;
@@ -152,7 +163,7 @@ class IndexComparison {
     } else if (instruction.op() == Op::OpStore) {
       store(place(instruction[1]), value(instruction[2]));
     } else if (instruction.isAccessChain()) {
-      Place chain = place(instruction[3]);
+      IndexedPlace chain = place(instruction[3]);
       for (std::size_t at = 4; at < instruction.words.size() && chain.path.size() < kLongestPath; ++at) {
         chain.path.push_back(value(instruction[at]));
       }
@@ -167,13 +178,13 @@ class IndexComparison {
 
   // A variable that is stored once stands for that value. Any other, such as a loop counter, is an unknown
   // named after its first value, so that two loops over the same elements compare equal.
-  void store(const Place& target, const Sum& stored) {
+  void store(const IndexedPlace& target, const Sum& stored) {
     if (!isBufferPointer(module_, target.variable) && target.path.empty()) {
       contents_.emplace(target.variable, store_counts_[target.variable] == 1 ? stored : Sum::unknown(stored.hash()));
     }
   }
 
-  Sum load(const Place& source) const {
+  Sum load(const IndexedPlace& source) const {
     const auto found = contents_.find(source.variable);
     Sum loaded = found == contents_.end() ? Sum::unknown(source.variable) : found->second;
     for (const Sum& index : source.path) {
@@ -231,9 +242,9 @@ class IndexComparison {
     return constant ? Sum{*constant} : Sum::unknown(id);
   }
 
-  Place place(Id pointer) const {
+  IndexedPlace place(Id pointer) const {
     const auto found = places_.find(pointer);
-    return found == places_.end() ? Place{pointer} : found->second;
+    return found == places_.end() ? IndexedPlace{pointer} : found->second;
   }
 
   void noteSites(const Instruction& instruction) {
@@ -241,8 +252,8 @@ class IndexComparison {
     if (found == sites_.end()) {
       return;
     }
-    for (AccessSite* site : found->second) {
-      Place target = place(site->pointer);
+    for (const AccessSite* site : found->second) {
+      IndexedPlace target = place(site->pointer);
       std::vector<Form>& forms = forms_[target.variable];
       Form form{site, std::move(target.path)};
       if (forms.size() < kMostFormsOfABuffer && std::find(forms.begin(), forms.end(), form) == forms.end()) {
@@ -254,7 +265,7 @@ class IndexComparison {
   void compare(const std::vector<Form>& forms) {
     for (const Form& stored : forms) {
       for (const Form& other : forms) {
-        if (stored.site->use == kWrite && mayBelongToAnother(stored.path, other.path)) {
+        if (stored.site->use == spirv::kWrite && mayBelongToAnother(stored.path, other.path)) {
           suspect(*stored.site);
           suspect(*other.site);
         }
@@ -262,13 +273,14 @@ class IndexComparison {
     }
   }
 
-  void suspect(AccessSite& site) {
-    if (site.suspect_bit != 0) {
+  void suspect(const AccessSite& site) {
+    if (!suspects_.insert(&site).second) {
       return;
     }
-    site.suspect_bit = 1U << (suspects_++ % 32);
+    const std::uint32_t bit = 1U << ((suspects_.size() - 1) % 32);
+    compared_.suspect_bits[module_.offsetOf(*site.instruction)] |= bit;
     for (const std::uint32_t buffer : site.buffers) {
-      accesses_.summary.buffers[buffer].suspect_sites |= site.suspect_bit;
+      compared_.buffers[buffer].suspect_sites |= bit;
     }
   }
 
@@ -285,20 +297,23 @@ class IndexComparison {
     return std::accumulate(indices.begin(), indices.end(), std::uint64_t{0}, mixHash);
   }
 
-  const Module& module_;
-  ShaderAccesses& accesses_;
-  std::unordered_map<const Instruction*, std::vector<AccessSite*>> sites_;
+  const spirv::Module& module_;
+  const spirv::ShaderAccesses& accesses_;
+  std::unordered_map<const Instruction*, std::vector<const AccessSite*>> sites_;
   std::unordered_map<Id, std::uint32_t> store_counts_;
   std::unordered_map<Id, Sum> values_;
   std::unordered_map<Id, Sum> contents_;
-  std::unordered_map<Id, Place> places_;
+  std::unordered_map<Id, IndexedPlace> places_;
   std::map<Id, std::vector<Form>> forms_;
   std::size_t steps_ = 0;
-  std::uint32_t suspects_ = 0;
+  std::set<const AccessSite*> suspects_;
+  ComparedIndices compared_{accesses_.summary.buffers};
 };
 
 }  // namespace
 
-void compareIndices(const Module& module, ShaderAccesses& accesses) { IndexComparison(module, accesses).run(); }
+ComparedIndices compareIndices(const spirv::Module& module, const spirv::ShaderAccesses& accesses) {
+  return IndexComparison(module, accesses).run();
+}
 
-}  // namespace rollscope::spirv
+}  // namespace rollscope::races
