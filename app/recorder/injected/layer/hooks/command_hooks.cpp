@@ -11,23 +11,24 @@
 namespace rollscope::layer {
 namespace {
 
+void logCopies(CommandBuffer& buffer, VkBuffer source, VkBuffer destination, auto copies) {
+  const auto descriptors = buffer.device().descriptors.lock();
+  for (const auto& copy : copies) {
+    buffer.accesses().addTransfer(descriptors->rangeOf(source, copy.srcOffset, copy.size),
+                                  descriptors->rangeOf(destination, copy.dstOffset, copy.size));
+  }
+}
+
 void addTransferHooks(Hooks& hooks) {
-  static constexpr auto kLogCopies = [](CommandBuffer& buffer, VkBuffer source, VkBuffer destination, auto copies) {
-    const auto descriptors = buffer.device().descriptors.lock();
-    for (const auto& copy : copies) {
-      buffer.accesses().addTransfer(descriptors->rangeOf(source, copy.srcOffset, copy.size),
-                                    descriptors->rangeOf(destination, copy.dstOffset, copy.size));
-    }
-  };
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto source, auto destination, auto count, auto copies) {
-        kLogCopies(buffer, source, destination, std::span(copies, count));
+        logCopies(buffer, source, destination, std::span(copies, count));
         buffer.runTransfer(next);
       },
       CALL(vkCmdCopyBuffer));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto info) {
-        kLogCopies(buffer, info->srcBuffer, info->dstBuffer, std::span(info->pRegions, info->regionCount));
+        logCopies(buffer, info->srcBuffer, info->dstBuffer, std::span(info->pRegions, info->regionCount));
         buffer.runTransfer(next);
       },
       CALL(vkCmdCopyBuffer2, "KHR"));
