@@ -197,6 +197,16 @@ Tone toneOf(Verdict verdict) {
   return verdict == Verdict::kStarved ? Tone::kCritical : verdict == Verdict::kAtRisk ? Tone::kWarning : Tone::kGood;
 }
 
+QWidget* makeRunControl(Document& document) {
+  auto* control = new SegmentedControl("Model run", {"Light run", "Heavy run"}, {terms::kLightRun, terms::kHeavyRun});
+  const auto follow = [control, &document] { control->setCurrent(static_cast<int>(document.snapshot().run)); };
+  QObject::connect(&document, &Document::changed, control, follow);
+  QObject::connect(control, &SegmentedControl::chosen, &document,
+                   [&document](int index) { document.setRun(static_cast<Run>(index)); });
+  follow();
+  return control;
+}
+
 QWidget* makeBasisBadge(Basis basis) {
   constexpr const char* kMeanings[] = {terms::kExact, terms::kMeasured, terms::kModelled, terms::kShared};
   QLabel* badge = makeBadge(toQString(basisName(basis)));

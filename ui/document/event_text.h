@@ -41,5 +41,7 @@ Tone toneOf(Verdict verdict);
 
 // A badge that names the basis, and explains it in its tooltip.
 QWidget* makeBasisBadge(Basis basis);
+// Shows and chooses the document's run of the model.
+QWidget* makeRunControl(Document& document);
 
 }  // namespace rollscope::ui

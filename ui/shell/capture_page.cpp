@@ -63,23 +63,15 @@ CapturePage::CapturePage(Source source) : document_(std::move(source)), panes_(p
 CapturePage::~CapturePage() { qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly)); }
 
 QWidget* CapturePage::makeNavigation() {
-  auto* bar = new PaneBar;
-  bar->row()->setContentsMargins(6, 3, 8, 3);
-  bar->row()->setSpacing(2);
   back_ = makeIconButton(Glyph::kBack, "Back", [this] { step(false); });
   forward_ = makeIconButton(Glyph::kForward, "Forward", [this] { step(true); });
   title_ = makeLabel({}, TextStyle::kStrong);
-  title_->setContentsMargins(6, 0, 8, 0);
+
   help_ = new ElidedLabel({}, TextStyle::kMuted);
   search_ = new SearchBox(document_);
   details_button_ = makeIconButton(Glyph::kSidePanel, "Show or hide the details", [this] { emit detailsToggled(); });
-  bar->row()->addWidget(back_);
-  bar->row()->addWidget(forward_);
-  bar->row()->addWidget(title_);
-  bar->row()->addWidget(help_, 1);
-  bar->row()->addWidget(search_);
-  bar->row()->addSpacing(4);
-  bar->row()->addWidget(details_button_);
+  auto* bar = new PaneBar({{makeTightRow({back_, forward_})}, {title_}, {help_, 1}, {search_}, {details_button_}});
+  bar->row()->setContentsMargins(6, 3, 8, 3);
   return bar;
 }
 

@@ -158,11 +158,14 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
                           fontMetrics().elidedText(text(), mode_, contentsRect().width() + 1));
 }
 
-PaneBar::PaneBar() : row_(new QHBoxLayout(this)) {
+PaneBar::PaneBar(std::initializer_list<Control> controls) : row_(new QHBoxLayout(this)) {
   setProperty("role", "bar");
   setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   row_->setContentsMargins(12, 5, 12, 5);
   row_->setSpacing(8);
+  for (const auto& [widget, stretch] : controls) {
+    row_->addWidget(widget != nullptr ? widget : new QWidget, stretch);
+  }
 }
 
 Card::Card(const QString& title, const QString& help) : header_(new QHBoxLayout), body_(new QVBoxLayout(this)) {

@@ -61,7 +61,12 @@ class ElidedLabel : public QLabel {
 // The strip of controls along the top of a pane.
 class PaneBar : public QFrame {
  public:
-  PaneBar();
+  struct Control {
+    QWidget* widget;  // null for empty space
+    int stretch = 0;
+  };
+
+  explicit PaneBar(std::initializer_list<Control> controls = {});
   QHBoxLayout* row() const { return row_; }
 
  private:

@@ -41,12 +41,8 @@ ComparePane::ComparePane(Document& document)
       topic_(new SegmentedControl("What to compare", {"Totals", "State", "Label", "Pipeline"})),
       table_(new TableWidget(document, "Changes")),
       pair_(new TimelinePair) {
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(before_, 1);
-  bar->row()->addSpacing(16);
-  bar->row()->addWidget(after_, 1);
-  bar->row()->addSpacing(8);
-  bar->row()->addWidget(makeZoomButtons(pair_->view(0)));
+  auto* bar = new PaneBar({{before_, 1}, {after_, 1}, {makeZoomButtons(pair_->view(0))}});
+  bar->row()->setSpacing(20);
   outcome_->setContentsMargins(10, 8, 10, 2);
   detail_->setContentsMargins(10, 0, 10, 8);
 

@@ -25,15 +25,10 @@ WhatIfPane::WhatIfPane(Document& document)
           "The change to try", {"Drop redundant writes", "Sort draws by state"},
           {terms::kRedundantRoll,
            "Within each pass, and never across a barrier or a draw whose result depends on order."})),
-      run_(new SegmentedControl("Model run", {"Light run", "Heavy run"}, {terms::kLightRun, terms::kHeavyRun})),
       saving_(makeParagraph({}, TextStyle::kStrong)),
       advice_(makeParagraph({}, TextStyle::kMuted)),
       pair_(new TimelinePair) {
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(scenario_);
-  bar->row()->addWidget(run_);
-  bar->row()->addStretch();
-  bar->row()->addWidget(makeZoomButtons(pair_->view(0)));
+  auto* bar = new PaneBar({{scenario_}, {makeRunControl(document)}, {nullptr, 1}, {makeZoomButtons(pair_->view(0))}});
   saving_->setContentsMargins(10, 8, 10, 2);
   advice_->setContentsMargins(10, 0, 10, 8);
   for (QWidget* widget : std::initializer_list<QWidget*>{bar, saving_, advice_}) {
@@ -45,8 +40,6 @@ WhatIfPane::WhatIfPane(Document& document)
     user_chose_ = true;
     showScenario();
   });
-  connect(run_, &SegmentedControl::chosen, this,
-          [this](int index) { this->document().setRun(static_cast<Run>(index)); });
   connect(pair_, &TimelinePair::eventChosen, this, [this](std::size_t, EventIndex event) { select({.event = event}); });
 }
 
@@ -57,7 +50,7 @@ void WhatIfPane::rebuild() {
   if (!user_chose_) {
     scenario_->setCurrent(report.sort_by_state->rolls < report.drop_redundant->rolls ? 1 : 0);
   }
-  run_->setCurrent(static_cast<int>(document().snapshot().run));
+
   showScenario();
 }
 

@@ -25,7 +25,7 @@ class WhatIfPane : public Pane {
   void describe(const WhatIf& what_if, bool sorting);
 
   SegmentedControl* scenario_;
-  SegmentedControl* run_;
+
   QLabel* saving_;
   QLabel* advice_;
   TimelinePair* pair_;

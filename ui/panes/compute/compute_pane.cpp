@@ -1,9 +1,9 @@
 #include "ui/panes/compute/compute_pane.h"
 
 #include <QBoxLayout>
+#include <QGuiApplication>
 #include <QPushButton>
 #include <QScrollArea>
-#include <QSlider>
 #include <QSplitter>
 
 #include "ui/panes/compute/plot_card.h"
@@ -50,7 +50,7 @@ ComputePane::ComputePane(Document& document)
   splitter_->setStretchFactor(2, 1);
   column()->addWidget(makeBar());
   column()->addWidget(splitter_, 1);
-  column()->addWidget(makePlayer());
+
   setFocusProxy(view_);
   connect(view_, &TimelineView::itemSelected, this, &ComputePane::selectItem);
   connect(view_, &TimelineView::selectionCleared, this, [this] { select({.frame = this->document().currentFrame()}); });
@@ -62,27 +62,10 @@ QWidget* ComputePane::makeBar() {
   verdict_ = makeBadge({});
   summary_ = new ElidedLabel;
   timing_ = makeBadge({});
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(verdict_);
-  bar->row()->addWidget(summary_, 1);
-  bar->row()->addWidget(timing_);
-  bar->row()->addWidget(makeZoomButtons(*view_));
-  return bar;
-}
-
-QWidget* ComputePane::makePlayer() {
-  play_ = makeButton("Play", ButtonStyle::kPlain, [this] { setPlaying(!play_timer_.isActive()); });
-  play_->setMinimumWidth(76);
-  scrubber_ = new QSlider(Qt::Horizontal);
-  scrubber_->setAccessibleName("Frame");
-  connect(scrubber_, &QSlider::valueChanged, this, [this](int index) { document().select({.frame = index}); });
-  frame_number_ = makeLabel({}, TextStyle::kMuted);
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(play_);
-  bar->row()->addWidget(scrubber_, 1);
-  bar->row()->addWidget(frame_number_);
-  player_ = bar;
-  return bar;
+  play_ = makeButton("Play", ButtonStyle::kLink, [this] { setPlaying(!play_timer_.isActive()); });
+  play_->setToolTip("Steps through the frames");
+  play_->setMinimumWidth(52);
+  return new PaneBar({{verdict_}, {summary_, 1}, {timing_}, {play_}, {makeZoomButtons(*view_)}});
 }
 
 QWidget* ComputePane::makeCards() {
@@ -107,22 +90,12 @@ void ComputePane::rebuild() {
                                                          : "light timing");
   timing_->setToolTip(plainTooltip(toQString(info.distortion)));
   setTone(timing_, instrumented ? Tone::kWarning : Tone::kNeutral);
-  const QSignalBlocker quiet(scrubber_);
-  scrubber_->setRange(0, static_cast<int>(document().report().frames.size()) - 1);
-  player_->setVisible(scrubber_->maximum() > 0);
+  play_->setVisible(document().report().frames.size() > 1);
 }
 
 void ComputePane::showSelection(bool reveal) {
   const std::vector<FrameSummary>& frames = document().report().frames;
   const std::uint32_t frame = frames[document().currentFrame()].frame;
-  const QSignalBlocker quiet(scrubber_);
-  scrubber_->setValue(static_cast<int>(document().currentFrame()));
-  const auto number_text = [&](std::size_t index) {
-    return QString("Frame %1 (%2 of %3)").arg(frames[index].frame).arg(index + 1).arg(frames.size());
-  };
-  frame_number_->setText(number_text(document().currentFrame()));
-  frame_number_->setMinimumWidth(frame_number_->fontMetrics().horizontalAdvance(number_text(frames.size() - 1)) + 4);
-
   must_reveal_when_built_ |= reveal;
   if (std::exchange(wanted_frame_, frame) != frame) {
     laying_out_ = true;
@@ -244,8 +217,8 @@ void ComputePane::setPlaying(bool playing) {
 }
 
 void ComputePane::playNextFrame() {
-  if (!laying_out_ && !scrubber_->isSliderDown()) {
-    scrubber_->setValue((scrubber_->value() + 1) % (scrubber_->maximum() + 1));
+  if (!laying_out_ && QGuiApplication::mouseButtons() == Qt::NoButton) {
+    document().select({.frame = (document().currentFrame() + 1) % document().report().frames.size()});
   }
 }
 

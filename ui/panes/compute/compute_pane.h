@@ -11,7 +11,7 @@
 class QHBoxLayout;
 class QLabel;
 class QPushButton;
-class QSlider;
+
 class QSplitter;
 
 namespace rollscope::ui {
@@ -34,7 +34,7 @@ class ComputePane : public Pane {
 
  private:
   QWidget* makeBar();
-  QWidget* makePlayer();
+
   QWidget* makeCards();
   void present(std::unique_ptr<ComputeTracks> tracks, compute::FrameAnnotations annotations,
                std::vector<races::CheckedDispatch> checked);
@@ -52,10 +52,9 @@ class ComputePane : public Pane {
   QLabel* verdict_ = nullptr;
   QLabel* summary_ = nullptr;
   QLabel* timing_ = nullptr;
-  QWidget* player_ = nullptr;
+
   QPushButton* play_ = nullptr;
-  QSlider* scrubber_ = nullptr;
-  QLabel* frame_number_ = nullptr;
+
   QWidget* cards_ = nullptr;
   QHBoxLayout* card_row_ = nullptr;
   RepeatCard* repeat_ = nullptr;

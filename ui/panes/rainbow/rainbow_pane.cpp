@@ -5,7 +5,6 @@
 #include <QKeyEvent>
 #include <QToolButton>
 
-#include "core/model/terms.h"
 #include "ui/document/event_text.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/legend.h"
@@ -45,8 +44,7 @@ RainbowPane::RainbowPane(Document& document) : Pane(document), view_(new Timelin
 }
 
 QWidget* RainbowPane::makeControls() {
-  run_ = new SegmentedControl("Model run", {"Light run", "Heavy run"}, {terms::kLightRun, terms::kHeavyRun});
-  connect(run_, &SegmentedControl::chosen, this, [this](int index) { document().setRun(static_cast<Run>(index)); });
+  run_ = makeRunControl(document());
   color_by_ = new QComboBox;
   color_by_->setAccessibleName("Colour by");
   for (const char* mode : {"context", "roll", "cause", "pipeline", "label"}) {
@@ -57,19 +55,12 @@ QWidget* RainbowPane::makeControls() {
   stall_buttons_ = makeTightRow({makeIconButton(Glyph::kBack, "Previous stall (Shift+N)", [this] { goToStall(false); }),
                                  makeLabel("Stall"),
                                  makeIconButton(Glyph::kForward, "Next stall (N)", [this] { goToStall(true); })});
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(run_);
-  bar->row()->addWidget(color_by_);
-  bar->row()->addSpacing(4);
-  bar->row()->addWidget(legend_, 1);
-  bar->row()->addWidget(stall_buttons_);
-  bar->row()->addWidget(makeZoomButtons(*view_));
-  return bar;
+  return new PaneBar({{run_}, {color_by_}, {legend_, 1}, {stall_buttons_}, {makeZoomButtons(*view_)}});
 }
 
 void RainbowPane::rebuild() {
   run_->setVisible(document().snapshot().schedule->first()->basis == Basis::kModelled);
-  run_->setCurrent(static_cast<int>(document().snapshot().run));
+
   if (!tracks_) {
     showWaiting("Laying out the timeline…");
   }

@@ -9,7 +9,6 @@ class QComboBox;
 namespace rollscope::ui {
 
 class Legend;
-class SegmentedControl;
 
 class RainbowPane : public Pane {
  public:
@@ -34,7 +33,7 @@ class RainbowPane : public Pane {
   void goToBlocker();
 
   TimelineView* view_;
-  SegmentedControl* run_ = nullptr;
+  QWidget* run_ = nullptr;
   QComboBox* color_by_ = nullptr;
   Legend* legend_ = nullptr;
   QWidget* stall_buttons_ = nullptr;

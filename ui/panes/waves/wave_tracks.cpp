@@ -1,83 +1,17 @@
 #include "ui/panes/waves/wave_tracks.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/analysis/waves/trace_facts.h"
 #include "ui/document/event_text.h"
 #include "ui/panes/waves/wave_text.h"
 
 namespace rollscope::ui {
-namespace {
 
 using trace::Grouping;
 
-constexpr std::size_t kMaxEventRows = 8;
-
-EventKind kindOfEvent(const Capture& capture, EventIndex event) {
-  const EventRef where = capture.locate(event);
-  return where.block->events.kind[where.row];
-}
-
-WaveLayout::Overall layOutOverall(const Capture& capture) {
-  WaveLayout::Overall overall{.index = std::make_shared<const trace::WaveIndex>(capture.trace),
-                              .barriers = timeline::LaneStack(2)};
-  overall.by_unit = std::make_shared<const trace::Occupancy>(overall.index, Grouping::kUnit);
-  const auto& events = capture.trace->events;
-  std::vector<ItemId> order(std::min<std::size_t>(events.size(), capture.eventCount()));
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](ItemId a, ItemId b) { return events[a].work.begin < events[b].work.begin; });
-  for (const ItemId event : order) {
-    timeline::LaneStack& lanes =
-        kindOfEvent(capture, event) == EventKind::kBarrier
-            ? overall.barriers
-            : overall.work_by_queue.try_emplace(events[event].queue, kMaxEventRows).first->second;
-    lanes.append(events[event].work, event);
-  }
-  return overall;
-}
-
-// Painting asks for a colour at each pixel of each slot, and the waves themselves are too large for the cache.
-std::vector<std::uint8_t> groupsById(const trace::WaveIndex& index, Grouping grouping) {
-  std::vector<std::uint8_t> groups;
-  groups.reserve(index.trace().waveCount());
-  for (std::size_t engine = 0; engine < index.trace().engines.size(); ++engine) {
-    for (const sqtt::Wave& wave : index.trace().engines[engine].stream.waves) {
-      groups.push_back(index.groupOf(grouping, engine, wave));
-    }
-  }
-  return groups;
-}
-
-// The unit whose instructions were traced has the most to tell, and after it the busiest.
-std::size_t mostTellingUnit(const std::vector<trace::Unit>& units) {
-  const auto rank = [](const trace::Unit& unit) { return std::pair(unit.has_instructions, unit.waves); };
-  return std::max_element(units.begin(), units.end(), [&](const auto& a, const auto& b) { return rank(a) < rank(b); }) -
-         units.begin();
-}
-
-}  // namespace
-
-WaveLayout WaveLayout::completed() const {
-  WaveLayout whole = *this;
-  if (!overall) {
-    whole.overall = std::make_shared<const Overall>(layOutOverall(*snapshot.capture));
-  }
-  const auto& index = whole.overall->index;
-  if (!occupancy) {
-    whole.occupancy = std::make_shared<const trace::Occupancy>(index, grouping);
-    whole.groups = std::make_shared<const std::vector<std::uint8_t>>(groupsById(*index, grouping));
-  }
-  if (!lanes) {
-    const std::size_t shown = unit.value_or(mostTellingUnit(index->units()));
-    whole.unit = shown;
-    whole.lanes = std::make_shared<const trace::WaveIndex::SimdLanes>(index->lanesOf(shown));
-  }
-  return whole;
-}
-
-WaveTracks::WaveTracks(WaveLayout layout) : layout_(std::move(layout)) {
+WaveTracks::WaveTracks(Snapshot snapshot, trace::WaveLayout layout)
+    : snapshot_(std::move(snapshot)), layout_(std::move(layout)) {
   addOccupancy();
   addEvents();
   addSingleWaves();
@@ -116,8 +50,8 @@ void WaveTracks::addOccupancy() {
 IntervalTrack& WaveTracks::addEventTrack(const QString& name, const timeline::LaneStack& lanes) {
   const auto track =
       std::make_shared<IntervalTrack>(name, std::shared_ptr<const timeline::LaneStack>(layout_.overall, &lanes));
-  track->label = [capture = layout_.snapshot.capture](ItemId event) { return eventTitle(*capture, event); };
-  track->describe = [snapshot = layout_.snapshot](const TrackItem& item, const timeline::TimeFormat& format) {
+  track->label = [capture = snapshot_.capture](ItemId event) { return eventTitle(*capture, event); };
+  track->describe = [snapshot = snapshot_](const TrackItem& item, const timeline::TimeFormat& format) {
     const std::uint64_t waves = snapshot.capture->trace->events[item.id].waves;
     RichText text = eventSummary(snapshot, item.id, format.unit);
     return waves > 0 ? text.row("Waves", countText(waves)) : text;
@@ -132,7 +66,7 @@ void WaveTracks::addEvents() {
     IntervalTrack& track = addEventTrack(toQString(trace::queueName(queue)), lanes);
     track.noun = "event";
     track.help = "Each draw or dispatch, from the start of its first wave to the end of its last.";
-    track.color = [by = layout_.grouping, trace = layout_.snapshot.capture->trace](ItemId event) {
+    track.color = [by = layout_.grouping, trace = snapshot_.capture->trace](ItemId event) {
       if (by == Grouping::kEvent || by == Grouping::kContext) {
         return groupColor(by, by == Grouping::kEvent ? trace::groupOfEvent(event) : trace->events[event].bank);
       }
@@ -160,8 +94,7 @@ void WaveTracks::addSingleWaves() {
     track->color = [groups = layout_.groups, by = layout_.grouping](ItemId id) {
       return groupColor(by, (*groups)[id]);
     };
-    track->describe = [index, capture = layout_.snapshot.capture](const TrackItem& item,
-                                                                  const timeline::TimeFormat& format) {
+    track->describe = [index, capture = snapshot_.capture](const TrackItem& item, const timeline::TimeFormat& format) {
       return waveSummary(*capture, index->locate(item.id), format);
     };
     tracks_.push_back(track);
@@ -196,7 +129,7 @@ void WaveTracks::addUnits() {
 }
 
 std::optional<TrackItem> WaveTracks::itemOf(EventIndex event) const {
-  const auto& events = layout_.snapshot.capture->trace->events;
+  const auto& events = snapshot_.capture->trace->events;
   for (std::size_t i = 0; i < event_tracks_.size() && event < events.size(); ++i) {
     if (const auto item = event_tracks_[i]->find(event, events[event].work.begin)) {
       return item;

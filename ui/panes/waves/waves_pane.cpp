@@ -47,21 +47,15 @@ QWidget* WavesPane::makeControls() {
   unit_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   connect(unit_, &QComboBox::activated, this, &WavesPane::showUnit);
   legend_ = new Legend;
-  auto* bar = new PaneBar;
-  bar->row()->addWidget(color_by_);
-  bar->row()->addSpacing(4);
-  bar->row()->addWidget(legend_, 1);
-  bar->row()->addWidget(unit_);
-  bar->row()->addWidget(makeZoomButtons(*view_));
-  return bar;
+  return new PaneBar({{color_by_}, {legend_, 1}, {unit_}, {makeZoomButtons(*view_)}});
 }
 
 void WavesPane::rebuild() {
   const Snapshot& snapshot = document().snapshot();
 
-  if (wanted_.snapshot.capture != snapshot.capture) {
+  if (wanted_.capture != snapshot.capture) {
     job_.cancel();
-    wanted_ = {.snapshot = snapshot, .grouping = wanted_.grouping};
+    wanted_ = {.capture = snapshot.capture, .grouping = wanted_.grouping};
     view_->setTracks({});
     view_->setMinimapTracks({});
     tracks_.reset();
@@ -73,14 +67,15 @@ void WavesPane::rebuild() {
 }
 
 void WavesPane::build() {
-  job_.start([layout = wanted_] { return layout.completed(); },
-             [this](WaveLayout layout) { present(std::move(layout)); });
+  job_.start(
+      [layout = wanted_] { return layout.completed(); },
+      [this, snapshot = document().snapshot()](trace::WaveLayout layout) { present(snapshot, std::move(layout)); });
 }
 
-void WavesPane::present(WaveLayout layout) {
+void WavesPane::present(const Snapshot& snapshot, trace::WaveLayout layout) {
   const bool first = tracks_ == nullptr;
   wanted_ = layout;
-  tracks_ = std::make_unique<WaveTracks>(std::move(layout));
+  tracks_ = std::make_unique<WaveTracks>(snapshot, std::move(layout));
   const trace::WaveIndex& index = *wanted_.overall->index;
   showContent();
   view_->setTracks(tracks_->all());
@@ -116,7 +111,7 @@ void WavesPane::selectItem(const TrackItem& item) {
     select({.event = event});
   } else if (const auto wave = tracks_->waveOf(item)) {
     select({.frame = document().selection().frame,
-            .details = [capture = wanted_.snapshot.capture, which = *wave, rate = view_->axis().format().rate,
+            .details = [capture = wanted_.capture, which = *wave, rate = view_->axis().format().rate,
                         &owner = document()] {
               return waveSummary(*capture, which, {rate, owner.timeUnit()});
             }});
@@ -145,7 +140,7 @@ void WavesPane::showSelection(bool reveal) {
 void WavesPane::showCurrentFrame() {
   const std::vector<FrameSummary>& frames = document().report().frames;
   TimeRange range = view_->axis().extent();
-  for (const trace::Engine& engine : wanted_.snapshot.capture->trace->engines) {
+  for (const trace::Engine& engine : wanted_.capture->trace->engines) {
     if (frames.size() > 1 && engine.frame == frames[document().currentFrame()].frame) {
       range = engine.frame_extent;
     }

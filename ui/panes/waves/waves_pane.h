@@ -23,7 +23,7 @@ class WavesPane : public Pane {
  private:
   QWidget* makeControls();
   void build();
-  void present(WaveLayout layout);
+  void present(const Snapshot& snapshot, trace::WaveLayout layout);
   void showUnit(std::size_t unit);
   void selectItem(const TrackItem& item);
   void showCurrentFrame();
@@ -32,7 +32,7 @@ class WavesPane : public Pane {
   QComboBox* color_by_ = nullptr;
   QComboBox* unit_ = nullptr;
   Legend* legend_ = nullptr;
-  WaveLayout wanted_;  // its null parts are being made
+  trace::WaveLayout wanted_;  // its null parts are being made
   std::unique_ptr<WaveTracks> tracks_;
   bool must_reveal_unit_ = false;
   Job job_;

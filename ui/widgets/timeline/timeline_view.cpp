@@ -41,10 +41,7 @@ void TimelineView::setTracks(Tracks tracks) {
   highlights_.clear();
   links_.clear();
   tracks_ = std::move(tracks);
-  refresh();
-}
 
-void TimelineView::refresh() {
   minimap_->invalidate();
   layOut();
   updateGeometry();
@@ -53,11 +50,6 @@ void TimelineView::refresh() {
 void TimelineView::setMinimapTracks(Tracks tracks) {
   minimap_->setHidden(tracks.empty());
   minimap_->setTracks(std::move(tracks));
-  layOut();
-}
-
-void TimelineView::setRulerVisible(bool visible) {
-  ruler_visible_ = visible;
   layOut();
 }
 
@@ -119,7 +111,7 @@ void TimelineView::layOut() {
 
 int TimelineView::titleWidth() const { return fontMetrics().horizontalAdvance('0') * 18 + 12; }
 
-int TimelineView::rulerHeight() const { return ruler_visible_ ? fontMetrics().height() + 12 : 0; }
+int TimelineView::rulerHeight() const { return fontMetrics().height() + 12; }
 
 int TimelineView::footerHeight() const { return minimap_->isHidden() ? 0 : kMinimapHeight + 2 * kMinimapMargin + 1; }
 

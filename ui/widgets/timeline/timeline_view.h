@@ -23,8 +23,6 @@ struct TrackPoint {
 struct TrackLink {
   TrackPoint from;
   TrackPoint to;
-  QString label;
-  Tone tone = Tone::kNeutral;
 };
 
 // The one timeline widget: a ruler, a stack of tracks with their titles, and a minimap.
@@ -47,11 +45,10 @@ class TimelineView : public QWidget {
   // Drops the highlights and links, which point into the old tracks.
   void setTracks(Tracks tracks);
   const Tracks& tracks() const { return tracks_; }
-  // Call after changing a track's colours or height.
-  void refresh();
+
   // One or two tracks to show in small. With none there is no minimap.
   void setMinimapTracks(Tracks tracks);
-  void setRulerVisible(bool visible);
+
   // Shown in the corner beside the ruler: the basis of the times, such as "modelled".
   void setCornerText(const QString& text);
 
@@ -135,7 +132,7 @@ class TimelineView : public QWidget {
   QScrollBar* scroll_;
   Minimap* minimap_;
   QString corner_text_;
-  bool ruler_visible_ = true;
+
   std::optional<QPoint> hover_;
   std::optional<Drag> drag_;
 };

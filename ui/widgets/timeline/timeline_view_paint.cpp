@@ -112,9 +112,6 @@ void TimelineView::paintTitle(QPainter& painter, const PlacedTrack& place) const
 }
 
 void TimelineView::paintRuler(QPainter& painter, const std::vector<timeline::RulerTick>& ticks) const {
-  if (!ruler_visible_) {
-    return;
-  }
   const QRect band(titleWidth(), 0, plotRect().width(), rulerHeight() - 1);
   painter.fillRect(0, 0, width(), band.height(), theme().raised);
   painter.fillRect(0, band.height(), width(), 1,
@@ -160,18 +157,17 @@ void TimelineView::paintMarkedRange(QPainter& painter, TimeRange range) const {
   painter.fillRect(left, 0, right - left, height(), withAlpha(theme().accent, 0.14));
   painter.fillRect(left, 0, 1, height(), theme().accent);
   painter.fillRect(right, 0, 1, height(), theme().accent);
-  if (ruler_visible_) {
+
     const QString length = toQString(axis_->format().duration(range.length()));
     paintChip(painter, QPointF((left + right - chipWidth(painter, length)) / 2, rulerHeight() / 2.0), plot, length,
               theme().accent);
-  }
-  painter.setClipRect(plot);
-  for (const PlacedTrack& place : placed_) {
-    const int y = topOf(place) + std::min(place.height, 64) / 2;
-    const bool in_sight = y > plot.top() && y < plot.bottom();
-    if (const QString total = in_sight ? place.track->total(range, axis_->format()) : QString(); !total.isEmpty()) {
-      paintChip(painter, QPointF(right + 6, y), plot, total, theme().selection);
-    }
+    painter.setClipRect(plot);
+    for (const PlacedTrack& place : placed_) {
+      const int y = topOf(place) + std::min(place.height, 64) / 2;
+      const bool in_sight = y > plot.top() && y < plot.bottom();
+      if (const QString total = in_sight ? place.track->total(range, axis_->format()) : QString(); !total.isEmpty()) {
+        paintChip(painter, QPointF(right + 6, y), plot, total, theme().selection);
+      }
   }
 }
 
@@ -206,11 +202,7 @@ void TimelineView::paintLinks(QPainter& painter) const {
     // It arrives along the near edge of a tall row, clear of the labels in the middle.
     const double reach = boundsOf({link.to.track, link.to.row}).value_or(QRectF()).height() / 2 - 3;
     to->ry() += reach > 8 && from->y() != to->y() ? std::copysign(reach, from->y() - to->y()) : 0;
-    const QColor color = link.tone == Tone::kNeutral ? theme().text : theme().tone(link.tone);
-    paintArrow(painter, *from, *to, color);
-    if (!link.label.isEmpty()) {
-      paintChip(painter, QPointF(std::max(from->x(), to->x()) + 10, to->y()), plotRect(), link.label, color);
-    }
+    paintArrow(painter, *from, *to, theme().text);
   }
 }
 

@@ -78,12 +78,12 @@ using Tracks = std::vector<std::shared_ptr<Track>>;
 
 class HeadingTrack : public Track {
  public:
-  explicit HeadingTrack(QString name, bool start_folded = false) : Track(std::move(name)), folded(start_folded) {}
+  using Track::Track;
   int height() const override { return 22; }
   void paint(QPainter& /*painter*/, const TrackArea& /*area*/) const override {}
   bool isHeading() const override { return true; }
 
-  bool folded;
+  bool folded = false;
 };
 
 }  // namespace rollscope::ui

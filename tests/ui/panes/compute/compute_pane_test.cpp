@@ -5,7 +5,6 @@
 
 #include <QAbstractSeries>
 #include <QPushButton>
-#include <QSlider>
 #include <cmath>
 
 #include "tests/support/files.h"
@@ -78,12 +77,11 @@ class ComputePaneTest : public testing::Test {
   std::optional<ComputePane> pane_;
 };
 
-TEST_F(ComputePaneTest, ScrubbingMovesTheFiguresTheVerdictAndThePlots) {
+TEST_F(ComputePaneTest, AnotherFrameMovesTheFiguresTheVerdictAndThePlots) {
   openTwoFrames();
   EXPECT_THAT(text(), testing::AllOf(HasSubstr("Correct"), HasSubstr("11 dispatches"), HasSubstr("9 × a"),
                                      HasSubstr("16 workgroups of 8 × 8 threads")));
-  pane_->findChild<QSlider*>()->setValue(1);
-  finishJobs();
+  showFrame(1);
   EXPECT_THAT(text(), testing::AllOf(HasSubstr("Wrong result"), HasSubstr("3 submits"), HasSubstr("3 × a")));
   EXPECT_EQ(plot(0).chart().curves.at(0).values.at(6), 1);
 }
