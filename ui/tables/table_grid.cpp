@@ -17,7 +17,7 @@ namespace {
 constexpr int kIndentPx = 14;
 constexpr int kCellPaddingPx = 22;
 constexpr int kShareBarPx = 56;
-constexpr int kLinesMeasured = 40;
+constexpr int kLinesMeasured = 16;
 
 // Where a cell's text may begin: past its depth in the tree, and the room for an arrow.
 int indentOf(const QModelIndex& index) {
@@ -102,12 +102,16 @@ void TableGrid::measureColumns() {
   for (int section = 0; section < titles.size(); ++section) {
     int& width = wanted_widths_[section];
     width = std::max(width, fontMetrics().horizontalAdvance(titles[section]) + kCellPaddingPx);
+    // Shaping text is slow, so only the longest is measured.
+    QString longest;
+    int extra = 0;
     for (const int line : lines) {
       const QModelIndex index = model_->index(line, section);
-      width =
-          std::max(width, metrics.horizontalAdvance(index.data().toString().left(200)) + kCellPaddingPx +
-                              indentOf(index) + (index.data(TableModel::kShareRole).toDouble() > 0 ? kShareBarPx : 0));
+      const QString text = index.data().toString();
+      longest = text.size() > longest.size() ? text : longest;
+      extra = std::max(extra, indentOf(index) + (index.data(TableModel::kShareRole).toDouble() > 0 ? kShareBarPx : 0));
     }
+    width = std::max(width, metrics.horizontalAdvance(longest.left(200) + ' ') + kCellPaddingPx + extra);
   }
   fitColumns();
 }
@@ -117,19 +121,27 @@ void TableGrid::fitColumns() {
     return;
   }
   const int digit = fontMetrics().horizontalAdvance('0');
-  std::vector<int> widths = wanted_widths_;
-  int spare = -1;
-  for (int widest_text = 160 * digit; spare < 0 && widest_text >= 21 * digit; widest_text -= digit) {
-    spare = viewport()->width();
+  const auto width_of = [&](int section, int most_digits) {
+    const bool is_text = model_->columnIn(section).unit == Unit::kText;
+    return is_text ? std::min(wanted_widths_[section], most_digits * digit) : wanted_widths_[section];
+  };
+  const auto spare_with = [&](int most_digits) {
+    int spare = viewport()->width();
     for (int section = 0; section < model_->columnCount(); ++section) {
-      widths[section] =
-          std::min(widths[section], model_->columnIn(section).unit == Unit::kText ? widest_text : widths[section]);
-      spare -= widths[section];
+      spare -= width_of(section, most_digits);
     }
+    return spare;
+  };
+  // A table that must scroll anyway gains nothing from narrow texts.
+  const bool can_fit = spare_with(20) >= 0;
+  int digits = can_fit ? 160 : 30;
+  while (can_fit && spare_with(digits) < 0) {
+    --digits;
   }
+  // A little of what is left keeps the columns apart; the rest stays empty, so that a line is easy to follow.
+  const int gap = std::clamp(spare_with(digits) / std::max(model_->columnCount(), 1), 0, 4 * digit);
   for (int section = 0; section < model_->columnCount(); ++section) {
-    // A little of what is left keeps the columns apart; the rest stays empty, so that a line is easy to follow.
-    setColumnWidth(section, widths[section] + std::clamp(spare / model_->columnCount(), 0, 4 * digit));
+    setColumnWidth(section, width_of(section, digits) + gap);
   }
 }
 

@@ -29,7 +29,7 @@ RollsPane::RollsPane(Document& document)
       grouping_(new SegmentedControl("Group the rolls by", {"State", "Label", "Pipeline"})),
       causes_(new TableWidget(document, "Causes of rolls")),
       caption_(new ElidedLabel({}, TextStyle::kStrong)),
-      role_(new SegmentedControl("Which rolls to list", {"Involved", "Redundant", "Wholly redundant", "Sole cause"},
+      role_(new SegmentedControl("Which rolls to list", {"All", "Redundant", "Wholly redundant", "Sole cause"},
                                  {terms::kInvolved, terms::kRedundant, terms::kWhollyRedundant, terms::kSoleCause})),
       draws_(new TableWidget(document, "Draws behind the cause")) {
   causes_->addControl(summary_, 3);
