@@ -16,8 +16,10 @@ struct ColumnTotal {
   std::optional<double> sum;
   std::string texts;
   std::string last;
+  bool applies = false;
 
   void add(const Cell& cell) {
+    applies |= !std::holds_alternative<Cell::Inapplicable>(cell.value);
     if (const auto number = cell.number()) {
       sum = sum.value_or(0) + *number;
     } else if (cell.hasValue() && cell.text() != last) {
@@ -27,7 +29,7 @@ struct ColumnTotal {
   }
 
   Cell cell(const Column& column) const {
-    if (column.total == Column::Total::kNone) {
+    if (column.total == Column::Total::kNone || !applies) {
       return Cell::Inapplicable();
     }
     return texts.empty() ? Cell(sum).as(column.unit == Unit::kFlag ? Unit::kCount : column.unit) : Cell(texts);

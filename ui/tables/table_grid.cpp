@@ -75,6 +75,8 @@ TableGrid::TableGrid() : model_(new TableModel(this)) {
   // To paint itself, a header asks whether every row of a column is selected. This one never finds any.
   header->setSelectionModel(new QItemSelectionModel(model_, this));
   disconnect(header, &QHeaderView::sectionPressed, this, nullptr);
+  // A branch that opens may fill columns that were empty.
+  connect(model_, &TableModel::dataChanged, this, &TableGrid::measureColumns);
   connect(header, &QHeaderView::sectionResized, this, [this, header] {
     user_sized_ |= header->underMouse() && header->testAttribute(Qt::WA_SetCursor) &&
                    QGuiApplication::mouseButtons() != Qt::NoButton;

@@ -173,9 +173,9 @@ QString TableWidget::totalsText() const {
   for (const std::size_t index : model.sections()) {
     const Column& column = view.table.columns[index];
     const QString basis = column.basis ? toQString(basisName(*column.basis)) : row_bases;
-    if (column.total == Column::Total::kSum) {
-      parts << toQString(column.title) + ' ' + model.text(column, view.totals.cell(0, index)) +
-                   (basis.isEmpty() ? "" : " (" + basis + ")");
+    const QString total = model.text(column, view.totals.cell(0, index));
+    if (column.total == Column::Total::kSum && !total.isEmpty()) {
+      parts << toQString(column.title) + ' ' + total + (basis.isEmpty() ? "" : " (" + basis + ")");
     }
   }
   return parts.join("   ·   ");

@@ -60,6 +60,7 @@ TEST(TableQuery, GroupsHaveTheTotalsOfTheirRows) {
       events, {.sort_by = events.columnOf("duration_ns"), .descending = true, .group_by = events.columnOf("context")});
   ASSERT_EQ(view.top_rows, 9U);
   EXPECT_EQ(view.table.cell(view.rows[0], view.table.columnOf("group").value()).text(), "(no context)");
+  EXPECT_EQ(cellText({}, view.table.cell(view.rows[0], events.columnOf("rolled").value())), "");  // not "unknown"
   const std::size_t first_context = view.rows[1];
   const auto children = view.childrenOf(first_context);
   EXPECT_THAT(std::vector(children.begin(), children.end()), ElementsAre(7, 0));

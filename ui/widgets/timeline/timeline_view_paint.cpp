@@ -168,7 +168,7 @@ void TimelineView::paintMarkedRange(QPainter& painter, TimeRange range) const {
       if (const QString total = in_sight ? place.track->total(range, axis_->format()) : QString(); !total.isEmpty()) {
         paintChip(painter, QPointF(right + 6, y), plot, total, theme().selection);
       }
-  }
+    }
 }
 
 void TimelineView::paintHighlights(QPainter& painter) const {
