@@ -48,6 +48,38 @@ TEST(Diff, CorrectnessComesBeforeTime) {
   EXPECT_EQ(compare(timedRun(1000, false), timedRun(1010, false)).outcome, Outcome::kChanged);
 }
 
+Report racing(const std::vector<const char*>& pipelines, Coverage coverage = Coverage::kChecked, const char* id = "workgroup-race") {
+  Report report = timedRun(1000, false);
+  report.rules.insert(report.rules.end(), {{findRule("workgroup-race"), coverage}, {findRule("possible-race"), Coverage::kChecked}});
+  for (const char* pipeline : pipelines) {
+    report.findings.push_back({findRule(id), {pipeline}});
+  }
+  return report;
+}
+
+TEST(Diff, AFindingIsGoneOnlyIfItWasLookedFor) {
+  EXPECT_EQ(compare(racing({"a"}), racing({})).fixed_findings.size(), 1U);
+  for (const Coverage coverage : {Coverage::kUnchecked, Coverage::kPartly}) {
+    const Diff diff = compare(racing({"a"}), racing({}, coverage));
+    EXPECT_TRUE(diff.fixed_findings.empty());
+    EXPECT_EQ(diff.unchecked_findings.size(), 1U);
+    EXPECT_EQ(diff.outcome, Outcome::kChanged);
+  }
+}
+
+TEST(Diff, ASecondRacingPipelineIsNew) {
+  const Diff diff = compare(racing({"a"}), racing({"a", "b"}));
+  EXPECT_EQ(diff.outcome, Outcome::kRegression);
+  ASSERT_EQ(diff.new_findings.size(), 1U);
+  EXPECT_EQ(diff.new_findings[0].subject(), "b");
+}
+
+TEST(Diff, AHintThatIsNowProvedIsNotGone) {
+  const Diff diff = compare(racing({"a"}, Coverage::kUnchecked, "possible-race"), racing({"a"}));
+  EXPECT_TRUE(diff.fixed_findings.empty());
+  EXPECT_EQ(diff.new_findings.size(), 1U);
+}
+
 TEST(Budget, FailsAtOneRollTooMany) {
   const Capture capture = loadContents(rollingDraws(5));
   const Report report = analyze(capture);
