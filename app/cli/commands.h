@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/analysis/compare/budget.h"
+#include "core/analysis/compare/diff.h"
 #include "core/output/export.h"
 
 // What each command does, once its arguments are parsed. Each returns the exit status.
@@ -15,6 +16,7 @@ struct Reading {
   std::string gpu;
   std::optional<std::uint32_t> frame;
   ModelSettings settings;
+  Scope scope;
 };
 
 struct ReportCommand {
@@ -36,6 +38,8 @@ struct DiffCommand {
   Reading reading;  // for what a side leaves unsaid
   bool json = false;
   bool fail_on_regression = false;
+  bool allow_unchecked = false;
+  double threshold_percent = 100 * kDiffThreshold;
 };
 int run(const DiffCommand& command);
 

@@ -8,8 +8,8 @@ namespace rollscope::cli {
 int run(const DiffCommand& command) {
   const auto analyse = [&](const DiffCommand::Side& side) {
     const Reading& both = command.reading;
-    return analyseFile(side.file,
-                       {side.gpu.empty() ? both.gpu : side.gpu, side.frame ? side.frame : both.frame, both.settings});
+    return analyseFile(side.file, {side.gpu.empty() ? both.gpu : side.gpu, side.frame ? side.frame : both.frame,
+                                   both.settings, both.scope});
   };
   const auto before = analyse(command.before);
   if (!before) {
@@ -19,7 +19,7 @@ int run(const DiffCommand& command) {
   if (!after) {
     return printError(after.error());
   }
-  const Diff diff = compare(before->report, after->report);
+  const Diff diff = compare(before->report, after->report, command.threshold_percent / 100);
   const int status = printResult(
       command.json ? diffJson(diff) : pageText(diffPage(before->capture, after->capture, diff), wantsColour()));
   if (status != kDone || !command.fail_on_regression) {
@@ -28,7 +28,17 @@ int run(const DiffCommand& command) {
   if (!diff.complete) {
     return printError({"--fail-on-regression cannot pass on an incomplete capture"});
   }
-  return diff.outcome == Outcome::kRegression ? kCheckFailed : kDone;
+  if (!diff.incomparable.empty()) {
+    return printError({"--fail-on-regression cannot pass because " + diff.incomparable});
+  }
+  if (diff.outcome == Outcome::kRegression) {
+    return kCheckFailed;
+  }
+  if (!diff.unchecked.empty() && !command.allow_unchecked) {
+    return printError(
+        {"--fail-on-regression cannot pass because " + diff.unchecked.front() + "; --allow-unchecked accepts that"});
+  }
+  return kDone;
 }
 
 }  // namespace rollscope::cli

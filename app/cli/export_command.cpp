@@ -1,11 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
+#include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
 #include "core/base/files.h"
+#include "core/base/safe_text.h"
 
 namespace rollscope::cli {
 namespace {
@@ -23,9 +26,15 @@ Status writeTable(const TableSource& source, const ExportCommand& command, const
   return {};
 }
 
-Status exportTo(platform::OutputFile& out, const ExportCommand& command, const LoadOptions& load_options) {
+Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOptions load_options) {
   const std::filesystem::path path(command.file);
   if (command.format == "rscap") {
+    if (const Scope& scope = command.reading.scope; scope.label || scope.pipeline) {
+      return fail("a .rscap file holds whole frames, so --label and --pipeline do not go with --to rscap");
+    }
+    if (command.reading.scope.frames) {
+      load_options.copies_frame = [&](std::uint32_t frame) { return command.reading.scope.holdsFrame(frame); };
+    }
     return copyCapture(path, load_options, [&](Bytes bytes) { return out.write(bytes); }).map(printNotes);
   }
   const auto capture = loadCapture(path, load_options);
@@ -33,16 +42,27 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, const L
     return fail(capture.error());
   }
   printNotes(*capture);
-  const ExportOptions options{command.reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight};
-  const WriteOut write = [&](std::string_view text) { out.write(text); };
+  const ExportOptions options{command.reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight,
+                              command.reading.scope};
+  const TableSource source{.capture = {std::shared_ptr<void>(), &*capture},
+                           .settings = options.settings,
+                           .run = options.run,
+                           .scope = options.scope};
+  if (const Status sound = options.scope.isWhole() ? Status() : checkScope(options.scope, *source.needReport());
+      !sound) {
+    return fail(capture->file + ": " + sound.error().message);
+  }
+  const WriteOut write = [&](std::string_view text) {
+    if (const Status written = out.write(text); !written) {
+      throw std::runtime_error(oneLine(written.error().message));
+    }
+  };
   if (command.format == "perfetto") {
     writePerfetto(*capture, options, write);
   } else if (command.format == "html" && command.table.empty()) {
     writeHtml(*capture, options, write);
   } else {
-    return writeTable(
-        {.capture = {std::shared_ptr<void>(), &*capture}, .settings = options.settings, .run = options.run}, command,
-        write);
+    return writeTable(source, command, write);
   }
   return {};
 }

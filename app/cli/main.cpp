@@ -7,6 +7,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/console.h"
 #include "app/recorder/host/launcher/record.h"
+#include "app/recorder/protocol/protocol.h"
 #include "capture_format/support/text.h"
 #include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
@@ -35,22 +36,44 @@ void addSource(CLI::App& app, Reading& reading) {
   addCount(app, "--frame", reading.frame, "Read only this frame; frames count from 0");
 }
 
+void addScope(CLI::App& app, Scope& scope) {
+  const auto set_frames = [&scope](const std::string& text) {
+    const auto range = recorder::parseFrameRange(text);
+    if (!range) {
+      throw CLI::ValidationError("--frames", "needs a range such as 3-5, 3- or 3, not '" + text + "'");
+    }
+    scope.frames = {range->first, range->last};
+  };
+  app.add_option_function<std::string>("--frames", set_frames, "Count only these frames")
+      ->type_name("A-B")
+      ->group("Scope");
+  app.add_option("--label", scope.label, "Count only what lies under each label of this name or path")
+      ->type_name("NAME")
+      ->group("Scope");
+  app.add_option("--pipeline", scope.pipeline, "Count only the draws and dispatches with this pipeline")
+      ->type_name("NAME")
+      ->group("Scope");
+}
+
+// CLI11 alone would take "nan", and read "010" as octal.
+CLI::Option* addNumber(CLI::App& app, const char* name, auto& value, auto low, auto high, const char* help) {
+  const auto set = [&value, name, low, high](const std::string& text) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto number = static_cast<double>(value);
+    if (error != std::errc() || end != text.data() + text.size() || std::isnan(number) || number < low ||
+        number > high) {
+      throw CLI::ValidationError(name, fmt::format("needs a number from {} to {}, not '{}'", low, high, text));
+    }
+  };
+  return app.add_option_function<std::string>(name, set, help)->type_name("N")->default_str(fmt::to_string(value));
+}
+
 void addReading(CLI::App& app, Reading& reading) {
   addSource(app, reading);
+  addScope(app, reading.scope);
   ModelSettings& settings = reading.settings;
   const auto add_setting = [&](const char* name, auto& value, auto low, auto high, const char* help) {
-    const auto set = [&value, name, low, high](const std::string& text) {
-      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-      const auto number = static_cast<double>(value);
-      if (error != std::errc() || end != text.data() + text.size() || std::isnan(number) || number < low ||
-          number > high) {
-        throw CLI::ValidationError(name, fmt::format("needs a number from {} to {}, not '{}'", low, high, text));
-      }
-    };
-    app.add_option_function<std::string>(name, set, help)
-        ->type_name("N")
-        ->default_str(fmt::to_string(value))
-        ->group("Stall model");
+    addNumber(app, name, value, low, high, help)->group("Stall model");
   };
   add_setting("--retire-latency", settings.retire_latency_cycles, 0, 1'000'000,
               "Cycles from the end of a draw's work to its end of pipe");
@@ -84,6 +107,8 @@ CLI::App& addReport(CLI::App& app, ReportCommand& command) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->group("Budgets");
+  report.add_flag("--allow-unchecked", command.budget.allow_unchecked, "Let what was checked only in part pass")
+      ->group("Budgets");
   return report;
 }
 
@@ -97,6 +122,11 @@ CLI::App& addDiff(CLI::App& app, DiffCommand& command) {
   }
   diff.add_flag("--json", command.json, "One JSON object");
   diff.add_flag("--fail-on-regression", command.fail_on_regression, "Exit with 1 if AFTER is worse");
+  diff.add_flag("--allow-unchecked", command.allow_unchecked,
+                "Let that pass though times are distorted or AFTER was checked less");
+  addNumber(diff, "--threshold", command.threshold_percent, 0.0, 1000.0,
+            "The least change in rolls or time that counts, in percent")
+      ->type_name("PERCENT");
   addReading(diff, command.reading);
   return diff;
 }

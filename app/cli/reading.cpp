@@ -15,12 +15,15 @@ Result<Analysed> analyseFile(const std::string& file, const Reading& reading) {
   if (!options) {
     return fail(options.error());
   }
-  Analyzer analyzer(reading.settings);
+  Analyzer analyzer(reading.settings, reading.scope);
   options->keep_blocks = false;
   options->on_block = [&](const Capture& capture, const Block& block) { analyzer.add(capture, block); };
-  return loadCapture(std::filesystem::path(file), *options).map([&](Capture&& capture) {
+  return loadCapture(std::filesystem::path(file), *options).and_then([&](Capture&& capture) -> Result<Analysed> {
     printNotes(capture);
     Report report = analyzer.report(capture);
+    if (const Status sound = checkScope(reading.scope, report); !sound) {
+      return fail(capture.file + ": " + sound.error().message);
+    }
     return Analysed{std::move(capture), std::move(report)};
   });
 }

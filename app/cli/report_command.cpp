@@ -11,7 +11,7 @@ namespace rollscope::cli {
 namespace {
 
 int applyBudget(const Budget& budget, const Analysed& analysed) {
-  const BudgetResult result = checkBudget(budget, analysed.capture, analysed.report);
+  const BudgetResult result = checkBudget(budget, analysed.report);
   for (const std::string& reason : result.exceeded) {
     printMessage("budget failed", fmt::format("{}: {}", analysed.capture.file, reason));
   }

@@ -6,7 +6,8 @@
 
 namespace rollscope {
 
-Analyzer::Analyzer(const ModelSettings& settings) {
+Analyzer::Analyzer(const ModelSettings& settings, const Scope& scope, Run run, std::int64_t origin_ns)
+    : scope_(scope), test_(scope), scheduler_(settings, run), origin_ns_(origin_ns) {
   constexpr MakePass* kPasses[] = {
       makeDamagePass, makeCountPass, makeCausePass,    makeStarvationPass, makeWhatIfPass, makeRedundancyPass,
       makeTracePass,  makeCheckPass, makeDispatchPass, makeTimingPass,     makeRacePass,
@@ -17,13 +18,20 @@ Analyzer::Analyzer(const ModelSettings& settings) {
 }
 
 void Analyzer::add(const Capture& capture, const Block& block) {
+  const auto schedule = scope_.time_ns ? scheduler_.next(capture, block) : nullptr;
+  if (!scope_.holdsFrame(block.frame)) {
+    return;
+  }
+  const auto narrowed =
+      scope_.isWhole() ? std::nullopt : test_.narrow(capture.names, block, schedule.get(), origin_ns_);
   for (const auto& pass : passes_) {
-    pass->add(capture, block);
+    pass->add(capture, narrowed ? *narrowed : block);
   }
 }
 
 Report Analyzer::report(const Capture& capture) const {
-  Report report;
+  Report report{.scope = scope_.text(), .source = capture.info};
+  report.source.gpu = capture.gpu != nullptr && !capture.trace ? capture.gpu->name : capture.info.gpu;
   for (const auto& pass : passes_) {
     for (const Rule* const rule : pass->rules()) {
       report.setCoverage(*rule, Coverage::kUnchecked, "it needs " + std::string(rule->needs));
@@ -35,8 +43,17 @@ Report Analyzer::report(const Capture& capture) const {
   return report;
 }
 
-Report analyze(const Capture& capture, const ModelSettings& settings) {
-  Analyzer analyzer(settings);
+Status checkScope(const Scope& scope, const Report& report) {
+  const bool is_empty = std::all_of(report.frames.begin(), report.frames.end(),
+                                    [](const FrameSummary& frame) { return frame.events == 0; });
+  if (scope.isWhole() || !is_empty) {
+    return {};
+  }
+  return fail("no event lies in " + scope.text() + "; `export --to csv` lists each event's frame, label and pipeline");
+}
+
+Report analyze(const Capture& capture, const ModelSettings& settings, const Scope& scope, Run run) {
+  Analyzer analyzer(settings, scope, run, scope.time_ns ? measuredOriginNs(capture) : 0);
   for (const auto& block : capture.blocks) {
     analyzer.add(capture, *block);
   }

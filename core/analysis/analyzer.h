@@ -3,7 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/stall_model.h"
+#include "core/analysis/scope.h"
 #include "core/model/report.h"
 
 namespace rollscope {
@@ -11,7 +13,9 @@ namespace rollscope {
 // Runs every analysis over blocks as they come, and keeps none of them.
 class Analyzer {
  public:
-  explicit Analyzer(const ModelSettings& settings = {});
+  // `run` and `origin_ns` say where events lie, for a scope in time.
+  explicit Analyzer(const ModelSettings& settings = {}, const Scope& scope = {}, Run run = Run::kLight,
+                    std::int64_t origin_ns = 0);
 
   void add(const Capture& capture, const Block& block);
 
@@ -20,10 +24,18 @@ class Analyzer {
 
  private:
   std::vector<std::unique_ptr<Pass>> passes_;
+  Scope scope_;
+  ScopeTest test_;
+  Scheduler scheduler_;
+  std::int64_t origin_ns_;
 };
 
 // For a capture that has kept its blocks.
-Report analyze(const Capture& capture, const ModelSettings& settings = {});
+Report analyze(const Capture& capture, const ModelSettings& settings = {}, const Scope& scope = {},
+               Run run = Run::kLight);
+
+// An error if the report is for a scope that holds no event.
+Status checkScope(const Scope& scope, const Report& report);
 
 // The rules of all passes.
 const std::vector<const Rule*>& allRules();

@@ -1,11 +1,15 @@
 #include <algorithm>
 #include <limits>
 
+#include "capture_format/rscap/hazards.h"
 #include "core/analysis/passes.h"
-#include "core/model/event_times.h"
+#include "core/analysis/scope.h"
+#include "core/analysis/timing/submit_rows.h"
 
 namespace rollscope {
 namespace {
+
+using compute::forEachSubmit;
 
 class CountPass : public Pass {
  public:
@@ -16,30 +20,32 @@ class CountPass : public Pass {
       last_ns_ = 0;
     }
     FrameSummary& frame = frames_.back();
-    const auto& kinds = block.events.kind;
-    frame.events += block.size();
-    frame.draws += std::count(kinds.begin(), kinds.end(), EventKind::kDraw);
-    frame.dispatches += std::count(kinds.begin(), kinds.end(), EventKind::kDispatch);
-    submits_ += std::count_if(block.submits.begin(), block.submits.end(),
-                              [](const rscap::Submit& submit) { return !submit.continued; });
-    if (block.rolls) {
-      knows_rolls_ = true;
-      for (const std::uint16_t flags : block.events.flags) {
-        frame.rolls += static_cast<std::uint64_t>((flags & kRolled) != 0);
-        frame.redundant_rolls += static_cast<std::uint64_t>((flags & kRedundant) != 0);
-        rolls_after_idle_ += static_cast<std::uint64_t>((flags & kRolled) != 0 && (flags & kAfterIdle) != 0);
-      }
+    const std::uint64_t earlier_draws = frame.draws;
+    for (std::size_t row = 0; row < block.size(); ++row) {
+      const std::uint16_t flags = block.counts(row) ? block.events.flags[row] : 0;
+      frame.events += block.counts(row) ? 1 : 0;
+      frame.draws += block.counts(row) && block.isDraw(row) ? 1 : 0;
+      frame.dispatches += block.counts(row) && block.events.kind[row] == EventKind::kDispatch ? 1 : 0;
+      frame.rolls += block.rolls && (flags & kRolled) != 0 ? 1 : 0;
+      frame.redundant_rolls += block.rolls && (flags & kRedundant) != 0 ? 1 : 0;
+      rolls_after_idle_ += block.rolls && (flags & kRolled) != 0 && (flags & kAfterIdle) != 0 ? 1 : 0;
     }
+    instrumented_ |= std::any_of(block.executions.begin(), block.executions.end(), [](const ExecutionRecord& record) {
+      return record.execution && !(*record.execution)->checks.empty();
+    });
+    knows_rolls_ |= block.rolls.has_value();
+    draws_without_state_ += block.rolls ? 0 : frame.draws - earlier_draws;
     for (std::size_t row = 0; row < block.events.start_ns.size(); ++row) {
-      if (const EventTimes times = eventTimes(block, nullptr, row); times.basis) {
+      if (const EventTimes times = eventTimes(block, nullptr, row); times.basis && block.counts(row)) {
         widen(times.start->count, times.end->count);
       }
     }
-    for (const rscap::Submit& submit : block.submits) {
-      if (submit.gpu_start_ns != 0) {
+    forEachSubmit(block, [&](const rscap::Submit& submit, std::size_t first, std::size_t end) {
+      submits_ += countsAny(block, first, end) && !submit.continued ? 1 : 0;
+      if (submit.gpu_start_ns != 0 && !block.narrowed) {
         widen(submit.gpu_start_ns, submit.gpu_end_ns);
       }
-    }
+    });
     frame.measured_ns = std::max(last_ns_, first_ns_) - first_ns_;
   }
 
@@ -52,6 +58,8 @@ class CountPass : public Pass {
       return total;
     };
     report.frames = frames_;
+    report.instrumented = instrumented_;
+    report.draws_without_state = draws_without_state_;
     Counts& counts = report.counts;
     counts.frames = frames_.size();
     counts.submits = submits_ > 0 ? Count(submits_) : std::nullopt;
@@ -74,10 +82,12 @@ class CountPass : public Pass {
 
   std::vector<FrameSummary> frames_;
   std::uint64_t submits_ = 0;
+  std::uint64_t draws_without_state_ = 0;
   std::uint64_t rolls_after_idle_ = 0;
   std::int64_t first_ns_ = 0;
   std::int64_t last_ns_ = 0;
   bool knows_rolls_ = false;
+  bool instrumented_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,44 @@
 #include "core/analysis/scope.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 namespace rollscope {
+
+std::string Scope::text() const {
+  std::vector<std::string> parts;
+  if (frames) {
+    parts.push_back(frames->first == frames->last       ? fmt::format("frame {}", frames->first)
+                    : frames->last == Frames::kToTheEnd ? fmt::format("frames from {}", frames->first)
+                                                        : fmt::format("frames {}-{}", frames->first, frames->last));
+  }
+  if (time_ns) {
+    parts.push_back(formatNs(time_ns->begin) + " to " + formatNs(time_ns->end));
+  }
+  if (label) {
+    parts.push_back("label '" + *label + "'");
+  }
+  if (pipeline) {
+    parts.push_back("pipeline '" + *pipeline + "'");
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::optional<Block> ScopeTest::narrow(const Names& names, const Block& block, const Schedule* schedule,
+                                       std::int64_t origin_ns) {
+  const std::vector<bool> rows = rowsOf(names, block, schedule, origin_ns);
+  if (std::find(rows.begin(), rows.end(), false) == rows.end()) {
+    return std::nullopt;
+  }
+  Block narrowed = block;
+  narrowed.narrowed = true;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    narrowed.events.flags[row] |= rows[row] ? 0 : kOutOfScope;
+  }
+  return narrowed;
+}
 
 void ScopeTest::learnNames(const Names& names) {
   for (auto id = static_cast<LabelId>(labels_.size()); scope_.label && id <= names.labelCount(); ++id) {
@@ -10,7 +48,9 @@ void ScopeTest::learnNames(const Names& names) {
                       (scope_.label->ends_with(name) && names.labelPath(id) == *scope_.label));
   }
   for (auto id = static_cast<PipelineId>(pipelines_.size()); scope_.pipeline && id <= names.pipelineCount(); ++id) {
-    pipelines_.push_back(names.pipelineName(id) == *scope_.pipeline);
+    // One with no name is called "pipeline" and its hash, and the hash alone will do.
+    pipelines_.push_back(names.pipelineName(id) == *scope_.pipeline ||
+                         names.pipelineName(id) == "pipeline " + *scope_.pipeline);
   }
 }
 

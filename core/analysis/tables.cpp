@@ -24,6 +24,7 @@ constexpr TableType kTableTypes[] = {
     {"registers", "Registers changed most often", registerTable},
     {"what-if", "What if", whatIfTable},
     {"pipeline-times", "Time by pipeline"},
+    {"label-times", "Time by label"},
     {"checks", "The program's own checks"},
     {"unchecked", "Unchecked dispatches"},
 };
@@ -64,7 +65,7 @@ Table inScope(Table table, const TableSource& source) {
 }  // namespace
 
 const std::shared_ptr<const Report>& TableSource::needReport() const {
-  return report ? report : report = std::make_shared<const Report>(analyze(*capture, settings));
+  return report ? report : report = std::make_shared<const Report>(analyze(*capture, settings, scope, run));
 }
 
 const std::shared_ptr<const CaptureSchedule>& TableSource::needSchedule() const {

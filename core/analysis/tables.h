@@ -13,7 +13,8 @@
 
 namespace rollscope {
 
-// A table keeps alive what it needs of this. `report` and `schedule` are worked out on demand if they are null.
+// A table keeps alive what it needs of this. `report`, which is for the scope, and `schedule`, which is for the
+// whole capture, are worked out on demand if they are null.
 struct TableSource {
   std::shared_ptr<const Capture> capture;
   mutable std::shared_ptr<const Report> report;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace rollscope {
 
 CaptureCopier::CaptureCopier(std::string file, const LoadOptions& options, rscap::Writer::Output write)
@@ -19,7 +21,8 @@ void CaptureCopier::add(rscap::Info info) {
 }
 
 void CaptureCopier::add(rscap::Batch batch) {
-  if (options_.frame.value_or(batch.frame) == batch.frame) {
+  if (options_.frame.value_or(batch.frame) == batch.frame &&
+      (!options_.copies_frame || options_.copies_frame(batch.frame))) {
     copied_ = true;
     writer_.add(std::move(batch));
   }
@@ -56,13 +59,17 @@ Result<Capture> CaptureCopier::finish(const Result<std::string>& format) {
     if (!decoded) {
       return fail(decoded.error());
     }
-    if (options_.frame && decoded->frameNumbers() != std::vector{*options_.frame}) {
-      return fail("thread traces go into a .rscap file whole; leave out --frame");
+    const std::vector<std::uint32_t> frames = decoded->frameNumbers();
+    if ((options_.frame && frames != std::vector{*options_.frame}) ||
+        (options_.copies_frame && !std::all_of(frames.begin(), frames.end(), options_.copies_frame))) {
+      return fail("thread traces go into a .rscap file whole; leave out --frame and --frames");
     }
     seen_.notes.insert(seen_.notes.end(), decoded->notes.begin(), decoded->notes.end());
     trace::addTraceFiles(trace_files_, writer_);
   } else if (options_.frame && !copied_) {
     return fail(fmt::format("it holds no frame {}", *options_.frame));
+  } else if (options_.copies_frame && !copied_) {
+    return fail("it holds none of those frames");
   }
   writer_.finish();
   return std::move(seen_);

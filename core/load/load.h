@@ -18,6 +18,7 @@ struct LoadOptions {
   const Gpu* gpu = nullptr;  // overrides what the file or its name says
   std::optional<std::uint32_t> frame;
   bool keep_blocks = true;
+  std::function<bool(std::uint32_t frame)> copies_frame;  // for copyCapture(); null for all
 
   // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.
   std::function<void(const Capture& so_far, const Block& block)> on_block;

@@ -32,6 +32,7 @@ enum EventFlag : std::uint16_t {
   kStartsPass = 1 << 11,      // no earlier draw may be moved after it, nor a later one before
   kOrderDependent = 1 << 12,  // its result depends on the order of draws
   kCyclesGiven = 1 << 13,
+  kOutOfScope = 1 << 14,  // only in the copy of a block that a pass gets for a scope
 };
 
 // Which context registers were written before a draw, and which of them changed.
@@ -71,6 +72,7 @@ struct ExecutionRecord {
 // The draws, dispatches and barriers of all or part of one frame. Immutable once loaded.
 struct Block {
   std::uint32_t frame = 0;
+  bool narrowed = false;  // some of its events may be kOutOfScope
   EventIndex first_event = 0;
 
   // `kind` and `flags` are always filled; read the other columns with valueAt(). `start_ns` and
@@ -91,6 +93,8 @@ struct Block {
 
   std::size_t size() const { return events.size(); }
   bool has(std::size_t row, std::uint16_t flag) const { return (events.flags[row] & flag) != 0; }
+  // Whether a pass is to count the event. The others still hold their contexts and take their time.
+  bool counts(std::size_t row) const { return !has(row, kOutOfScope); }
   bool isDraw(std::size_t row) const { return events.kind[row] == EventKind::kDraw; }
   bool isTimed(std::size_t row) const {
     return !events.start_ns.empty() && !has(row, rscap::kUntimed | rscap::kBadStamp);

@@ -103,7 +103,24 @@ struct WhatIf {
   std::vector<std::string> advice;  // the largest saving first
 };
 
+// The time that the draws and dispatches of one label or pipeline took.
+struct GroupTime {
+  std::string name;
+  std::uint64_t events = 0;
+  double total_ns = 0;
+  bool shared = false;  // some were timed together with other work
+  bool is_kernel = false;
+};
+
+// The longest first.
+struct GroupTimes {
+  std::vector<GroupTime> labels;
+  std::vector<GroupTime> pipelines;
+};
+
 struct Report {
+  std::string scope;   // in words; empty for the whole capture
+  rscap::Info source;  // its `gpu` is the one that was modelled
   Counts counts;
   std::vector<FrameSummary> frames;
   std::optional<Contexts> contexts;
@@ -116,6 +133,10 @@ struct Report {
   std::vector<RegisterCount> top_written_registers;
   std::optional<WhatIf> drop_redundant;
   std::optional<WhatIf> sort_by_state;
+  GroupTimes measured_times;
+  GroupTimes modelled_times;              // in the light run
+  bool instrumented = false;              // shaders were, so measured times say nothing of the program
+  std::uint64_t draws_without_state = 0;  // whose rolls are unknown, and in no count
   std::vector<Finding> findings;  // the gravest first
   Fact::Group sections;           // more top-level keys for the report
 
@@ -139,6 +160,7 @@ class Pass {
 
   // Those that it judges.
   virtual std::vector<const Rule*> rules() const { return {}; }
+  // Count only the events that the block counts().
   virtual void add(const Capture& capture, const Block& block) = 0;
 
   // May be called more than once, with more blocks in between. Passes finish in the order of

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/analysis/rolls/stall_model.h"
+#include "core/analysis/scope.h"
 #include "core/output/table_writers.h"
 
 // Each exporter takes a capture that has kept its blocks.
@@ -12,6 +13,7 @@ namespace rollscope {
 struct ExportOptions {
   ModelSettings settings;
   Run run = Run::kLight;
+  Scope scope;
 };
 
 // Perfetto's protobuf trace format.

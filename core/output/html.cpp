@@ -65,22 +65,23 @@ Capture withoutFolders(Capture capture) {
   return capture;
 }
 
-std::string openingHtml(const Capture& capture) {
+std::string openingHtml(const Capture& capture, const std::string& title) {
   return fmt::format("{0}<title>{1} - Rollscope</title></head><body>\n<header><h1>{1}</h1><p>{2}</p></header>\n", kHead,
-                     escapeHtml(capture.file), escapeHtml(describeSource(capture)));
+                     escapeHtml(title), escapeHtml(describeSource(capture)));
 }
 
 }  // namespace
 
 void writeTableHtml(const Capture& capture, const Table& table, const WriteOut& write) {
-  write(openingHtml(withoutFolders(capture)) + sectionHtml(tableSection(table, table.rows)) + "</body></html>\n");
+  write(openingHtml(capture, withoutFolders(capture).file) + sectionHtml(tableSection(table, table.rows)) +
+        "</body></html>\n");
 }
 
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
   const Capture renamed = withoutFolders(capture);
-  const Report report = analyze(renamed, options.settings);
+  const Report report = analyze(renamed, options.settings, options.scope, options.run);
   const Page page = reportPage(renamed, report);
-  write(openingHtml(renamed));
+  write(openingHtml(renamed, page.title));
   const auto first_table = std::find_if(page.sections.begin(), page.sections.end(),
                                         [](const Section& section) { return section.table.has_value(); });
   for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {

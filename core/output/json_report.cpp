@@ -189,6 +189,44 @@ Json changesJson(const std::vector<CostChange>& changes, const char* name_key) {
   });
 }
 
+Json perFrameJson(const Diff& diff) {
+  Json json;
+  Counts::forEach([&](const char* key, auto, Count Counts::*count) {
+    const auto before = Diff::perFrame(diff.before, diff.before.*count);
+    const auto after = Diff::perFrame(diff.after, diff.after.*count);
+    json["before"][key] = orNull(before);
+    json["after"][key] = orNull(after);
+    json["delta"][key] = before && after ? Json(*after - *before) : Json();
+  });
+  return json;
+}
+
+Json shiftJson(const Shift& shift) {
+  const auto side = [](const Spread& spread) {
+    return Json{{"frames", spread.frames}, {"typical", spread.typical}, {"low", spread.low}, {"high", spread.high}};
+  };
+  return {{"before", side(shift.before)},
+          {"after", side(shift.after)},
+          {"direction", shift.direction},
+          {"confidence", confidenceName(shift.confidence)}};
+}
+
+Json timeJson(const TimeChange& time) {
+  const auto group = [](const GroupTimeChange& change) {
+    return Json{{"name", change.name},
+                {"before_ns", orNull(change.before_ns, nearestWhole)},
+                {"after_ns", orNull(change.after_ns, nearestWhole)}};
+  };
+  return {{"basis", basisName(time.basis)},
+          {"before_ns", time.before_ns},
+          {"after_ns", time.after_ns},
+          {"distorted", time.distorted},
+          {"spread", shiftJson(time.shift)},
+          {"kernels", arrayOf(time.kernels, group)},
+          {"labels", arrayOf(time.labels, group)},
+          {"pipelines", arrayOf(time.pipelines, group)}};
+}
+
 // JSON allows U+0080 to U+009F as they are, but a terminal would obey them.
 std::string jsonLine(const Json& json) {
   std::string line;
@@ -243,6 +281,7 @@ std::string reportJson(const Capture& capture, const Report& report) {
                          })},
       {"findings", arrayOf(report.findings, findingJson)}};
   addFacts(report.sections, json);
+  json["scope"] = orNull(report.scope);
   json["rules"] = arrayOf(report.rules, [](const RuleStatus& status) {
     return Json{{"id", status.rule->id}, {"checked", coverageName(status.coverage)}, {"reason", orNull(status.reason)}};
   });
@@ -264,18 +303,19 @@ std::string diffJson(const Diff& diff) {
        {"delta", delta},
        {"verdict",
         {{"before", orNull(diff.verdict_before, verdictName)}, {"after", orNull(diff.verdict_after, verdictName)}}},
-       {"frame_time",
-        orNull(
-            diff.time,
-            [](const TimeChange& time) {
-              return Json{{"basis", basisName(time.basis)}, {"before_ns", time.before_ns}, {"after_ns", time.after_ns}};
-            })},
+       {"frame_time", orNull(diff.time, timeJson)},
        {"causes", changesJson(diff.causes, "state")},
        {"labels", changesJson(diff.labels, "name")},
        {"pipelines", changesJson(diff.pipelines, "name")},
        {"new_findings", arrayOf(diff.new_findings, findingJson)},
        {"fixed_findings", arrayOf(diff.fixed_findings, findingJson)},
-       {"unchecked_findings", arrayOf(diff.unchecked_findings, findingJson)}});
+       {"unchecked_findings", arrayOf(diff.unchecked_findings, findingJson)},
+       {"per_frame", perFrameJson(diff)},
+       {"rolls_spread", orNull(diff.rolls, shiftJson)},
+       {"confidence", confidenceName(diff.confidence)},
+       {"warnings", diff.warnings},
+       {"incomparable", orNull(diff.incomparable)},
+       {"unchecked", diff.unchecked}});
 }
 
 }  // namespace rollscope

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "capture_format/support/text.h"
 #include "core/analysis/table_query.h"
 #include "core/analysis/tables.h"
 #include "core/output/page.h"
@@ -13,6 +14,14 @@ namespace {
 void addFindings(const Report& report, Page& page) {
   for (const Finding& finding : report.findings) {
     page.sections.push_back(findingSection(finding));
+  }
+  for (const RuleStatus& status : report.rules) {
+    if (status.coverage == Coverage::kPartly) {
+      page.sections.push_back({"Only partly checked: " + std::string(status.rule->title),
+                               std::string(status.rule->id),
+                               Tone::kWarning,
+                               {upperCase(status.reason.substr(0, 1)) + status.reason.substr(1) + '.'}});
+    }
   }
   if (!report.starvation) {
     page.sections.push_back({.heading = "No verdict on context rolls", .paragraphs = {report.no_verdict_reason}});
@@ -92,7 +101,7 @@ std::string describeSource(const Capture& capture) {
 }
 
 Page reportPage(const Capture& capture, const Report& report) {
-  Page page{capture.file, describeSource(capture)};
+  Page page{capture.file + (report.scope.empty() ? "" : ": " + report.scope), describeSource(capture)};
   addFindings(report, page);
   addTables(capture, report, page);
   return page;

@@ -134,11 +134,16 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
   Scheduler scheduler(options.settings, options.run);
   SpanJoiner joiner(capture.names, visit);
   const std::int64_t origin_ns = measuredOriginNs(capture);
+  ScopeTest scope(options.scope);
   std::shared_ptr<const Schedule> last_schedule;
   for (const auto& block : capture.blocks) {
     const auto schedule = scheduler.next(capture, *block);
+    if (!options.scope.holdsFrame(block->frame)) {
+      continue;
+    }
+    const std::vector<bool> in_scope = scope.rowsOf(capture.names, *block, schedule.get(), origin_ns);
     for (std::size_t row = 0; row < block->size(); ++row) {
-      if (const EventTimes times = eventTimes(*block, schedule.get(), row, origin_ns); times.basis) {
+      if (const EventTimes times = eventTimes(*block, schedule.get(), row, origin_ns); times.basis && in_scope[row]) {
         const auto [track, number] = trackOfEvent(*block, row, times);
         const Slice slice{track,
                           number,
@@ -155,6 +160,9 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
     // Modelled stalls have no place on a measured axis, nor measured submits on a modelled one.
     if (schedule && isOnScheduleAxis(*block)) {
       for (const Stall& stall : schedule->stalls) {
+        if (!in_scope[stall.event - block->first_event]) {
+          continue;
+        }
         visit({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
                Basis::kModelled, block.get(), stall.event - block->first_event});
       }
@@ -170,7 +178,8 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
       }
     }
   }
-  if (const auto open = scheduler.openContext(); open && last_schedule) {
+  if (const auto open = scheduler.openContext();
+      open && last_schedule && options.scope.holdsFrame(capture.blocks.back()->frame)) {
     visit(heldBank(*open, *last_schedule));
   }
   joiner.close();

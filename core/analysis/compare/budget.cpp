@@ -7,14 +7,20 @@
 namespace rollscope {
 namespace {
 
-void checkLimit(Count limit, std::uint64_t FrameSummary::*count, std::string_view noun, const Report& report,
-                BudgetResult& result) {
+constexpr std::string_view kAllowHint = "; --allow-unchecked accepts that";
+
+void checkLimit(const Budget& budget, Count limit, std::uint64_t FrameSummary::*count, std::string_view noun,
+                const Report& report, BudgetResult& result) {
   if (!limit) {
     return;
   }
   if (!report.counts.rolls) {
     result.undecided.push_back(fmt::format("its {}s are unknown; record with --virtual GPU to count them", noun));
     return;
+  }
+  if (report.draws_without_state > 0 && !budget.allow_unchecked) {
+    result.undecided.push_back(
+        fmt::format("the {}s of {} are unknown{}", noun, countOf(report.draws_without_state, "draw"), kAllowHint));
   }
   const auto worst = std::max_element(report.frames.begin(), report.frames.end(),
                                       [&](const auto& a, const auto& b) { return a.*count < b.*count; });
@@ -26,18 +32,25 @@ void checkLimit(Count limit, std::uint64_t FrameSummary::*count, std::string_vie
 
 }  // namespace
 
-BudgetResult checkBudget(const Budget& budget, const Capture& capture, const Report& report) {
+BudgetResult checkBudget(const Budget& budget, const Report& report) {
   BudgetResult result;
-  checkLimit(budget.max_rolls, &FrameSummary::rolls, "roll", report, result);
-  checkLimit(budget.max_redundant_rolls, &FrameSummary::redundant_rolls, "redundant roll", report, result);
+  checkLimit(budget, budget.max_rolls, &FrameSummary::rolls, "roll", report, result);
+  checkLimit(budget, budget.max_redundant_rolls, &FrameSummary::redundant_rolls, "redundant roll", report, result);
   for (const Rule* const rule : budget.fail_on) {
-    if (report.find(rule->id) != nullptr) {
-      result.exceeded.push_back(fmt::format("it has the finding {}", rule->id));
-    } else if (const RuleStatus& status = report.statusOf(*rule); status.coverage != Coverage::kChecked) {
+    const auto found = std::find_if(report.findings.begin(), report.findings.end(),
+                                    [&](const Finding& finding) { return finding.rule->covers(*rule); });
+    const RuleStatus& status = report.statusOf(*rule);
+    if (found != report.findings.end()) {
+      result.exceeded.push_back(
+          fmt::format("it has the finding {}{}", found->rule->id,
+                      found->rule == rule ? "" : ", which is graver than " + std::string(rule->id)));
+    } else if (status.coverage == Coverage::kUnchecked) {
       result.undecided.push_back(fmt::format("{} was not checked: {}", rule->id, status.reason));
+    } else if (status.coverage == Coverage::kPartly && !budget.allow_unchecked) {
+      result.undecided.push_back(fmt::format("{} was only partly checked: {}{}", rule->id, status.reason, kAllowHint));
     }
   }
-  if (!capture.complete() && (budget.max_rolls || budget.max_redundant_rolls || !budget.fail_on.empty())) {
+  if (!report.complete && (budget.max_rolls || budget.max_redundant_rolls || !budget.fail_on.empty())) {
     result.undecided.emplace_back("the capture is incomplete");
   }
   return result;

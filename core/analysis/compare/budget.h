@@ -11,6 +11,7 @@ struct Budget {
   Count max_rolls;  // in any one frame
   Count max_redundant_rolls;
   std::vector<const Rule*> fail_on;
+  bool allow_unchecked = false;  // what was checked in part may pass
 };
 
 struct BudgetResult {
@@ -18,6 +19,6 @@ struct BudgetResult {
   std::vector<std::string> undecided;  // why a budget that was not exceeded cannot pass either
 };
 
-BudgetResult checkBudget(const Budget& budget, const Capture& capture, const Report& report);
+BudgetResult checkBudget(const Budget& budget, const Report& report);
 
 }  // namespace rollscope

@@ -1,24 +1,17 @@
 #include "core/analysis/compare/diff.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <tuple>
+
+#include "core/analysis/compare/judgement.h"
 
 namespace rollscope {
 namespace {
 
-// Measured times vary from run to run; a change smaller than this is not called one.
-constexpr double kTimeNoise = 0.05;
-
 template <typename Entry, typename NameOf>
 std::vector<CostChange> changedCosts(const Report& before, const Report& after, std::vector<Entry> Report::*list,
-                                     NameOf name_of) {
-  if (!before.starvation || !after.starvation) {
-    return {};
-  }
+                                     NameOf name_of, double threshold) {
   std::map<std::string, CostChange> by_name;
   for (const auto& [report, side] : {std::pair(&before, &CostChange::before), std::pair(&after, &CostChange::after)}) {
     for (const Entry& entry : report->*list) {
@@ -28,43 +21,125 @@ std::vector<CostChange> changedCosts(const Report& before, const Report& after, 
       cost.lost_ns += report->starvation->clock.toNs(std::llround(entry.lost_cycles));
     }
   }
+  const auto moved = [&](const CostChange& change, auto RollCost::*part) {
+    return std::abs(*Diff::perFrame(after.counts, change.after.*part) -
+                    *Diff::perFrame(before.counts, change.before.*part));
+  };
   std::vector<CostChange> changes;
   for (const auto& [name, change] : by_name) {
-    if (change.before != change.after) {
+    // Less than a roll a frame comes from frames that differ among themselves.
+    if (std::max(moved(change, &RollCost::rolls), moved(change, &RollCost::redundant)) >= 1 ||
+        moved(change, &RollCost::lost_ns) > threshold * *Diff::perFrame(before.counts, change.before.lost_ns)) {
       changes.push_back({name, change.before, change.after});
     }
   }
-  const auto size = [](const CostChange& change) {
-    return std::tuple(std::abs(change.after.lost_ns - change.before.lost_ns),
-                      std::abs(*deltaOf(change.before.rolls, change.after.rolls)));
+  const auto size = [&](const CostChange& change) {
+    return std::pair(moved(change, &RollCost::lost_ns), moved(change, &RollCost::rolls));
   };
   std::stable_sort(changes.begin(), changes.end(),
                    [&](const CostChange& a, const CostChange& b) { return size(a) > size(b); });
   return changes;
 }
 
-std::optional<std::int64_t> meanMeasuredNs(const Report& report) {
-  double total = 0;
-  int frames = 0;
-  for (const FrameSummary& frame : report.frames) {
-    total += static_cast<double>(frame.measured_ns);
-    frames += static_cast<int>(frame.measured_ns > 0);
+void compareCosts(const Report& before, const Report& after, double threshold, Diff& diff) {
+  diff.causes = changedCosts(
+      before, after, &Report::causes, [](const Cause& cause) { return std::string(apiStates()[cause.state].name); },
+      threshold);
+  for (const auto& [list, changes] :
+       {std::pair(&Report::labels, &diff.labels), std::pair(&Report::pipelines, &diff.pipelines)}) {
+    if (!(before.*list).empty() && !(after.*list).empty()) {
+      *changes = changedCosts(
+          before, after, list, [](const GroupCause& group) { return group.name; }, threshold);
+    }
   }
-  return frames > 0 ? std::optional(std::llround(total / frames)) : std::nullopt;
 }
 
-std::optional<TimeChange> timeChange(const Report& before, const Report& after) {
-  if (meanMeasuredNs(before) && meanMeasuredNs(after)) {
-    return TimeChange{Basis::kMeasured, *meanMeasuredNs(before), *meanMeasuredNs(after)};
+// A value for each frame that has one. Frame 0 holds the warm-up, and is left out if others remain.
+std::vector<double> frameValues(const Report& report, const auto& value_of) {
+  std::vector<double> values;
+  std::optional<double> warm_up;
+  for (const FrameSummary& frame : report.frames) {
+    const std::optional<double> value = frame.events > 0 ? value_of(report, frame) : std::nullopt;
+    if (value && frame.frame == 0) {
+      warm_up = value;
+    } else if (value) {
+      values.push_back(*value);
+    }
   }
-  if (!before.starvation || !after.starvation) {
+  return values.empty() && warm_up ? std::vector{*warm_up} : values;
+}
+
+std::optional<Shift> shiftOf(const Report& before, const Report& after, Basis basis, double threshold,
+                             const auto& value_of) {
+  std::vector<double> earlier = frameValues(before, value_of);
+  std::vector<double> later = frameValues(after, value_of);
+  return earlier.empty() || later.empty()
+             ? std::nullopt
+             : std::optional(shiftBetween(std::move(earlier), std::move(later), basis, threshold));
+}
+
+std::optional<double> measuredNs(const Report& /*report*/, const FrameSummary& frame) {
+  return frame.measured_ns > 0 ? std::optional<double>(frame.measured_ns) : std::nullopt;
+}
+
+std::optional<double> modelledNs(const Report& report, const FrameSummary& frame) {
+  return report.starvation ? std::optional(Ticks{frame.light.total_cycles, report.starvation->clock}.fineNs())
+                           : std::nullopt;
+}
+
+std::vector<GroupTimeChange> changedTimes(const Report& before, const Report& after, GroupTimes Report::*times,
+                                          std::vector<GroupTime> GroupTimes::*list, std::optional<bool> kernels) {
+  std::map<std::string, GroupTimeChange> by_name;
+  for (const auto& [report, side] :
+       {std::pair(&before, &GroupTimeChange::before_ns), std::pair(&after, &GroupTimeChange::after_ns)}) {
+    const std::vector<GroupTime>& groups = report->*times.*list;
+    if (std::all_of(groups.begin(), groups.end(), [](const GroupTime& group) { return group.name.empty(); })) {
+      return {};
+    }
+    for (const GroupTime& group : groups) {
+      if (!group.name.empty() && kernels.value_or(group.is_kernel) == group.is_kernel) {
+        GroupTimeChange& change = by_name.try_emplace(group.name, GroupTimeChange{group.name}).first->second;
+        change.*side = (change.*side).value_or(0) + *Diff::perFrame(report->counts, group.total_ns);
+      }
+    }
+  }
+  std::vector<GroupTimeChange> changes;
+  for (const auto& entry : by_name) {
+    if (std::abs(entry.second.change()) >= 1) {
+      changes.push_back(entry.second);
+    }
+  }
+  std::stable_sort(changes.begin(), changes.end(),
+                   [](const auto& a, const auto& b) { return std::abs(a.change()) > std::abs(b.change()); });
+  return changes;
+}
+
+std::optional<TimeChange> timeChange(const Report& before, const Report& after, double threshold) {
+  const auto measured = shiftOf(before, after, Basis::kMeasured, threshold, measuredNs);
+  const auto shift = measured ? measured : shiftOf(before, after, Basis::kModelled, threshold, modelledNs);
+  if (!shift) {
     return std::nullopt;
   }
-  const auto mean = [](const Report& report) {
-    return report.starvation->clock.toNs(report.starvation->light.total_cycles) /
-           static_cast<std::int64_t>(report.frames.size());
+  const auto mean = [&](const Report& report) {
+    double total = 0;
+    int frames = 0;
+    for (const FrameSummary& frame : report.frames) {
+      const auto ns = (measured ? measuredNs : modelledNs)(report, frame);
+      total += ns.value_or(0);
+      frames += ns ? 1 : 0;
+    }
+    return std::llround(total / frames);
   };
-  return TimeChange{Basis::kModelled, mean(before), mean(after)};
+  TimeChange time{measured ? Basis::kMeasured : Basis::kModelled, mean(before), mean(after), *shift};
+  time.distorted =
+      measured && (before.instrumented || after.instrumented || before.source.timing != after.source.timing);
+  if (!time.distorted) {
+    const auto times = measured ? &Report::measured_times : &Report::modelled_times;
+    time.kernels = changedTimes(before, after, times, &GroupTimes::pipelines, true);
+    time.labels = changedTimes(before, after, times, &GroupTimes::labels, std::nullopt);
+    time.pipelines = changedTimes(before, after, times, &GroupTimes::pipelines, false);
+  }
+  return time;
 }
 
 // Whether `report` says the same of each subject, or something graver.
@@ -90,87 +165,6 @@ void compareFindings(const Report& before, const Report& after, Diff& diff) {
   }
 }
 
-const Finding* firstWrongness(const std::vector<Finding>& findings) {
-  const auto found =
-      std::find_if(findings.begin(), findings.end(), [](const Finding& finding) { return finding.rule->means_wrong; });
-  return found == findings.end() ? nullptr : &*found;
-}
-
-// Positive if `after` is worse.
-int compareRolls(const Diff& diff) {
-  if (diff.verdict_before && diff.verdict_after && diff.verdict_before != diff.verdict_after) {
-    return diff.verdict_after > diff.verdict_before ? 1 : -1;
-  }
-  if (!diff.before.rolls || !diff.after.rolls) {
-    return 0;
-  }
-  const std::uint64_t before = *diff.before.rolls * diff.after.frames.value_or(1);
-  const std::uint64_t after = *diff.after.rolls * diff.before.frames.value_or(1);
-  return static_cast<int>(after > before) - static_cast<int>(after < before);
-}
-
-int compareTimes(const Diff& diff) {
-  if (!diff.time) {
-    return 0;
-  }
-  const double change = static_cast<double>(diff.time->after_ns - diff.time->before_ns);
-  const double noise = kTimeNoise * static_cast<double>(diff.time->before_ns);
-  return static_cast<int>(change > noise) - static_cast<int>(change < -noise);
-}
-
-bool differs(const Diff& diff) {
-  bool found = !diff.causes.empty() || !diff.labels.empty() || !diff.pipelines.empty() || !diff.new_findings.empty() ||
-               !diff.fixed_findings.empty() || !diff.unchecked_findings.empty() ||
-               (diff.time && diff.time->before_ns != diff.time->after_ns);
-  Counts::forEach([&](auto, auto, Count Counts::*count) { found |= diff.before.*count != diff.after.*count; });
-  return found;
-}
-
-std::string describeSpeed(const Diff& diff) {
-  std::string text;
-  if (diff.before.rolls && diff.after.rolls) {
-    text = fmt::format(" Rolls go from {} to {}.", formatCount(*diff.before.rolls), formatCount(*diff.after.rolls));
-  }
-  if (diff.time) {
-    text +=
-        fmt::format(" A frame goes from {} to {} ({}).", formatNs(diff.time->before_ns), formatNs(diff.time->after_ns),
-                    diff.time->basis == Basis::kMeasured ? "measured" : "modelled, light run");
-  }
-  return text;
-}
-
-void judge(const Report& after, Diff& diff) {
-  const int by_rolls = compareRolls(diff);
-  const int by_time = compareTimes(diff);
-  const bool measured = diff.time && diff.time->basis == Basis::kMeasured;
-  const int worse = (measured && by_time != 0) || by_rolls == 0 ? by_time : by_rolls;
-  const Finding* const broken = firstWrongness(diff.new_findings);
-  const Finding* const mended = firstWrongness(diff.fixed_findings);
-  const Finding* const wrong = firstWrongness(after.findings);
-  if (broken != nullptr) {
-    diff.outcome = Outcome::kRegression;
-    diff.summary = fmt::format("Regression: {}wrong ({}).", by_time < 0 ? "faster, but " : "", broken->rule->id);
-  } else if (wrong == nullptr && mended != nullptr && firstWrongness(diff.unchecked_findings) == nullptr) {
-    diff.outcome = Outcome::kImprovement;
-    diff.summary = fmt::format("Improvement: no longer wrong ({}).", mended->rule->id);
-  } else if (wrong != nullptr && differs(diff) && worse <= 0) {
-    diff.outcome = Outcome::kChanged;
-    diff.summary = fmt::format("Changed, and still wrong ({}).", wrong->rule->id);
-  } else if (worse != 0) {
-    diff.outcome = worse > 0 ? Outcome::kRegression : Outcome::kImprovement;
-    diff.summary = worse > 0 ? "Regression." : "Improvement.";
-  } else {
-    diff.outcome = differs(diff) ? Outcome::kChanged : Outcome::kSame;
-    diff.summary = differs(diff) ? "Changed, but neither better nor worse." : "No difference.";
-  }
-  if (diff.outcome != Outcome::kSame) {
-    diff.summary += describeSpeed(diff);
-  }
-  if (!diff.complete) {
-    diff.summary += " A capture is incomplete, so this may mislead.";
-  }
-}
-
 }  // namespace
 
 std::string_view outcomeName(Outcome outcome) {
@@ -182,23 +176,30 @@ std::optional<std::int64_t> deltaOf(Count before, Count after) {
   return before && after ? std::optional(static_cast<std::int64_t>(*after - *before)) : std::nullopt;
 }
 
-Diff compare(const Report& before, const Report& after) {
+std::optional<double> Diff::perFrame(const Counts& side, std::optional<double> sum) {
+  return sum ? std::optional(*sum / static_cast<double>(std::max<std::uint64_t>(side.frames.value_or(1), 1)))
+             : std::nullopt;
+}
+
+Diff compare(const Report& before, const Report& after, double threshold) {
   const auto verdict = [](const Report& report) {
     return report.starvation ? std::optional(report.starvation->verdict) : std::nullopt;
   };
-  const auto group_name = [](const GroupCause& group) { return group.name; };
+  const auto rolls = [](const Report& report, const FrameSummary& frame) {
+    return report.counts.rolls ? std::optional<double>(frame.rolls) : std::nullopt;
+  };
   Diff diff{.before = before.counts,
             .after = after.counts,
             .verdict_before = verdict(before),
             .verdict_after = verdict(after),
-            .time = timeChange(before, after),
-            .causes = changedCosts(before, after, &Report::causes,
-                                   [](const Cause& cause) { return std::string(apiStates()[cause.state].name); }),
-            .labels = changedCosts(before, after, &Report::labels, group_name),
-            .pipelines = changedCosts(before, after, &Report::pipelines, group_name),
+            .rolls = shiftOf(before, after, Basis::kExact, threshold, rolls),
+            .time = timeChange(before, after, threshold),
             .complete = before.complete && after.complete};
+  if (before.starvation && after.starvation) {
+    compareCosts(before, after, threshold, diff);
+  }
   compareFindings(before, after, diff);
-  judge(after, diff);
+  judgeDiff(before, after, threshold, diff);
   return diff;
 }
 

@@ -38,11 +38,14 @@ std::vector<BlindSpot> blindSpotsOf(const DispatchView& view) {
   for (const TraitSpot& spot : kTraitSpots) {
     if (view.hasTrait(spot.trait) && (spot.hidden != Hidden::kWithinWorkgroup || view.check != nullptr)) {
       const bool hides_buffers = spot.hidden == Hidden::kBuffers;
-      spots.push_back({spot.what, spot.reason, hides_buffers, hides_buffers});
+      spots.push_back({spot.what, spot.reason, hides_buffers, hides_buffers, spot.hidden == Hidden::kImages,
+                       spot.hidden == Hidden::kWithinWorkgroup});
     }
   }
   if (view.check != nullptr && view.check->too_many_barriers) {
-    spots.push_back({"races within a workgroup", "the proof ends at a workgroup's 65,535th barrier"});
+    spots.push_back({.what = "races within a workgroup",
+                     .reason = "the proof ends at a workgroup's 65,535th barrier",
+                     .hides_within_workgroup = true});
   }
   bool picks_descriptors = false;
   for (std::size_t binding = 0; binding < view.dispatch.ranges.size(); ++binding) {

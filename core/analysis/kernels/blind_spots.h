@@ -11,6 +11,9 @@ struct BlindSpot {
   // Whether it may hide accesses to buffers from each check, which then cannot pass.
   bool hides_from_barrier_check = false;
   bool hides_from_proof = false;
+  // What else it hides, so that a check passes only in part.
+  bool hides_images = false;
+  bool hides_within_workgroup = false;
 
   bool operator<(const BlindSpot& other) const {
     return what != other.what ? what < other.what : reason < other.reason;

@@ -20,6 +20,7 @@ struct CheckTally {
   std::uint64_t runs = 0;
   std::uint64_t failures = 0;
   std::uint32_t first_failed_frame = 0;
+  ResultCheck first_failed;
   ResultCheck worst;
 };
 
@@ -71,9 +72,12 @@ class CheckPass : public Pass {
            .subjects = std::move(failed),
            .basis = Basis::kMeasured,
            .message = describeFailures(),
-           .remedy = "Fix this before comparing times: a faster run that is wrong is no gain. If the work was "
-                     "reordered or folded into one shader, record it with --check-races. Dispatches can be ordered "
-                     "by barriers, but the workgroups of one dispatch cannot.",
+           .remedy = fmt::format(
+               "Fix this before comparing times: a faster run that is wrong is no gain. {}Dispatches can be ordered "
+               "by barriers, but the workgroups of one dispatch cannot.",
+               report.instrumented
+                   ? ""
+                   : "If the work was reordered or folded into one shader, record it with --check-races. "),
            .events = events_});
     }
   }
@@ -89,6 +93,7 @@ class CheckPass : public Pass {
     }
     if (tally.failures++ == 0) {
       tally.first_failed_frame = frame_;
+      tally.first_failed = check;
     }
     if (frame_event_ && events_.size() < kMaxFindingEvents && (events_.empty() || events_.back() != *frame_event_)) {
       events_.push_back(*frame_event_);
@@ -123,7 +128,10 @@ class CheckPass : public Pass {
                                      : fmt::format("{} of {} times, first in frame {}", formatCount(tally.failures),
                                                    formatCount(tally.runs), tally.first_failed_frame);
         text += fmt::format("{}Its check '{}' failed {} ({}).", text.empty() ? "" : " ", name, when,
-                            checkFigures(tally.worst));
+                            checkFigures(tally.first_failed));
+        if (checkFigures(tally.worst) != checkFigures(tally.first_failed)) {
+          text += fmt::format(" At worst: {}.", checkFigures(tally.worst));
+        }
       }
     }
     return failed > kMaxChecksNamed ? text + " " + countOf(failed - kMaxChecksNamed, "more check") + " failed." : text;

@@ -8,8 +8,12 @@ namespace rollscope::races {
 
 DispatchView LocatedExecution::dispatch(std::size_t index) const {
   const Place& place = places[index];
-  return {place.event, place.pipeline, execution->commands, execution->commands.dispatches[place.entry],
-          execution->checks.empty() ? nullptr : &execution->checks[index]};
+  return {place.event,
+          place.pipeline,
+          execution->commands,
+          execution->commands.dispatches[place.entry],
+          execution->checks.empty() ? nullptr : &execution->checks[index],
+          place.counts};
 }
 
 bool isProgramDispatch(const Block& block, std::size_t row) {
@@ -20,7 +24,7 @@ Result<LocatedExecution> locateExecution(const Block& block, const ExecutionReco
   if (!record.execution) {
     return fail(record.execution.error());
   }
-  LocatedExecution located{*record.execution};
+  LocatedExecution located{.execution = *record.execution, .transfers_count = !block.narrowed};
   const hazards::Commands& commands = located.execution->commands;
   std::size_t row = record.first_row;
   for (std::size_t step = 0; step < commands.steps.size(); ++step) {
@@ -34,7 +38,7 @@ Result<LocatedExecution> locateExecution(const Block& block, const ExecutionReco
       return fail("it lists more dispatches than the capture has");
     }
     located.places.push_back(
-        {block.first_event + row, valueAt(block.events.pipeline, row), commands.step_entries[step]});
+        {block.first_event + row, valueAt(block.events.pipeline, row), commands.step_entries[step], block.counts(row)});
     ++row;
   }
   return located;

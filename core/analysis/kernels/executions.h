@@ -13,6 +13,7 @@ struct DispatchView {
   const hazards::Commands& commands;
   const hazards::Dispatch& dispatch;
   const hazards::KernelCheckResult* check = nullptr;  // null without --check-races
+  bool counts = true;
 
   const hazards::TracedShader& shader() const { return commands.shaders[dispatch.shader]; }
   const spirv::BufferUse& use(std::size_t binding) const { return shader().summary.buffers[binding]; }
@@ -25,10 +26,12 @@ struct LocatedExecution {
     EventIndex event = 0;
     PipelineId pipeline = 0;
     std::uint32_t entry = 0;
+    bool counts = true;  // it lies in the scope
   };
 
   std::shared_ptr<const hazards::Execution> execution;
   std::vector<Place> places;  // one for each dispatch step
+  bool transfers_count = true;  // they are no events, so they lie only in a scope of whole frames
 
   DispatchView dispatch(std::size_t index) const;
 };

@@ -158,7 +158,7 @@ void MissingBarriers::run(Device& device, const Work& work) {
         runDispatch(device, queue, located.dispatch(dispatches++));
         break;
       case hazards::Step::kTransfer:
-        runTransfer(device, queue, commands, commands.transfers[entry]);
+        runTransfer(device, queue, commands, commands.transfers[entry], located.transfers_count);
         break;
       case hazards::Step::kBarrier:
         device.accesses.applyBarriers(queue, commands, commands.dependencies[entry]);
@@ -185,7 +185,7 @@ void MissingBarriers::runDispatch(Device& device, std::uint64_t queue, const Dis
   // Reads come first: reading stale data is the hazard to show, and the dispatch's own writes replace its reads.
   std::stable_partition(accesses.begin(), accesses.end(), [](const auto& entry) { return !entry.first.writes(); });
   for (const auto& [access, index] : accesses) {
-    if (const Access* earlier = device.accesses.conflictWith(access)) {
+    if (const Access* earlier = view.counts ? device.accesses.conflictWith(access) : nullptr) {
       ++dispatches_;
       if (Hazard* hazard = count(*earlier, access, view.commands, range_of(index))) {
         hazard->place = index < bindings ? describeBinding(view, index) : "its indirect arguments";
@@ -199,8 +199,8 @@ void MissingBarriers::runDispatch(Device& device, std::uint64_t queue, const Dis
 }
 
 void MissingBarriers::runTransfer(Device& device, std::uint64_t queue, const hazards::Commands& commands,
-                                  const hazards::Transfer& transfer) {
-  bool counted = false;
+                                  const hazards::Transfer& transfer, bool counts) {
+  bool counted = !counts;
   for (const auto& [range, kind] :
        {std::pair(transfer.source, kTransferRead), std::pair(transfer.destination, kTransferWrite)}) {
     const Access access{memoryOf(commands, range), kind, queue};

@@ -54,7 +54,7 @@ class MissingBarriers {
   void run(Device& device, const Work& work);
   void runDispatch(Device& device, std::uint64_t queue, const DispatchView& view);
   void runTransfer(Device& device, std::uint64_t queue, const hazards::Commands& commands,
-                   const hazards::Transfer& transfer);
+                   const hazards::Transfer& transfer, bool counts);
   Hazard* count(const Access& earlier, const Access& later, const hazards::Commands& commands,
                 const hazards::BufferRange& range);
 

@@ -26,7 +26,7 @@ class RacePass final : public Pass {
       }
     }
     for (std::size_t row = 0; row < block.size(); ++row) {
-      dispatches_ += isProgramDispatch(block, row) ? 1 : 0;
+      dispatches_ += isProgramDispatch(block, row) && block.counts(row) ? 1 : 0;
     }
   }
 
@@ -43,38 +43,60 @@ class RacePass final : public Pass {
     for (const auto& findings : {proved_.findings(capture.names), hints_.findings(capture.names)}) {
       report.findings.insert(report.findings.end(), findings.begin(), findings.end());
     }
-    const auto cover = [&](const Rule& rule, std::uint64_t checked) {
-      if (checked == dispatches_ && damage_.empty()) {
+    const auto cover = [&](const Rule& rule, const Tally& tally, bool overflowed) {
+      if (tally.in_full == dispatches_ && damage_.empty() && !overflowed) {
         report.setCoverage(rule, Coverage::kChecked);
-      } else if (checked > 0) {
-        report.setCoverage(rule, Coverage::kPartly,
-                           fmt::format("only {} of {} were checked in full", formatCount(checked),
-                                       countOf(dispatches_, "dispatch", "dispatches")));
+      } else if (tally.at_all > 0) {
+        report.setCoverage(
+            rule, Coverage::kPartly,
+            fmt::format(
+                "{} of {} had something that it does not follow, which the table `unchecked` lists",
+                formatCount(overflowed || tally.in_full >= dispatches_ ? dispatches_ : dispatches_ - tally.in_full),
+                countOf(dispatches_, "dispatch", "dispatches")));
       }
     };
-    cover(kMissingBarrier, traced_);
-    cover(kPossibleRace, hinted_);
-    cover(kWorkgroupRace, shadowed_);
+    cover(kMissingBarrier, for_barriers_, barriers.hasOverflowed());
+    cover(kPossibleRace, for_hints_, false);
+    cover(kWorkgroupRace, for_proof_, false);
     if (has_records_) {
       report.sections.push_back(section(capture.names, barriers.hasOverflowed()));
     }
   }
 
  private:
+  // The dispatches that were checked for a rule.
+  struct Tally {
+    std::uint64_t at_all = 0;
+    std::uint64_t in_full = 0;
+
+    void add(bool checked, bool fully) {
+      at_all += checked ? 1 : 0;
+      in_full += checked && fully ? 1 : 0;
+    }
+  };
+
   void addExecution(const Capture& capture, std::shared_ptr<const LocatedExecution> located) {
     for (std::size_t index = 0; index < located->places.size(); ++index) {
       const DispatchView view = located->dispatch(index);
+      if (!view.counts) {
+        continue;
+      }
       const std::vector<BufferRaces> races = racesOf(view);
       proved_.add(view, races);
       const bool compared = hints_.add(capture, view, races);
       std::vector<BlindSpot> spots = blindSpotsOf(view);
-      const bool traced = std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_barrier_check));
+      const auto hidden = [&](bool BlindSpot::*what) {
+        return std::any_of(spots.begin(), spots.end(), std::mem_fn(what));
+      };
+      const bool traced = !hidden(&BlindSpot::hides_from_barrier_check);
+      const bool shadowed = view.check != nullptr && !hidden(&BlindSpot::hides_from_proof);
+      const bool was_read = view.shader().unread_reason.empty();
       traced_ += traced ? 1 : 0;
-      hinted_ += traced && compared ? 1 : 0;
-      shadowed_ +=
-          view.check != nullptr && std::none_of(spots.begin(), spots.end(), std::mem_fn(&BlindSpot::hides_from_proof))
-              ? 1
-              : 0;
+      shadowed_ += shadowed ? 1 : 0;
+      for_barriers_.add(was_read, traced && !hidden(&BlindSpot::hides_images));
+      for_hints_.add(was_read, traced && compared && !hidden(&BlindSpot::hides_images));
+      for_proof_.add(view.check != nullptr && view.check->unchecked_reason.empty(),
+                     shadowed && !hidden(&BlindSpot::hides_images) && !hidden(&BlindSpot::hides_within_workgroup));
       if (!compared) {
         spots.push_back({"its indices", "its SPIR-V is missing from the capture, or unreadable"});
       }
@@ -124,7 +146,9 @@ class RacePass final : public Pass {
   std::string damage_;
   std::uint64_t dispatches_ = 0;
   std::uint64_t traced_ = 0;
-  std::uint64_t hinted_ = 0;
+  Tally for_barriers_;
+  Tally for_hints_;
+  Tally for_proof_;
   std::uint64_t shadowed_ = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "core/analysis/passes.h"
 #include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/state_weights.h"
+#include "core/analysis/timing/group_timer.h"
 #include "core/hardware/registers.h"
 
 namespace rollscope {
@@ -25,7 +26,7 @@ std::vector<double> lossByRow(const Block& block, const Schedule& schedule, std:
   std::vector<std::uint32_t> rolls;
   auto stall = schedule.stalls.begin();
   for (std::uint32_t row = 0; row < block.size() && stall != schedule.stalls.end(); ++row) {
-    if (block.has(row, kRolled)) {
+    if (block.has(row, kRolled) && block.counts(row)) {
       rolls.push_back(row);
     }
     for (; stall != schedule.stalls.end() && stall->event <= block.first_event + row; ++stall) {
@@ -51,7 +52,7 @@ class CausePass : public Pass {
         lossByRow(block, *schedule, banks_ != 0 ? banks_ : usableBanks(capture.gpu->family).size());
     std::vector<Usage> usage(block.rolls->sets.size());
     for (std::size_t row = 0; row < block.size(); ++row) {
-      if (block.has(row, kRolled)) {
+      if (block.has(row, kRolled) && block.counts(row)) {
         Usage& used = usage[block.rolls->change_set[row]];
         ++used.rolls;
         used.lost_cycles += loss[row];
@@ -61,6 +62,9 @@ class CausePass : public Pass {
       if (usage[set].rolls > 0) {
         addSet(block.rolls->sets[set], usage[set]);
       }
+    }
+    if (!block.observed) {
+      times_.add(block, schedule.get(), Basis::kModelled);
     }
     addGroups(block, block.events.label, loss, labels_);
     addGroups(block, block.events.pipeline, loss, pipelines_);
@@ -89,6 +93,7 @@ class CausePass : public Pass {
     });
     report.labels = ranked(labels_, [&](std::uint32_t id) { return capture.names.labelPath(id); });
     report.pipelines = ranked(pipelines_, [&](std::uint32_t id) { return capture.names.pipelineName(id); });
+    report.modelled_times = times_.result(capture.names);
     report.top_changed_registers = topRegisters(changed_, registers);
     report.top_written_registers = topRegisters(written_, registers);
   }
@@ -128,7 +133,7 @@ class CausePass : public Pass {
                         Groups& groups) {
     auto entry = groups.end();
     for (std::size_t row = 0; row < ids.size(); ++row) {
-      if (ids[row] == 0 || !block.isDraw(row)) {
+      if (ids[row] == 0 || !block.isDraw(row) || !block.counts(row)) {
         continue;
       }
       if (entry == groups.end() || entry->first != ids[row]) {
@@ -185,6 +190,7 @@ class CausePass : public Pass {
   StateWeights lost_;
   RegisterCounts written_{};
   RegisterCounts changed_{};
+  GroupTimer times_;
   Groups labels_;
   Groups pipelines_;
 };

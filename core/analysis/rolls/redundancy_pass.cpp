@@ -24,7 +24,7 @@ class RedundancyPass : public Pass {
 
   void add(const Capture& /*capture*/, const Block& block) override {
     for (std::size_t row = 0; block.rolls && row < block.size(); ++row) {
-      if (block.has(row, kRedundant)) {
+      if (block.has(row, kRedundant) && block.counts(row)) {
         ++call_lists_[valueAt(block.events.calls, row)];
         if (events_.size() < kMaxFindingEvents) {
           events_.push_back(block.first_event + row);
@@ -37,7 +37,7 @@ class RedundancyPass : public Pass {
     if (!report.counts.rolls) {
       return;
     }
-    report.setCoverage(kRedundantRolls, Coverage::kChecked);
+    coverRolls(kRedundantRolls, report);
     const std::uint64_t rolls = *report.counts.rolls;
     const std::uint64_t redundant = *report.counts.redundant_rolls;
     const auto worth_it = [](const FrameSummary& frame) {

@@ -1,6 +1,7 @@
 #include "core/analysis/rolls/stall_model.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rollscope {
 namespace {
@@ -108,8 +109,22 @@ RunTotals StallModel::advance(const Block& block, std::span<const ModelStep> ste
     }
     startFrame(block.frame);
   }
-  RunTotals totals{.total_cycles = -pipe_.retired, .lost_cycles = unlimited_.retired - pipe_.retired};
+  // An event that counts adds what the last retirement moves by, here and with banks enough.
+  RunTotals totals;
+  bool counting = false;
+  const auto count = [&](bool from_here) {
+    if (std::exchange(counting, from_here) != from_here) {
+      const int sign = from_here ? -1 : 1;
+      totals.total_cycles += sign * pipe_.retired;
+      totals.lost_cycles += sign * (pipe_.retired - unlimited_.retired);
+    }
+  };
+  const bool narrowed = block.narrowed;
+  count(true);
   for (const auto [row, rolls] : steps) {
+    if (narrowed) {
+      count(block.counts(row));
+    }
     if (block.events.kind[row] == EventKind::kBarrier) {
       if constexpr (Detailed) {
         out->start[row] = pipe_.now;
@@ -126,9 +141,9 @@ RunTotals StallModel::advance(const Block& block, std::span<const ModelStep> ste
       }
       current_ = current_ + 1 == held_.size() ? 0 : current_ + 1;
       if (const std::int64_t free_at = held_[current_].span.retire; free_at > pipe_.now) {
-        ++totals.stalls;
-        totals.stall_cycles += free_at - pipe_.now;
-        if constexpr (Detailed) {
+        totals.stalls += counting ? 1 : 0;
+        totals.stall_cycles += counting ? free_at - pipe_.now : 0;
+        if (Detailed && counting) {
           const std::int64_t idle = std::max<std::int64_t>(free_at - std::max(pipe_.now, pipe_.done), 0);
           out->stalls.push_back({pipe_.now, free_at, block.first_event + row, held_[current_].last_draw, idle});
         }
@@ -153,8 +168,9 @@ RunTotals StallModel::advance(const Block& block, std::span<const ModelStep> ste
       out->bank[row] = is_draw ? holder.span.bank : 0;
     }
   }
-  totals.total_cycles += pipe_.retired;
-  totals.lost_cycles += pipe_.retired - unlimited_.retired;
+  count(false);
+  // Work in a scope may hide a loss that arose before it.
+  totals.lost_cycles = narrowed ? std::max<std::int64_t>(totals.lost_cycles, 0) : totals.lost_cycles;
   return totals;
 }
 

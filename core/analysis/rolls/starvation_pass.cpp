@@ -43,6 +43,9 @@ class StarvationPass : public Pass {
       contexts_ = {schedule->basis, heavy_ ? heavy_->usableBanks() : static_cast<std::uint32_t>(banks)};
     }
     for (std::size_t row = 0; row < block.size(); ++row) {
+      if (!block.counts(row)) {
+        continue;
+      }
       contexts_->draws[schedule->bank[row] % kContextBanks] += static_cast<std::uint64_t>(block.isDraw(row));
       counted_draws_ += static_cast<std::uint64_t>(block.has(row, rscap::kCounted));
       given_draws_ += static_cast<std::uint64_t>(block.isDraw(row) && block.has(row, kCyclesGiven));
@@ -92,7 +95,8 @@ class StarvationPass : public Pass {
       starvation.frames_with_verdict += static_cast<std::uint64_t>(summary.verdict == starvation.verdict);
     }
     report.starvation = starvation;
-    cover(Coverage::kChecked, "");
+    coverRolls(kStarvation, report);
+    coverRolls(kStarvationRisk, report);
     const bool work_given = given_draws_ == report.counts.draws;
     const Rule& rule = starvation.verdict == Verdict::kStarved ? kStarvation : kStarvationRisk;
     auto finding = wordVerdict(capture, settings_, work_given, rule, report);

@@ -123,6 +123,15 @@ std::string describeRemedy(const VerdictFacts& facts) {
 
 }  // namespace
 
+void coverRolls(const Rule& rule, Report& report) {
+  if (report.draws_without_state == 0) {
+    report.setCoverage(rule, Coverage::kChecked);
+  } else {
+    report.setCoverage(rule, Coverage::kPartly,
+                       "the context state of " + countOf(report.draws_without_state, "draw") + " is unknown");
+  }
+}
+
 std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t heavy_cycles) {
   const std::string low = formatNs(clock.toNs(std::min(light_cycles, heavy_cycles)));
   const std::string high = formatNs(clock.toNs(std::max(light_cycles, heavy_cycles)));

@@ -8,6 +8,9 @@ namespace rollscope {
 
 inline constexpr std::string_view kNeedsContextState = "context state, which `record --virtual GPU` gives";
 
+// For a rule on rolls that was judged: in full, unless some draws came without their context state.
+void coverRolls(const Rule& rule, Report& report);
+
 // Writes the headline and explanation of `report.starvation`, and returns the finding of `rule` unless
 // rolls are harmless. `work_given` says that a listing gave every draw's cycles.
 std::optional<Finding> wordVerdict(const Capture& capture, const ModelSettings& settings, bool work_given,

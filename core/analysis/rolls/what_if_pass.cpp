@@ -7,6 +7,7 @@
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/rolls/reorder.h"
 #include "core/analysis/rolls/state_weights.h"
+#include "core/analysis/scope.h"
 
 namespace rollscope {
 namespace {
@@ -31,7 +32,8 @@ class Prediction {
     }
     result_.light += light_->totals(block, steps);
     result_.heavy += heavy_->totals(block, steps);
-    result_.rolls += std::count_if(steps.begin(), steps.end(), [](const ModelStep& step) { return step.rolls; });
+    result_.rolls += std::count_if(steps.begin(), steps.end(),
+                                   [&](const ModelStep& step) { return step.rolls && block.counts(step.row); });
   }
 
   std::optional<WhatIf> result() const { return light_ ? std::optional(result_) : std::nullopt; }
@@ -101,7 +103,7 @@ class WhatIfPass : public Pass {
     for (std::size_t row = run.first_row; row < run.end_row && label != 0; ++row) {
       label = commonLabel(capture.names, label, block.events.label[row]);
     }
-    if (run.rolls_saved == 0) {
+    if (run.rolls_saved == 0 || !countsAny(block, run.first_row, run.end_row)) {
       return;
     }
     Place& place = places_[label];

@@ -83,11 +83,15 @@ class WorstFrame {
   std::uint64_t earlier_frames_ = 0;
 };
 
-bool isTiny(const Capture& capture, const Block& block, std::size_t row) {
+// Unknown if neither its time nor its size is known.
+std::optional<bool> isTiny(const Capture& capture, const Block& block, std::size_t row) {
   const rscap::Commands& events = block.events;
   const rscap::Pipeline pipeline = capture.names.pipeline(valueAt(events.pipeline, row));
   const double threads = 1.0 * valueAt(events.size_x, row) * valueAt(events.size_y, row) * valueAt(events.size_z, row) *
                          pipeline.group_x * pipeline.group_y * pipeline.group_z;
+  if (threads == 0 && !durationNs(block, row)) {
+    return std::nullopt;
+  }
   const bool few_threads = threads > 0 && threads <= kTinyDispatchThreads;
   return durationNs(block, row).value_or(kTinyDispatchNs) < kTinyDispatchNs || few_threads;
 }
@@ -120,7 +124,7 @@ class DispatchPass : public Pass {
       }
       if (work > 1 || submit.continued) {
         addTinyDispatches(capture, block, first, end);
-      } else {
+      } else if (block.counts(last_dispatch)) {
         Waste& waste = lone_.in(block.frame);
         waste.add(block, last_dispatch);
         waste.submit_ns += isSpan(submit.cpu_start_ns, submit.cpu_end_ns) ? submit.cpu_end_ns - submit.cpu_start_ns : 0;
@@ -132,6 +136,10 @@ class DispatchPass : public Pass {
     if (saw_submits_) {
       report.setCoverage(kLoneDispatches, Coverage::kChecked);
       report.setCoverage(kTinyDispatches, Coverage::kChecked);
+    }
+    if (unjudged_.worst().brief + tiny_.worst().brief >= kLeastTinyDispatches && unjudged_.worst().brief > 0) {
+      report.setCoverage(kTinyDispatches, Coverage::kPartly,
+                         "many dispatches between barriers have no known size or time");
     }
     if (lone_.frames() > 0) {
       report.findings.push_back(loneFinding(capture));
@@ -146,9 +154,12 @@ class DispatchPass : public Pass {
   void addTinyDispatches(const Capture& capture, const Block& block, std::size_t first, std::size_t end) {
     const std::vector<EventKind>& kinds = block.events.kind;
     for (std::size_t row = first; row < end; ++row) {
-      if (kinds[row] == EventKind::kDispatch && (row == first || kinds[row - 1] == EventKind::kBarrier) &&
-          (row + 1 == end || kinds[row + 1] == EventKind::kBarrier) && isTiny(capture, block, row)) {
-        tiny_.in(block.frame).add(block, row);
+      if (kinds[row] == EventKind::kDispatch && block.counts(row) &&
+          (row == first || kinds[row - 1] == EventKind::kBarrier) &&
+          (row + 1 == end || kinds[row + 1] == EventKind::kBarrier)) {
+        if (const auto tiny = isTiny(capture, block, row); tiny.value_or(true)) {
+          (tiny ? tiny_ : unjudged_).in(block.frame).add(block, row);
+        }
       }
     }
   }
@@ -188,6 +199,7 @@ class DispatchPass : public Pass {
   bool saw_submits_ = false;
   WorstFrame lone_{kLeastLoneDispatches};
   WorstFrame tiny_{kLeastTinyDispatches};
+  WorstFrame unjudged_{kLeastTinyDispatches};
 };
 
 }  // namespace

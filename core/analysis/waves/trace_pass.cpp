@@ -6,15 +6,23 @@ namespace {
 
 class TracePass : public Pass {
  public:
-  void add(const Capture& /*capture*/, const Block& /*block*/) override {}
+  void add(const Capture& capture, const Block& block) override {
+    for (std::size_t row = 0; capture.trace && row < block.size(); ++row) {
+      waves_of_events_ += block.counts(row) ? valueAt(capture.trace->events, block.first_event + row).waves : 0;
+    }
+  }
 
   void finish(const Capture& capture, Report& report) const override {
     if (capture.trace) {
-      report.counts.waves = capture.trace->waveCount();
+      // A wave that belongs to no event lies in no scope.
+      report.counts.waves = report.scope.empty() ? capture.trace->waveCount() : waves_of_events_;
       const Fact::Group sections = trace::traceSections(*capture.trace);
       report.sections.insert(report.sections.end(), sections.begin(), sections.end());
     }
   }
+
+ private:
+  std::uint64_t waves_of_events_ = 0;
 };
 
 }  // namespace

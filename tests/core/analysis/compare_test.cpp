@@ -14,7 +14,7 @@ std::string rollingDraws(int pairs) {
 
 Report timedRun(std::int64_t ns, bool wrong) {
   const Rule* const rule = findRule("wrong-result");
-  Report report{.frames = {{.measured_ns = ns}}, .rules = {{rule, Coverage::kChecked}}};
+  Report report{.frames = {{.events = 1, .measured_ns = ns}}, .rules = {{rule, Coverage::kChecked}}};
   if (wrong) {
     report.findings.push_back({rule});
   }
@@ -80,19 +80,74 @@ TEST(Diff, AHintThatIsNowProvedIsNotGone) {
   EXPECT_EQ(diff.new_findings.size(), 1U);
 }
 
+Report timedFrames(const std::vector<std::int64_t>& times_ns) {
+  Report report{.counts = {.frames = times_ns.size()}};
+  for (const std::int64_t ns : times_ns) {
+    report.frames.push_back(
+        {.frame = static_cast<std::uint32_t>(report.frames.size()), .events = 1, .measured_ns = ns});
+  }
+  return report;
+}
+
+Report noisyFrames(std::mt19937& random, double mean_ns) {
+  std::vector<std::int64_t> times_ns{static_cast<std::int64_t>(mean_ns) * static_cast<std::int64_t>(1 + random() % 20)};
+  for (int frame = 1; frame < 30; ++frame) {
+    times_ns.push_back(std::llround(std::normal_distribution(mean_ns, mean_ns * 0.04)(random)) *
+                       (random() % 40 == 0 ? 5 : 1));
+  }
+  return timedFrames(times_ns);
+}
+
+TEST(Diff, NoiseWarmUpAndHitchesAreNoChangeButASlowerFrameIs) {
+  std::mt19937 random(11);
+  for (int round = 0; round < 100; ++round) {
+    const Report before = noisyFrames(random, 1e6);
+    ASSERT_EQ(compare(before, noisyFrames(random, 1e6)).outcome, Outcome::kChanged) << round;
+    const Report slower = noisyFrames(random, 1.4e6);
+    ASSERT_EQ(compare(before, slower).outcome, Outcome::kRegression) << round;
+    ASSERT_EQ(compare(slower, before).outcome, Outcome::kImprovement) << round;
+    ASSERT_EQ(compare(before, slower, 0.9).outcome, Outcome::kChanged) << round;
+  }
+}
+
+TEST(Diff, SaysHowSureItIs) {
+  const Report steady = timedFrames({900, 100, 101, 100, 102, 100, 101, 100});
+  EXPECT_EQ(compare(steady, timedFrames({900, 150, 151, 150, 152, 150, 151, 150})).confidence, Confidence::kHigh);
+  EXPECT_EQ(compare(timedFrames({100}), timedFrames({150})).confidence, Confidence::kLow);
+  EXPECT_EQ(compare(timedFrames({100}), timedFrames({110})).outcome, Outcome::kChanged);
+  const Diff overlapping = compare(timedFrames({0, 60, 140, 80, 120, 100}), timedFrames({0, 70, 150, 90, 130, 110}));
+  EXPECT_EQ(overlapping.outcome, Outcome::kChanged);
+  EXPECT_EQ(overlapping.confidence, Confidence::kLow);
+}
+
+TEST(Diff, MoreFramesOfTheSameAreNoRegression) {
+  const auto frames = [](std::uint32_t count) {
+    return reportOn(nativeFile([&](rscap::RecordSink& sink) {
+      sink.add(rscap::Info{.gpu = "vega10"});
+      for (std::uint32_t frame = 0; frame < count; ++frame) {
+        sink.add(rscap::Batch{.frame = frame, .packets = packetsOf(rollingDraws(500))});
+      }
+    }));
+  };
+  const Diff diff = compare(frames(3), frames(6));
+  EXPECT_EQ(diff.after.rolls, 5999U);
+  EXPECT_EQ(diff.outcome, Outcome::kChanged);
+  EXPECT_TRUE(diff.causes.empty());
+}
+
 TEST(Budget, FailsAtOneRollTooMany) {
   const Capture capture = loadContents(rollingDraws(5));
   const Report report = analyze(capture);
-  EXPECT_TRUE(checkBudget({.max_rolls = 9, .max_redundant_rolls = 0}, capture, report).exceeded.empty());
-  EXPECT_THAT(checkBudget({.max_rolls = 8}, capture, report).exceeded,
+  EXPECT_TRUE(checkBudget({.max_rolls = 9, .max_redundant_rolls = 0}, report).exceeded.empty());
+  EXPECT_THAT(checkBudget({.max_rolls = 8}, report).exceeded,
               testing::ElementsAre("frame 0 has 9 rolls, over the budget of 8"));
 }
 
 TEST(Budget, NeverPassesOnAnIncompleteCaptureOrAnUnknownCount) {
   const Capture cut = loadContents(rollingDraws(1) + "oops");
-  EXPECT_EQ(checkBudget({.max_rolls = 99}, cut, analyze(cut)).undecided.size(), 1U);
-  EXPECT_TRUE(checkBudget({}, cut, analyze(cut)).undecided.empty());
-  EXPECT_EQ(checkBudget({.max_rolls = 99, .fail_on = {findRule("context-starvation"), findRule("wrong-result")}}, {},
+  EXPECT_EQ(checkBudget({.max_rolls = 99}, analyze(cut)).undecided.size(), 1U);
+  EXPECT_TRUE(checkBudget({}, analyze(cut)).undecided.empty());
+  EXPECT_EQ(checkBudget({.max_rolls = 99, .fail_on = {findRule("context-starvation"), findRule("wrong-result")}},
                         timedRun(1, false))
                 .undecided.size(),
             2U);

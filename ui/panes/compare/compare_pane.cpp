@@ -38,7 +38,8 @@ ComparePane::ComparePane(Document& document)
       after_(new SidePicker("After", document)),
       outcome_(makeParagraph({}, TextStyle::kStrong)),
       detail_(makeParagraph({}, TextStyle::kMuted)),
-      topic_(new SegmentedControl("What to compare", {"Totals", "State", "Label", "Pipeline"})),
+      topic_(new SegmentedControl(
+          "What to compare", {"Totals", "State", "Label", "Pipeline", "Kernel time", "Label time", "Pipeline time"})),
       table_(new TableWidget(document, "Changes")),
       pair_(new TimelinePair) {
   auto* bar = new PaneBar({{before_, 1}, {after_, 1}, {makeZoomButtons(pair_->view(0))}});
@@ -107,7 +108,11 @@ void ComparePane::showDiff(const Diff& diff) {
   constexpr Tone kTones[] = {Tone::kNeutral, Tone::kNeutral, Tone::kGood, Tone::kCritical};
   outcome_->setText(toQString(diff.summary));
   setTone(outcome_, kTones[static_cast<std::size_t>(diff.outcome)]);
-  detail_->setText(findingChanges(diff));
+  QString detail = findingChanges(diff);
+  for (const std::string& warning : diff.warnings) {
+    detail += ' ' + toQString(warning);
+  }
+  detail_->setText(detail);
   diff_ = diff;
   fillTable();
 }

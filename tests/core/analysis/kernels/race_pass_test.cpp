@@ -187,7 +187,9 @@ TEST(RaceBudgets, DoNotPassOnBuffersThatWereNotFollowed) {
     execution.commands.shaders[0].summary.buffers[0].chosen_at_run_time = chosen_at_run_time;
     return test::checkedRules(reportOn({execution}));
   };
-  EXPECT_EQ(checked(spirv::kUsesSharedMemory | spirv::kUsesStorageImages).size(), 3U);
+  EXPECT_EQ(checked(0).size(), 3U);
+  EXPECT_THAT(checked(spirv::kUsesSharedMemory), ElementsAre("missing-barrier", "possible-race"));
+  EXPECT_THAT(checked(spirv::kUsesStorageImages), IsEmpty());
   EXPECT_THAT(checked(spirv::kUsesDeviceAddresses), IsEmpty());
   EXPECT_THAT(checked(spirv::kUsesUntracedPointers), IsEmpty());
   EXPECT_THAT(checked(spirv::kIndexesLargeDescriptorArray), IsEmpty());

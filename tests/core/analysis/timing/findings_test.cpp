@@ -91,6 +91,16 @@ TEST(BundledWaveCaptures, TellTheStoryOfTheDocs) {
   }
 }
 
+TEST(WrongResult, GivesTheFirstFailureWithItsOwnError) {
+  const auto check = [](double error) { return std::vector{attached(annotations::ResultCheck{"norm", error, 0.5})}; };
+  const Report report =
+      analyze(MeasuredFrames{.scripts = {"Sa", "Sa", "Sa"}, .extensions = {check(0.1), check(2), check(3)}}.load());
+  EXPECT_THAT(report.find("wrong-result")->message,
+              testing::ContainsRegex("first in frame 1 .error 2.*At worst: error 3"));
+  const Report proved = analyze(loadCapture(sourcePath("resources/samples/wave-shader-loop-races.rscap")).value());
+  EXPECT_THAT(proved.find("wrong-result")->remedy, testing::Not(testing::HasSubstr("--check-races")));
+}
+
 TEST(TimingSection, KeepsBadStampsOutOfTotals) {
   const Report report = analyze(MeasuredFrames{{"Sa!a"}}.load());
   const auto& timing = std::get<Fact::Group>(factAt(report.sections, "timing").value);
