@@ -11,6 +11,7 @@
 #include "capture_format/support/text.h"
 #include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
+#include "core/base/process.h"
 
 namespace rollscope::cli {
 namespace {
@@ -252,6 +253,7 @@ int runProgram(int argc, char** argv) {
 }  // namespace rollscope::cli
 
 int main(int argc, char** argv) {
+  rollscope::platform::reserveStandardStreams();
   try {
     return rollscope::cli::runProgram(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -34,15 +34,14 @@ int run(const WindowCommand& command) {
   add_option("--frame", command.reading.frame ? std::to_string(*command.reading.frame) : "");
   add_option("--event", command.event ? std::to_string(*command.event) : "");
   if (shot) {
-    add_option("--shot", command.files.at(0));
+    arguments.emplace_back("--shot");
     add_option("--view", command.view);
     add_option("-o", command.picture);
     add_option("--size", command.size);
     add_option("--theme", command.theme);
-  } else {
-    arguments.emplace_back("--");
-    arguments.insert(arguments.end(), command.files.begin(), command.files.end());
   }
+  arguments.emplace_back("--");
+  arguments.insert(arguments.end(), command.files.begin(), command.files.end());
   return printError(platform::replaceProcess(platform::programFolder() / "rollscope-gui", std::move(arguments)));
 }
 

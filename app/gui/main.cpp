@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QSettings>
-#include <QTemporaryDir>
 
 #include "app/gui/options.h"
 #include "core/base/process.h"
@@ -10,6 +9,7 @@
 #include "ui/document/save_file.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/main_window.h"
+#include "ui/theme/text.h"
 
 namespace rollscope::gui {
 namespace {
@@ -36,8 +36,7 @@ void goToRequestedPlace(ui::CapturePage& page, const Options& options) {
 
 // A picture is the same for everyone: it neither reads the user's settings nor leaves a trace in them.
 int takeShot(const Options& options) {
-  const QTemporaryDir settings;
-  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, settings.path());
+  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, "/dev/null");
   ui::applyTheme(options.theme.value_or(ui::ThemeChoice::kLight));
   ui::MainWindow window;
   window.setFixedSize(options.size);
@@ -46,7 +45,7 @@ int takeShot(const Options& options) {
   goToRequestedPlace(page, options);
   ui::finishJobs();
   if (!page.document().hasSnapshot()) {
-    return complain({page.document().error().toStdString()});
+    return complain({oneLine(page.document().error().toStdString())});
   }
   if (options.event && !page.document().selection().event) {
     return complain({fmt::format("there is no event {}: the capture has {}", *options.event,
@@ -58,7 +57,7 @@ int takeShot(const Options& options) {
     }
   }
   const Status written = ui::writePicture(window, options.output, options.source.paths);
-  return written ? 0 : complain(written.error());
+  return written ? 0 : complain({oneLine(written.error().message)});
 }
 
 int showWindow(const Options& options) {
@@ -74,9 +73,10 @@ int showWindow(const Options& options) {
 }
 
 int run(int argc, char** argv) {
+  platform::reserveStandardStreams();
   QStringList arguments;
   for (int i = 0; i < argc; ++i) {
-    arguments << QString::fromUtf8(argv[i]);
+    arguments << ui::pathToQString(argv[i]);
   }
   const Result<Options> options = parseOptions(arguments);
   if (!options) {

@@ -1,5 +1,6 @@
 #include "core/base/process.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -16,6 +17,14 @@ std::filesystem::path programFolder() {
 
 std::filesystem::path libraryFolder() { return programFolder().parent_path() / "lib/rollscope"; }
 std::filesystem::path dataFolder() { return programFolder().parent_path() / "share/rollscope"; }
+
+void reserveStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_WRONLY);
+    }
+  }
+}
 
 bool hasDisplay() {
   const auto is_set = [](const char* name) {

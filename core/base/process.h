@@ -15,6 +15,10 @@ std::filesystem::path programFolder();  // bin
 std::filesystem::path libraryFolder();  // lib/rollscope
 std::filesystem::path dataFolder();     // share/rollscope
 
+// Call first in main(). Else a file that is opened later takes the number of a closed standard stream, and gets what
+// is printed. Reading a closed input and writing a closed output still fail; messages go nowhere.
+void reserveStandardStreams();
+
 bool hasDisplay();
 bool isTerminal(std::FILE* stream);
 

@@ -89,7 +89,8 @@ void MainWindow::openAll(const Source& sources) {
 
 CapturePage& MainWindow::open(Source source) {
   for (QString& path : source.paths) {
-    path = QFileInfo(path).absoluteFilePath();
+    std::error_code ignored;
+    path = pathToQString(std::filesystem::absolute(toPath(path), ignored).lexically_normal());
   }
   for (CapturePage* page : pages()) {
     if (page->document().source() == source) {

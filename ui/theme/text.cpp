@@ -1,7 +1,5 @@
 #include "ui/theme/text.h"
 
-#include <QFile>
-
 namespace rollscope::ui {
 namespace {
 
@@ -13,9 +11,28 @@ QString escaped(const QString& text) { return text.toHtmlEscaped().replace('\n',
 
 QString toQString(std::string_view utf8) { return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size())); }
 
-QString pathToQString(const std::filesystem::path& path) { return QFile(path).fileName(); }
+// A name that is not UTF-8 keeps its high bytes as lone surrogates, which no text holds.
+constexpr char16_t kRawByteBase = 0xDC00;
 
-std::filesystem::path toPath(const QString& path) { return QFile(path).filesystemFileName(); }
+QString pathToQString(const std::filesystem::path& path) {
+  QString text = QString::fromStdString(path.native());
+  if (text.toStdString() != path.native()) {
+    text.clear();
+    for (const unsigned char byte : path.native()) {
+      text += QChar(byte < 0x80 ? byte : kRawByteBase + byte);
+    }
+  }
+  return text;
+}
+
+std::filesystem::path toPath(const QString& path) {
+  std::string bytes;
+  for (qsizetype at = 0; at < path.size(); at += path[at].isHighSurrogate() ? 2 : 1) {
+    bytes += path[at].isLowSurrogate() ? std::string(1, static_cast<char>(path[at].cell()))
+                                       : path.mid(at, path[at].isHighSurrogate() ? 2 : 1).toStdString();
+  }
+  return bytes;
+}
 
 std::vector<std::filesystem::path> toPaths(const QStringList& paths) {
   std::vector<std::filesystem::path> converted;

@@ -34,6 +34,18 @@ TEST_F(ShotTest, DrawsTheWindowWithNoDisplayInTheSizeAndThemeAskedFor) {
   EXPECT_GT(image.pixelColor(400, 300).hsvSaturation(), 60);
 }
 
+TEST_F(ShotTest, TakesAnyNameForTheCaptureAndThePicture) {
+  const std::filesystem::path place = folder_ / "caf\xE9";
+  std::filesystem::create_directory(place);
+  for (const std::string name : {"-x", "gr\xFCn", "\U0001F600"}) {
+    std::filesystem::copy(listing_, place / (name + ".txt"));
+    const test::CommandResult result = test::runCommand({"env", "-C", place, test::buildPath("bin/rollscope"), "shot",
+                                                         "--output=" + name + ".png", "--", name + ".txt"});
+    EXPECT_EQ(result.status, 0) << result.err;
+    EXPECT_TRUE(std::filesystem::exists(place / (name + ".png"))) << name;
+  }
+}
+
 TEST_F(ShotTest, BadInputNamesItsCauseAndWritesNothing) {
   const std::pair<std::vector<std::string>, const char*> cases[] = {
       {{"--view", "pie"}, "overview, timeline"}, {{"--size", "9x"}, "WxH"},
