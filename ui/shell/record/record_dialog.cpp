@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QFontDatabase>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -27,6 +28,16 @@ QString shellLine(QStringList words) {
     }
   }
   return words.join(' ');
+}
+
+bool agreesToReplace(QWidget* parent, const QString& path) {
+  QMessageBox question(QMessageBox::Warning, RecordDialog::tr("Replace the capture?"),
+                       RecordDialog::tr("%1 already exists. Replace it with the new recording?").arg(path),
+                       QMessageBox::Yes | QMessageBox::Cancel, parent);
+  question.setTextFormat(Qt::PlainText);
+  question.button(QMessageBox::Yes)->setText(RecordDialog::tr("&Replace"));
+  question.setDefaultButton(QMessageBox::Cancel);
+  return question.exec() == QMessageBox::Yes;
 }
 
 }  // namespace
@@ -98,8 +109,11 @@ void RecordDialog::reject() {
 }
 
 void RecordDialog::start() {
-  form_->remember();
   output_path_ = form_->outputPath();
+  if (QFileInfo(output_path_).isFile() && !agreesToReplace(this, output_path_)) {
+    return;
+  }
+  form_->remember();
   output_time_before_ = QFileInfo(output_path_).lastModified();
   const QStringList arguments = form_->commandArguments(output_path_);
   log_->setPlainText("$ rollscope " + shellLine(arguments) + "\n");

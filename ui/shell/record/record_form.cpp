@@ -75,7 +75,8 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   frames_ = addField(tr("&Frames"), "frames", tr("All, or a range such as 100-109"));
   frames_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((\d{1,9}(-\d{0,9})?)?)"), frames_));
   output_ = addField(tr("Sa&ve as"), "output", tr("A new file in your home folder"), [this] {
-    return QFileDialog::getSaveFileName(this, tr("Save the capture as"), outputPath(), tr("Captures (*.rscap)"));
+    return QFileDialog::getSaveFileName(this, tr("Save the capture as"), outputPath(), tr("Captures (*.rscap)"),
+                                        nullptr, QFileDialog::DontConfirmOverwrite);
   });
 
   connect(gpu_, &QComboBox::currentIndexChanged, this, &RecordForm::showOptionsOfGpu);

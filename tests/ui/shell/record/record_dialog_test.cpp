@@ -7,9 +7,11 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
+#include <QTimer>
 
 #include "tests/support/files.h"
 
@@ -49,6 +51,10 @@ class RecordDialogTest : public testing::Test {
     return *dialog_->findChild<Widget*>(name);
   }
   void type(const QString& field, const QString& text) { child<QLineEdit>(field).setText(text); }
+  void recordAndAnswer(QMessageBox::StandardButton answer) {
+    QTimer::singleShot(0, dialog_.get(), [this, answer] { child<QMessageBox>().button(answer)->click(); });
+    child<QPushButton>("record").click();
+  }
 
   test::TempFolder folder_;
   std::unique_ptr<RecordDialog> dialog_;
@@ -74,11 +80,19 @@ TEST_F(RecordDialogTest, ShowsOutputLiveAndOpensTheCaptureAfterStop) {
 TEST_F(RecordDialogTest, AFailureStaysOpenWithItsCauseAndOpensNoOlderCapture) {
   folder_.write("out é.rscap", "old");
   type("program", "missing");
-  child<QPushButton>("record").click();
+  recordAndAnswer(QMessageBox::Yes);
   ASSERT_TRUE(QTest::qWaitFor([&] { return child<QLabel>("status").text().startsWith("Cannot"); }, kPatienceMs));
   EXPECT_EQ(child<QLabel>("status").text().toStdString(), "Cannot start <b>missing</b>.");
   EXPECT_EQ(recorded_, "");
   EXPECT_TRUE(dialog_->isVisible());
+}
+
+TEST_F(RecordDialogTest, ReplacesNoCaptureUnasked) {
+  folder_.write("out é.rscap", "old");
+  type("program", "my game");
+  recordAndAnswer(QMessageBox::Cancel);
+  EXPECT_EQ(child<QPlainTextEdit>().toPlainText().toStdString(), "");
+  EXPECT_EQ(child<QPushButton>("record").text().toStdString(), "&Record");
 }
 
 TEST_F(RecordDialogTest, OffersOnlyTheGpusThatMesaSupports) {
