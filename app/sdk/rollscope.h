@@ -64,6 +64,9 @@ static inline const struct RollscopeRecorder* rollscopeFindRecorder(void) {
 
 /* For skipping work that only feeds plots. */
 static inline int rollscopeIsRecording(void) { return rollscopeFindRecorder() != NULL; }
+
+/* Under `rollscope record --virtual` no shader runs, so no result can be checked. */
+static inline int rollscopeIsVirtual(void) { return getenv("ROLLSCOPE_VIRTUAL_GPU") != NULL; }
 /* NOLINTEND(modernize-use-nullptr) */
 
 /* Adds a curve to the current frame. */

@@ -93,6 +93,10 @@ int run(const WaveOptions& options) {
     frame_times_ms.push_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
 
+    if (rollscopeIsVirtual()) {
+      rollscopeEndFrame();
+      continue;
+    }
     reference.advanceFrame();
     const std::vector<float> errors = cellErrors(result, reference);
     const double error = *std::max_element(errors.begin(), errors.end());
@@ -107,6 +111,10 @@ int run(const WaveOptions& options) {
     rollscopeEndFrame();
   }
 
+  if (rollscopeIsVirtual()) {
+    fmt::print("{} on {}: not checked, since no shader runs on a virtual Radeon\n", variant.name, gpu.deviceName());
+    return 0;
+  }
   fmt::print("{} on {}: median frame {:.3f} ms, largest error {:.1e}: {}\n", variant.name, gpu.deviceName(),
              median(frame_times_ms), worst_error, correct ? "correct" : "WRONG");
   return correct ? 0 : 1;
