@@ -46,20 +46,21 @@ rollscope_program(egl-swaps IN test-bin FILES programs/egl_swaps.cpp LINKS ${CMA
 rollscope_program(usage-patterns IN test-bin FILES programs/usage_patterns.cpp LINKS rs_sample_gpu Threads::Threads)
 rollscope_shaders(usage-patterns programs/count.comp programs/point.vert)
 rollscope_program(kernel-runner IN test-bin FOLDERS programs/kernel_runner LINKS rs_sample_gpu)
-foreach(program usage-patterns kernel-runner)
+rollscope_program(steps IN test-bin FILES programs/steps.cpp LINKS rs_sample_gpu)
+foreach(program steps usage-patterns kernel-runner)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
 
 rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
 rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record
-  NEEDS rollscope rollscope-scene rollscope-wave egl-swaps kernel-runner usage-patterns)
+  NEEDS rollscope rollscope-scene rollscope-wave egl-swaps kernel-runner steps usage-patterns)
 
 if(ROLLSCOPE_GUI)
   # Its main() starts a QApplication that needs no display and keeps its settings apart.
   add_library(rs_ui_test_main OBJECT ui/main.cpp)
   target_link_libraries(rs_ui_test_main PUBLIC rs_test_support rs_ui Qt6::Test)
   rollscope_test(pane_tests FOLDERS ui/panes ui/widgets LINKS rs_ui_test_main)
-  rollscope_test(shell_tests FOLDERS ui/shell LINKS rs_ui_test_main NEEDS rollscope-gui)
+  rollscope_test(shell_tests FOLDERS ui/shell LINKS rs_ui_test_main NEEDS rollscope rollscope-gui)
 
   rollscope_test(install_tests FOLDERS end_to_end/install NEEDS rollscope rollscope-gui rollscope-scene rollscope-wave)
   target_compile_definitions(install_tests PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}")

@@ -15,6 +15,27 @@ namespace rollscope::recorder {
 namespace {
 
 constexpr std::string_view kStreamSuffix = ".rscap";
+constexpr const char* kClosedMark = "/closed";
+
+// Empty if no recording is under way. Read once, since a program may change its environment while our threads run,
+// and never freed, since they run while it exits.
+const std::string& streamFolder() {
+  static const auto* const folder = [] {
+    const char* variable = std::getenv(kStreamFolderVariable);
+    return new std::string(variable != nullptr ? variable : "");
+  }();
+  return *folder;
+}
+
+int openNoticePipe(int access) {
+  return open((streamFolder() + "/" + kNoticePipeName).c_str(), access | O_NONBLOCK | O_CLOEXEC);
+}
+
+// Leaves errno set if it gives false.
+bool createEmptyFile(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  return descriptor >= 0 && close(descriptor) == 0;
+}
 
 std::string_view streamPrefix(StreamKind kind) { return kind == StreamKind::kTap ? "tap-" : "layer-"; }
 
@@ -72,39 +93,50 @@ std::optional<StreamName> parseStreamName(std::string_view file_name) {
   return std::nullopt;
 }
 
-int createStreamFile(StreamKind kind) {
-  const char* folder = std::getenv(kStreamFolderVariable);
-  if (folder == nullptr) {
-    return -1;
+std::string createStreamFile(StreamKind kind) {
+  if (streamFolder().empty() || access((streamFolder() + kClosedMark).c_str(), F_OK) == 0) {
+    return {};
   }
   for (StreamName name{kind, static_cast<std::uint32_t>(getpid())};; ++name.serial) {
-    const std::string path = std::string(folder) + "/" + formatStreamName(name);
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (descriptor >= 0) {
-      return descriptor;
+    std::string path = streamFolder() + "/" + formatStreamName(name);
+    if (createEmptyFile(path)) {
+      return path;
     }
-    if (errno != EEXIST) {
-      notifyLauncher(Notice::kFailure, "cannot create " + path + ": " + std::strerror(errno));
-      return -1;
+    if (const int error = errno; error != EEXIST) {
+      notifyLauncher(Notice::kFailure, "cannot create " + path + ": " + std::strerror(error));
+      return {};
     }
   }
 }
 
+void refuseNewStreams(const std::string& folder) { createEmptyFile(folder + kClosedMark); }
+
 void notifyLauncher(Notice kind, std::string_view text) {
-  const char* folder = std::getenv(kStreamFolderVariable);
-  if (folder == nullptr) {
+  if (streamFolder().empty()) {
     return;
+  }
+  if (kind == Notice::kFramesDone) {
+    // A script's next program could start before the launcher has read this.
+    refuseNewStreams(streamFolder());
   }
   // Up to PIPE_BUF bytes arrive in one piece, however many processes write.
   std::string line = static_cast<char>(kind) + std::string(text.substr(0, PIPE_BUF - 2));
   std::replace(line.begin(), line.end(), '\n', ' ');
   line += '\n';
   // Holding the reading end too keeps SIGPIPE from a program that outlives the launcher.
-  const int pipe = open((std::string(folder) + "/" + kNoticePipeName).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  const int pipe = openNoticePipe(O_RDWR);
   if (pipe >= 0) {
     [[maybe_unused]] const ssize_t written = write(pipe, line.data(), line.size());
     close(pipe);
   }
+}
+
+bool launcherWasKilled() {
+  const int pipe = openNoticePipe(O_WRONLY);
+  if (pipe >= 0) {
+    close(pipe);
+  }
+  return pipe < 0 && errno == ENXIO;  // the pipe has no reader
 }
 
 void tellTapThatFrameEnded() {

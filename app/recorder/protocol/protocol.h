@@ -2,6 +2,7 @@
 // down in environment variables; streams and notices come back through one folder.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -64,20 +65,28 @@ struct StreamName {
 std::string formatStreamName(const StreamName& name);
 std::optional<StreamName> parseStreamName(std::string_view file_name);
 
-// Creates this process's next stream file and gives its descriptor. Gives -1 if no recording is
-// under way, or after telling the launcher why the file could not be made.
-int createStreamFile(StreamKind kind);
+// Creates this process's next stream file and gives its path. That is empty if no recording is under way,
+// or after telling the launcher why the file could not be made.
+std::string createStreamFile(StreamKind kind);
+// Processes that start from now on are not recorded.
+void refuseNewStreams(const std::string& folder);
+
+// A program that is asked to end gets this long before each firmer request.
+inline constexpr std::chrono::seconds kTimeToEnd(3);
 
 // A notice is one line in a pipe, which works when the disk is full: its kind's letter, then text.
 inline constexpr const char* kNoticePipeName = "notices";
 
 enum class Notice : char {
-  kFramesDone = 'D',  // the last requested frame is on disk, so the program can be ended
-  kWarning = 'W',     // shown to the user once
-  kFailure = 'F',     // the recording cannot go on
+  kFramesDone = 'D',   // the last requested frame is on disk, so the program can be ended
+  kCheckFailed = 'C',  // "PROCESS FRAME" of a process's first failed check, which reaches the disk only later
+  kWarning = 'W',      // shown to the user once
+  kFailure = 'F',      // the recording cannot go on
 };
 
 void notifyLauncher(Notice kind, std::string_view text = {});
+// True if the launcher ended without removing its folder, so that nobody will read the streams.
+bool launcherWasKilled();
 
 // The kernel interface has no frames, so the layer calls this after each present, before any
 // kFramesDone. It does nothing in a process without the tap.

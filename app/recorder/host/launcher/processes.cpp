@@ -129,6 +129,8 @@ std::string Helper::readLine() const {
   return line;
 }
 
+bool isAlive(pid_t process) { return parentOf("/proc/" + std::to_string(process)) != 0; }
+
 std::vector<pid_t> findDescendants(pid_t except) {
   std::multimap<pid_t, pid_t> children;
   std::error_code ignored;

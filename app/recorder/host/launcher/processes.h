@@ -52,6 +52,7 @@ class Helper {
   Descriptor output_;
 };
 
+bool isAlive(pid_t process);
 // The launcher's living children, theirs and so on, less the branch that starts at `except`.
 std::vector<pid_t> findDescendants(pid_t except);
 

@@ -41,7 +41,7 @@ Status checkOutput(const RecordPlan& plan) {
 // One `rollscope record`, from the first process that it starts to the finished file.
 class RecordJob {
  public:
-  RecordJob(const RecordPlan& plan, const Workspace& workspace, int signals)
+  RecordJob(const RecordPlan& plan, Workspace& workspace, int signals)
       : plan_(plan), workspace_(workspace), signals_(signals) {}
 
   Status runAndSave() {
@@ -50,12 +50,19 @@ class RecordJob {
           ensureDisplay();
           return plan_.gpu != nullptr ? virtualEnvironment() : realEnvironment();
         })
-        .and_then([&](Environment&& environment) { return run(std::move(environment), "streams"); })
+        .and_then([&](Environment&& environment) { return run(std::move(environment), streams_); })
         .and_then([&](const RunOutcome& outcome) {
           outcome_ = outcome;
-          return platform::OutputFile::create(plan_.options.output, plan_.inputs);
-        })
-        .and_then([&](platform::OutputFile&& output) { return save(output); });
+          if (outcome_.left_running > 0) {
+            notes_.emplace_back("the program left processes running; whatever they draw later is not recorded");
+          }
+          // A run that cannot be counted is still worth keeping.
+          if (const Status counted = plan_.options.measure_work && folderBytes(streams_) > 0 ? countWork() : Status();
+              !counted) {
+            notes_.push_back("no work was counted: " + counted.error().message);
+          }
+          return save();
+        });
   }
 
   int programStatus() const { return outcome_.status; }
@@ -121,87 +128,140 @@ class RecordJob {
     return (hasRealRadeon() ? useTap(workspace_, environment) : Status()).map([&] { return environment; });
   }
 
-  Result<RunOutcome> run(Environment environment, std::string_view folder) const {
+  Result<RunOutcome> run(Environment environment, const std::filesystem::path& folder) const {
     if (!plan_.options.frames.empty()) {
       environment.set(kFramesVariable, plan_.options.frames);
     }
     const bool is_deno = std::filesystem::path(plan_.command.front()).filename() == "deno";
     const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
     return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
-      return runRecorded({plan_.command, std::move(environment), workspace_.path() / folder, signals_,
-                          display_server_ ? display_server_->id() : -1});
+      return runRecorded(
+          {plan_.command, std::move(environment), folder, signals_, display_server_ ? display_server_->id() : -1});
     });
   }
 
   // Runs the program again, on the machine's own Vulkan device.
-  Result<std::unique_ptr<CountedRun>> countWork() const {
-    if (outcome_.ending == Ending::kInterrupted) {
+  Status countWork() {
+    if (!outcome_.ending.failure.empty()) {
+      return fail("the first run could not be recorded whole");
+    }
+    if (outcome_.interrupt != 0) {
       return fail("the first run was interrupted; let the program end by itself, or give --frames");
     }
     tellUser("running the program again on this machine's Vulkan device, to count each draw's work");
     Environment environment = base_;
     environment.set(kCountWorkVariable, "1");
     useZink(false, environment);
+    const std::filesystem::path folder = workspace_.path() / "counting";
     const std::filesystem::path path = workspace_.path() / "counted.rscap";
-    const auto outcome = run(std::move(environment), "counting");
-    auto file = outcome.and_then([&](const RunOutcome&) { return platform::OutputFile::create(path); });
+    const auto outcome = run(std::move(environment), folder);
+    if (!outcome) {
+      return fail(outcome.error());
+    }
+    std::string cut_by = outcome->ending.failure;
+    if (outcome->interrupt != 0) {
+      outcome_.status = 128 + outcome->interrupt;
+      cut_by = "it was interrupted";
+    }
+    auto file = platform::OutputFile::create(path);
     if (!file) {
       return fail(file.error());
     }
     rscap::Writer writer = writerTo(*file);
-    if (mergeStreams(workspace_.path() / "counting", {.frames = plan_.frames, .ending = outcome->ending}, writer)
-            .frames == 0) {
-      return fail(
-          "the second run drew nothing; it needs a Vulkan device, and lavapipe (package mesa-vulkan-drivers) will do");
+    const MergeSummary summary = mergeStreams(folder, {.frames = plan_.frames, .ending = outcome->ending}, writer);
+    if (cut_by.empty() && outcome->status != outcome_.status && !summary.complete) {
+      cut_by = fmt::format("the program's status was {}", outcome->status);
     }
-    return writer.finish().and_then([&] { return file->commit(); }).and_then([&] { return CountedRun::open(path); });
-  }
-
-  MergeSummary merge(rscap::RecordSink& sink) const {
-    if (folderBytes(workspace_.path() / "streams") > kSlowMergeBytes) {
-      tellUser("merging the recording, which takes a moment");
+    if (!cut_by.empty()) {
+      notes_.push_back("the second run, which counts work, ended early: " + cut_by);
+      counting_was_cut_ = true;
     }
-    return mergeStreams(workspace_.path() / "streams", {info_, plan_.frames, outcome_.ending, plan_.gpu != nullptr},
-                        sink);
-  }
-
-  // A run that cannot be counted is still worth keeping.
-  MergeSummary mergeWithCounts(rscap::RecordSink& sink, std::vector<std::string>& notes) const {
-    if (folderBytes(workspace_.path() / "streams") == 0) {
-      return {};
-    }
-    const auto counted = countWork();
-    if (!counted) {
-      notes.push_back("no work was counted: " + counted.error().message);
-      return merge(sink);
-    }
-    WorkCountFiller filler(**counted, sink);
-    const MergeSummary summary = merge(filler);
-    notes = filler.finish();
-    return summary;
-  }
-
-  Status save(platform::OutputFile& output) const {
-    rscap::Writer writer = writerTo(output);
-    std::vector<std::string> notes;
-    const MergeSummary summary = plan_.options.measure_work ? mergeWithCounts(writer, notes) : merge(writer);
     if (summary.frames == 0 && writer.status()) {
-      return fail(explainEmptyCapture(summary));
+      return fail(counting_was_cut_ ? "the second run had drawn nothing yet"
+                                    : "the second run drew nothing; it needs a Vulkan device, and lavapipe (package "
+                                      "mesa-vulkan-drivers) will do");
     }
+    return writer.finish().and_then([&] { return file->commit(); }).map([&] { counted_ = path; });
+  }
+
+  struct Written {
+    MergeSummary summary;
+    std::vector<std::string> notes;
+  };
+
+  Result<Written> merge(rscap::RecordSink& sink) const {
+    const MergeOptions options{info_, plan_.frames, outcome_.ending, plan_.gpu != nullptr};
+    if (counted_.empty()) {
+      return Written{mergeStreams(streams_, options, sink), notes_};
+    }
+    return CountedRun::open(counted_).map([&](const std::unique_ptr<CountedRun>& counted) {
+      WorkCountFiller filler(*counted, sink, counting_was_cut_);
+      Written written{mergeStreams(streams_, options, filler), notes_};
+      for (std::string& note : filler.finish()) {
+        written.notes.push_back(std::move(note));
+      }
+      return written;
+    });
+  }
+
+  // Leaves no file if there are no frames.
+  Result<Written> writeCapture(const std::filesystem::path& path) const {
+    auto output = platform::OutputFile::create(path, plan_.inputs);
+    if (!output) {
+      return fail(output.error());
+    }
+    rscap::Writer writer = writerTo(*output);
+    Result<Written> written = merge(writer);
+    if (!written || (written->summary.frames == 0 && writer.status())) {
+      return written;
+    }
+    for (const std::string& note : written->notes) {
+      writer.add(rscap::Note{false, note});
+    }
+    return writer.finish().and_then([&] { return output->commit(); }).and_then([&] { return written; });
+  }
+
+  Status save() {
     if (plan_.replays) {
-      notes.emplace_back(
+      notes_.emplace_back(
           "this is a GFXReconstruct replay: its rolls and causes are the replay's, which keeps the calls "
           "that the program chose for another device");
     }
-    for (const std::string& note : notes) {
-      tellUser(note);
-      writer.add(rscap::Note{false, note});
+    if (folderBytes(streams_) > kSlowMergeBytes) {
+      tellUser("merging the recording, which takes a moment");
     }
-    return writer.finish().and_then([&] { return output.commit(); }).map([&] {
-      tellUser(fmt::format("recorded {} frame{} to {}{}", summary.frames, summary.frames == 1 ? "" : "s",
-                           plan_.options.output.string(),
-                           summary.complete ? "" : "; the capture is incomplete, and `rollscope report` says why"));
-    });
+    const Result<Written> written = writeCapture(plan_.options.output);
+    if (!written) {
+      return fail(written.error().message + rescue());
+    }
+    const MergeSummary& summary = written->summary;
+    const std::string& failure = outcome_.ending.failure;
+    if (summary.frames == 0) {
+      return fail(failure.empty() ? explainEmptyCapture(summary) : failure);
+    }
+    for (const std::string& note : written->notes) {
+      tellUser(note);
+    }
+    const std::string saved = fmt::format("recorded {} frame{} to {}", summary.frames, summary.frames == 1 ? "" : "s",
+                                          plan_.options.output.string());
+    if (!failure.empty()) {
+      return fail(fmt::format("{}. Until then it {}", failure, saved));
+    }
+    tellUser(saved + (summary.complete ? "" : "; the capture is incomplete, and `rollscope report` says why"));
+    return {};
+  }
+
+  // Keeps the frames in the temporary folder once the output has failed, and says where.
+  std::string rescue() {
+    const std::filesystem::path path = workspace_.path() / "capture.rscap";
+    const Result<Written> written = writeCapture(path);
+    if (written ? written->summary.frames == 0 : folderBytes(streams_) == 0) {
+      return "; nothing had been recorded";
+    }
+    workspace_.keep(written ? path : streams_);
+    return written ? fmt::format("; the capture is kept in {}", path.string())
+                   : fmt::format("; the frames are kept unmerged in {}, where each .rscap file opens by itself",
+                                 streams_.string());
   }
 
   std::string explainEmptyCapture(const MergeSummary& summary) const {
@@ -210,7 +270,7 @@ class RecordJob {
           "nothing was recorded: the program drew its last in frame {}, and none in --frames {} (frames count from 0)",
           *summary.last_frame, plan_.options.frames);
     }
-    if (outcome_.ending == Ending::kInterrupted || (!summary.complete && outcome_.status == 0)) {
+    if (outcome_.interrupt != 0 || (!summary.complete && outcome_.status == 0)) {
       return "nothing was recorded: the program was interrupted, or skipped its exit handlers, before any work was "
              "written; the last second of such a run can be lost";
     }
@@ -234,13 +294,17 @@ class RecordJob {
   }
 
   const RecordPlan& plan_;
-  const Workspace& workspace_;
+  Workspace& workspace_;
   int signals_;
+  std::filesystem::path streams_ = workspace_.path() / "streams";
   Environment base_ = Environment::inherited();
   rscap::Info info_{.program = plan_.title};
   std::optional<Helper> display_server_;
   std::string display_problem_;
   RunOutcome outcome_;
+  std::filesystem::path counted_;  // the capture of the second run, if there is one
+  bool counting_was_cut_ = false;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -14,8 +14,13 @@
 #include <chrono>
 #include <climits>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <set>
+#include <sstream>
+#include <utility>
+
+#include "core/base/safe_text.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -23,42 +28,63 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using std::chrono::seconds;
 
-// A program that is asked to end gets this long before each firmer request.
-constexpr seconds kTimeToEnd(3);
-// A launch script may leave the real program running, or only a daemon. This is how long what it
-// left has to begin recording: long if nothing has been recorded yet.
-constexpr seconds kWaitForFirstStream(30);
-constexpr seconds kWaitForFurtherStreams(2);
-constexpr int kLeftoverPollMs = 100;
+// After the last requested frame, a program that is about to end by itself gets to give its own status.
+constexpr seconds kWaitForOwnEnd(1);
+// A script or a launcher may leave the real program running, or only a daemon. This is how long what it left has to
+// begin recording.
+constexpr seconds kWaitForLeftovers(30);
+constexpr seconds kWaitSilently(2);
+constexpr int kPollMs = 50;
 
 class Supervisor {
  public:
   Supervisor(const RunRequest& request, int notices, pid_t program)
       : request_(request), notices_(notices), program_(program) {}
 
-  Result<RunOutcome> run() {
+  RunOutcome run() {
     do {
       pollfd waiting[] = {{request_.signals, POLLIN}, {notices_, POLLIN}};
-      poll(waiting, std::size(waiting), program_ > 0 && next_signal_ == 0 ? -1 : kLeftoverPollMs);
-      readSignals();
-      readNotices();
+      poll(waiting, std::size(waiting), kPollMs);
       reap();
+      // An interrupt can reach the program too, so an end counts as earlier only if none has come after it was seen.
+      const std::vector<std::uint32_t> ended = watchRecordedProcesses();
+      readSignals();
+      if (!outcome_.ending.stopped_ns) {
+        outcome_.ending.ended_earlier.insert(ended.begin(), ended.end());
+      }
+      readNotices();
       insist();
     } while (program_ > 0 || leftoversMatter());
+    refuseNewStreams(request_.stream_folder);
     readNotices();
-    if (!failure_.empty()) {
-      return fail(failure_);
-    }
-    outcome_.status = outcome_.ending == Ending::kAfterLastFrame ? 0 : outcome_.status;
     return outcome_;
   }
 
  private:
+  // Gives those that have newly ended.
+  std::vector<std::uint32_t> watchRecordedProcesses() {
+    std::vector<std::uint32_t> ended;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(request_.stream_folder, ignored)) {
+      const auto name = parseStreamName(entry.path().filename().string());
+      if (!name || outcome_.ending.ended_earlier.contains(name->process_id)) {
+        continue;
+      }
+      if (!isAlive(static_cast<pid_t>(name->process_id))) {
+        ended.push_back(name->process_id);
+      } else if (!outcome_.ending.stopped_ns) {
+        last_activity_ = Clock::now();
+      }
+    }
+    return ended;
+  }
+
   void readSignals() {
     for (signalfd_siginfo info{}; read(request_.signals, &info, sizeof info) > 0;) {
       if (info.ssi_signo != SIGCHLD) {
+        outcome_.interrupt = static_cast<int>(info.ssi_signo);
         // What comes from the terminal has reached the program as well.
-        stop(Ending::kInterrupted, info.ssi_code == SI_KERNEL ? 0 : static_cast<int>(info.ssi_signo));
+        stop(info.ssi_code == SI_KERNEL ? 0 : outcome_.interrupt);
       }
     }
   }
@@ -76,11 +102,17 @@ class Supervisor {
   }
 
   void handle(Notice kind, const std::string& text) {
-    if (kind == Notice::kFramesDone) {
-      stop(Ending::kAfterLastFrame, SIGTERM);
-    } else if (kind == Notice::kFailure && failure_.empty()) {
-      failure_ = text;
-      stop(Ending::kInterrupted, SIGTERM);
+    Ending& ending = outcome_.ending;
+    if (kind == Notice::kFramesDone && !std::exchange(ending.frames_done, true) && !ending.stopped_ns) {
+      scheduleSignal(SIGTERM, kWaitForOwnEnd);
+    } else if (kind == Notice::kCheckFailed) {
+      std::uint32_t process = 0;
+      std::uint32_t frame = 0;
+      std::istringstream(text) >> process >> frame;
+      ending.failed_checks[process] = frame;
+    } else if (kind == Notice::kFailure && ending.failure.empty()) {
+      ending.failure = text;
+      stop(SIGTERM);
     } else if (kind == Notice::kWarning && warnings_.insert(text).second) {
       tellUser("warning: " + text);
     }
@@ -90,23 +122,39 @@ class Supervisor {
     int status = 0;
     for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
       if (child == program_) {
-        outcome_.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        if (!ended_by_choice_) {
+          outcome_.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+        }
+        // A script reports its program's signal as a status.
+        outcome_.ending.crashed = outcome_.status > 128 && !outcome_.ending.stopped_ns;
         program_ = -1;
         last_activity_ = Clock::now();
       }
     }
   }
 
-  void stop(Ending ending, int signal) {
-    if (next_signal_ == 0) {
-      outcome_.ending = ending;
+  void stop(int signal) {
+    if (!outcome_.ending.stopped_ns) {
+      last_activity_ = Clock::now();
+      outcome_.ending.stopped_ns = std::chrono::nanoseconds(last_activity_.time_since_epoch()).count();
+      ended_by_choice_ = outcome_.interrupt == 0;
       signalAll(signal);
     }
   }
 
+  void scheduleSignal(int signal, seconds delay) {
+    next_signal_ = signal;
+    next_signal_time_ = Clock::now() + delay;
+  }
+
   void insist() {
-    if (next_signal_ != 0 && Clock::now() >= next_signal_time_) {
+    if (next_signal_ == 0 || Clock::now() < next_signal_time_) {
+      return;
+    }
+    if (outcome_.ending.stopped_ns) {
       signalAll(next_signal_);
+    } else {
+      stop(next_signal_);
     }
   }
 
@@ -114,26 +162,19 @@ class Supervisor {
     for (const pid_t process : findDescendants(request_.display_server)) {
       kill(process, signal);
     }
-    next_signal_ = signal == SIGTERM || signal == SIGKILL ? SIGKILL : SIGTERM;
-    next_signal_time_ = Clock::now() + kTimeToEnd;
+    scheduleSignal(signal == SIGTERM || signal == SIGKILL ? SIGKILL : SIGTERM, kTimeToEnd);
   }
 
   bool leftoversMatter() {
-    const std::vector<pid_t> alive = findDescendants(request_.display_server);
-    bool any_stream = false;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(request_.stream_folder, ignored)) {
-      if (const auto name = parseStreamName(entry.path().filename().string())) {
-        any_stream = true;
-        if (std::count(alive.begin(), alive.end(), static_cast<pid_t>(name->process_id)) != 0) {
-          last_activity_ = Clock::now();
-        }
-      }
+    outcome_.left_running = findDescendants(request_.display_server).size();
+    const auto waited = Clock::now() - last_activity_;
+    if (outcome_.left_running > 0 && next_signal_ == 0 && waited > kWaitSilently &&
+        !std::exchange(told_of_wait_, true)) {
+      tellUser(
+          fmt::format("the program has ended; what it left running has {} seconds to start drawing (Ctrl+C ends it)",
+                      kWaitForLeftovers.count()));
     }
-    const seconds patience = next_signal_ != 0 ? 3 * kTimeToEnd
-                             : any_stream      ? kWaitForFurtherStreams
-                                               : kWaitForFirstStream;
-    return !alive.empty() && Clock::now() - last_activity_ < patience;
+    return outcome_.left_running > 0 && waited < (outcome_.ending.stopped_ns ? 3 * kTimeToEnd : kWaitForLeftovers);
   }
 
   const RunRequest& request_;
@@ -141,9 +182,10 @@ class Supervisor {
   pid_t program_;  // -1 once it has ended
   RunOutcome outcome_;
   std::string unread_;
-  std::string failure_;
   std::set<std::string> warnings_;
-  int next_signal_ = 0;  // not zero once the program has been asked to end
+  bool ended_by_choice_ = false;
+  bool told_of_wait_ = false;
+  int next_signal_ = 0;  // not zero once the program is to be ended
   Clock::time_point next_signal_time_;
   Clock::time_point last_activity_;
 };
@@ -183,6 +225,8 @@ Result<RunOutcome> runRecorded(RunRequest request) {
   return Supervisor(request, notices.get(), *program).run();
 }
 
-void tellUser(std::string_view sentence) { std::fputs(fmt::format("rollscope: {}\n", sentence).c_str(), stderr); }
+void tellUser(std::string_view sentence) {
+  std::fputs(fmt::format("rollscope: {}\n", oneLine(sentence)).c_str(), stderr);
+}
 
 }  // namespace rollscope::recorder

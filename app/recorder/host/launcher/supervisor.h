@@ -13,8 +13,10 @@ namespace rollscope::recorder {
 Descriptor interceptSignals();
 
 struct RunOutcome {
-  int status = 0;  // the program's; 128 + N after signal N
-  Ending ending = Ending::kByItself;
+  int status = 0;     // the program's, and 128 + N after signal N; 0 if the launcher chose to end it
+  int interrupt = 0;  // the signal with which the user ended the run
+  Ending ending;
+  std::size_t left_running = 0;  // processes that drew nothing, and were not waited for any longer
 };
 
 struct RunRequest {
@@ -28,7 +30,7 @@ struct RunRequest {
 // Runs a program until it and the recorded processes that it started have ended.
 Result<RunOutcome> runRecorded(RunRequest request);
 
-// A line for the user, on standard error.
+// A line for the user, on standard error, with no control characters.
 void tellUser(std::string_view sentence);
 
 }  // namespace rollscope::recorder

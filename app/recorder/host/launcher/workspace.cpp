@@ -76,7 +76,15 @@ Workspace::Workspace(fs::path path) : path_(std::move(path)), lock_(lockFolder(p
 
 Workspace::~Workspace() {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  if (kept_.empty()) {
+    fs::remove_all(path_, ignored);
+    return;
+  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(path_, ignored)) {
+    if (entry.path() != kept_) {
+      fs::remove_all(entry.path(), ignored);
+    }
+  }
 }
 
 Result<fs::path> Workspace::writeFile(const fs::path& relative, std::string_view contents) const {

@@ -22,6 +22,8 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
+  // Leaves this entry of the folder in place for good, and no other.
+  void keep(std::filesystem::path entry) { kept_ = std::move(entry); }
 
   // Each of these makes something in the folder and gives its path.
   Result<std::filesystem::path> writeFile(const std::filesystem::path& relative, std::string_view contents) const;
@@ -35,6 +37,7 @@ class Workspace {
   explicit Workspace(std::filesystem::path path);
 
   std::filesystem::path path_;
+  std::filesystem::path kept_;
   Descriptor lock_;
 };
 

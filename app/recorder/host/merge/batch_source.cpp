@@ -1,5 +1,8 @@
 #include "app/recorder/host/merge/batch_source.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/base/files.h"
 
 namespace rollscope::recorder {
@@ -23,16 +26,16 @@ rscap::Batch BatchSource::take() {
   return std::exchange(next_, std::nullopt).value_or(rscap::Batch{});
 }
 
-std::uint32_t BatchSource::lastFrame() const {
-  std::uint32_t last = 0;
+BatchSource::BatchSource(SharedBytes file, rscap::Reader reader, rscap::RecordSink& rest)
+    : file_(std::move(file)), reader_(std::move(reader)), rest_(rest) {
   for (std::uint64_t at = rscap::kFileHeaderBytes; at < file_.size();) {
     const auto header = loadAt<rscap::ChunkHeader>(file_, at);
-    if (header.kind == rscap::ChunkKind::kBatch) {
-      last = std::max(last, header.frame);
-    }
     at += sizeof header + header.stored_bytes;
+    if (at <= file_.size() && header.kind == rscap::ChunkKind::kBatch) {
+      last_frame_ = std::max(last_frame_.value_or(0), header.frame);
+    }
+    has_end_mark_ = at <= file_.size() && header.kind == rscap::ChunkKind::kEnd;
   }
-  return last;
 }
 
 }  // namespace rollscope::recorder

@@ -17,14 +17,12 @@ class BatchSource : private rscap::RecordSink {
   const rscap::Batch* peek();
   rscap::Batch take();
 
-  // Known once peek() has given null.
-  bool sawEndMark() const { return reader_.sawEndMark(); }
-  // Found from the chunks' headers alone.
-  std::uint32_t lastFrame() const;
+  // These two are found from the chunks' headers alone, so they are known from the start.
+  bool hasEndMark() const { return has_end_mark_; }
+  std::optional<std::uint32_t> lastFrame() const { return last_frame_; }
 
  private:
-  BatchSource(SharedBytes file, rscap::Reader reader, rscap::RecordSink& rest)
-      : file_(std::move(file)), reader_(std::move(reader)), rest_(rest) {}
+  BatchSource(SharedBytes file, rscap::Reader reader, rscap::RecordSink& rest);
 
   void add(rscap::Info info) override { rest_.add(std::move(info)); }
   void add(rscap::Tables tables) override { rest_.add(std::move(tables)); }
@@ -36,6 +34,8 @@ class BatchSource : private rscap::RecordSink {
   rscap::Reader reader_;
   rscap::RecordSink& rest_;
   std::optional<rscap::Batch> next_;
+  std::optional<std::uint32_t> last_frame_;
+  bool has_end_mark_ = false;
 };
 
 }  // namespace rollscope::recorder

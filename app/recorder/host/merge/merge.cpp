@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "app/recorder/host/merge/batch_source.h"
 #include "app/recorder/host/merge/packet_joiner.h"
@@ -15,8 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A frame that has run this long when its program is stopped may be one in which the program hangs.
+constexpr std::int64_t kStuckNs = 1'000'000'000;
+
 struct ProcessFiles {
   std::uint32_t process_id = 0;
+  bool replaced = false;  // by a later program in the same process
   fs::path tap;
   fs::path layer;
   fs::file_time_type last_write = fs::file_time_type::min();
@@ -36,7 +41,9 @@ std::vector<ProcessFiles> findProcesses(const fs::path& folder) {
   std::map<std::pair<std::uint32_t, StreamKind>, std::uint32_t> seen;
   std::map<std::pair<std::uint32_t, std::uint32_t>, ProcessFiles> paired;
   for (const StreamName& name : names) {
-    ProcessFiles& files = paired[{name.process_id, seen[{name.process_id, name.kind}]++}];
+    const std::uint32_t later_streams = seen[{name.process_id, name.kind}]++;
+    ProcessFiles& files = paired[{name.process_id, later_streams}];
+    files.replaced = later_streams > 0;
     fs::path& path = name.kind == StreamKind::kTap ? files.tap : files.layer;
     path = folder / formatStreamName(name);
     files.process_id = name.process_id;
@@ -72,6 +79,7 @@ struct MergedCapture {
   rscap::TableBuilder tables;
   MergeSummary summary;
   std::optional<std::uint32_t> last_written_frame;
+  std::optional<std::uint32_t> furthest_frame;  // of those written, as its process counts
 
   void note(rscap::Note note) {
     summary.complete &= !note.damage;
@@ -89,16 +97,21 @@ class InputStream : private rscap::RecordSink {
   }
 
   std::optional<rscap::Batch> next() {
-    if (!source_ || source_->peek() == nullptr) {
-      return std::nullopt;
+    while (source_ && source_->peek() != nullptr) {
+      rscap::Batch batch = source_->take();
+      // An empty one only marks the end of the frame before.
+      if (!batch.packets.empty() || batch.commands.size() != 0 || !batch.submits.empty() || !batch.ranges.empty() ||
+          !batch.extensions.empty()) {
+        ids_.translate(batch);
+        return batch;
+      }
     }
-    rscap::Batch batch = source_->take();
-    ids_.translate(batch);
-    return batch;
+    return std::nullopt;
   }
 
-  bool wasCutOff() const { return expected_ && (!source_ || !source_->sawEndMark()); }
-  std::uint32_t lastFrame() const { return source_ ? source_->lastFrame() : 0; }
+  bool wasCutOff() const { return expected_ && (!source_ || !source_->hasEndMark()); }
+  // The frames before this one are whole. A stream with no batches sets no limit.
+  std::uint32_t openFrame() const { return source_ ? source_->lastFrame().value_or(~0U) : ~0U; }
 
  private:
   void add(rscap::Info info) override {
@@ -110,7 +123,7 @@ class InputStream : private rscap::RecordSink {
   void add(rscap::Extension extension) override { capture_.sink.add(std::move(extension)); }
   void add(rscap::Note note) override {
     // Ending a program can tear the chunk that it was writing; the reader's notes open with the place.
-    if (capture_.options.ending == Ending::kByItself || !note.text.starts_with("byte ")) {
+    if (!capture_.options.ending.stopped_ns || !note.text.starts_with("byte ")) {
       capture_.note(std::move(note));
     }
   }
@@ -139,6 +152,9 @@ class FrameWriter {
       : capture_(capture),
         frames_(frames),
         offset_(capture.last_written_frame ? *capture.last_written_frame + 1 - frames.first : 0) {}
+
+  void endBefore(std::uint32_t frame) { frames_.last = std::min(frames_.last, frame - 1); }
+  bool wroteFrom(std::uint32_t frame) const { return last_written_ && *last_written_ >= frame; }
 
   void add(rscap::Batch batch) {
     batch.frame = std::max(batch.frame, frame_);
@@ -173,45 +189,89 @@ class FrameWriter {
       capture_.sink.add(std::move(batch));
     }
     held_.clear();
+    last_written_ = frame_;
+    capture_.furthest_frame = std::max(capture_.furthest_frame, last_written_);
   }
 
   MergedCapture& capture_;
   FrameRange frames_;
   std::uint32_t offset_;
   std::uint32_t frame_ = 0;
+  std::optional<std::uint32_t> last_written_;
   std::optional<std::uint32_t> checkpoint_frame_;
   pm4::ContextState state_;
   std::vector<rscap::Batch> held_;
 };
 
+std::optional<std::uint32_t> frameOfFailedCheck(const MergeOptions& options, std::uint32_t process_id) {
+  const auto found = options.ending.failed_checks.find(process_id);
+  // No shader runs on a virtual Radeon, so a check there means nothing.
+  return found == options.ending.failed_checks.end() || options.info.virtual_device ? std::nullopt
+                                                                                    : std::optional(found->second);
+}
+
+// A program that the launcher stopped is in the middle of some frame, which is left out as if the stop had come a
+// moment sooner. That frame is kept, as damage, if it is the only one, if a check failed in it, or if it may hang.
 void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
+  const MergeOptions& options = capture.options;
+  const Ending& ending = options.ending;
   InputStream tap(files.tap, capture);
   InputStream layer(files.layer, capture);
-  FrameRange frames = capture.options.frames;
-  if (capture.options.ending == Ending::kInterrupted) {
-    // The streams stop at different points. Keep the frames that are whole in both.
-    const std::uint32_t cut =
-        std::min(files.tap.empty() ? ~0U : tap.lastFrame(), files.layer.empty() ? ~0U : layer.lastFrame());
-    frames.last = cut > frames.first ? std::min(frames.last, cut - 1) : frames.last;
-  }
-  FrameWriter writer(capture, frames);
+  const bool stopped = ending.stopped_ns && !files.replaced && !ending.ended_earlier.contains(files.process_id);
+  const std::uint32_t open_frame = std::min(tap.openFrame(), layer.openFrame());
+  const bool has_frames = open_frame != ~0U;
+  const std::optional<std::uint32_t> failed_frame = frameOfFailedCheck(options, files.process_id);
+  const bool check_failed = failed_frame && (!has_frames || *failed_frame >= open_frame);
+
+  FrameWriter writer(capture, options.frames);
   PacketJoiner::Source source = [&] { return layer.next(); };
   std::optional<PacketJoiner> joiner;
   if (!files.tap.empty()) {
     joiner.emplace([&] { return tap.next(); }, source);
     source = [&] { return joiner->next(); };
   }
+  const bool was_cut_off = tap.wasCutOff() || layer.wasCutOff();
+  bool may_drop = stopped && was_cut_off && open_frame > options.frames.first && !check_failed;
   for (auto batch = source(); batch && capture.sink.proceed(0); batch = source()) {
+    if (may_drop && batch->frame >= open_frame && holdsWork(*batch)) {
+      may_drop = false;
+      if (batch->submits.empty() || *ending.stopped_ns - batch->submits.front().cpu_start_ns < kStuckNs) {
+        writer.endBefore(open_frame);
+      }
+    }
     // When a program is killed, the layer's stream can reach further than the tap's.
-    if (!capture.options.needs_packets || !batch->packets.empty() || batch->commands.size() == 0) {
+    if (!options.needs_packets || !batch->packets.empty() || batch->commands.size() == 0) {
       writer.add(std::move(*batch));
     }
   }
-  if (capture.options.ending == Ending::kByItself && (tap.wasCutOff() || layer.wasCutOff())) {
+
+  const bool drew_all = has_frames && open_frame > options.frames.last;
+  if (!was_cut_off || (drew_all && (stopped || !ending.crashed))) {
+    return;
+  }
+  if (!stopped && ending.failure.empty()) {
     capture.note(
         {true,
          fmt::format("process {} was killed or crashed, or skipped its exit handlers, so its last work may be missing",
                      files.process_id)});
+  } else if (failed_frame && check_failed) {
+    capture.note({true, fmt::format("process {} failed a check in its frame {}, and was stopped before that frame was "
+                                    "written whole",
+                                    files.process_id, *failed_frame)});
+  } else if (writer.wroteFrom(open_frame)) {
+    // Where another process drew the requested frames, this one is a bystander.
+    capture.note({!ending.frames_done,
+                  fmt::format("process {} was stopped inside its frame {}, so up to a second of work is missing",
+                              files.process_id, open_frame)});
+  }
+}
+
+void noteMissingFrames(MergedCapture& capture) {
+  const FrameRange frames = capture.options.frames;
+  if (frames.last != FrameRange{}.last && !capture.options.ending.frames_done && capture.furthest_frame &&
+      *capture.furthest_frame < frames.last) {
+    capture.note({true, fmt::format("frames {} to {} were asked for, but the program got no further than frame {}",
+                                    frames.first, frames.last, *capture.furthest_frame)});
   }
 }
 
@@ -230,6 +290,10 @@ MergeSummary mergeStreams(const fs::path& folder, const MergeOptions& options, r
       capture.note({false, fmt::format("the frames from {} on come from another process", *before + 1)});
     }
   }
+  if (!options.ending.failure.empty()) {
+    capture.note({true, "the recording ended early: " + options.ending.failure});
+  }
+  noteMissingFrames(capture);
   return capture.summary;
 }
 

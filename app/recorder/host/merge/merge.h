@@ -2,23 +2,30 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
+#include <string>
 
 #include "app/recorder/protocol/protocol.h"
 #include "capture_format/rscap/records.h"
 
 namespace rollscope::recorder {
 
-enum class Ending {
-  kByItself,
-  kAfterLastFrame,  // the launcher ended the program once the requested frames were on disk
-  kInterrupted,     // the user ended it, so its last frame may be cut short
+// What the launcher saw of a run's end, which the streams cannot tell.
+struct Ending {
+  bool frames_done = false;                              // a process finished the last requested frame
+  bool crashed = false;                                  // a signal ended the program before the launcher sent any
+  std::optional<std::int64_t> stopped_ns;                // when the launcher ended what still ran, by the steady clock
+  std::set<std::uint32_t> ended_earlier;                 // the processes that were gone by then
+  std::map<std::uint32_t, std::uint32_t> failed_checks;  // for a process, the frame of its first
+  std::string failure;                                   // why the recording could not go on
 };
 
 struct MergeOptions {
   rscap::Info info;  // what the launcher knows; the streams fill in the rest
   FrameRange frames;
-  Ending ending = Ending::kByItself;
+  Ending ending;
   bool needs_packets = false;  // leave out work that the tap did not see
 };
 

@@ -125,7 +125,9 @@ void WorkCountFiller::fillFrame() {
     draws_ += keys.size();
     matched_ += filled;
     shares_.push_back(static_cast<double>(filled) / keys.size());
-    judgeFrame(number, keys, matches.size());
+    if (!was_cut_short_ || number < counted_.lastFrame()) {
+      judgeFrame(number, keys, matches.size());
+    }
   }
   for (rscap::Batch& batch : std::exchange(frame_, {})) {
     sink_.add(std::move(batch));

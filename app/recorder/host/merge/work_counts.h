@@ -39,6 +39,7 @@ class CountedRun : private rscap::RecordSink {
   // Empty if the run has no such frame. Frames more than two before this one are forgotten.
   const Frame& frame(std::uint32_t number);
   const rscap::Info& info() const { return info_; }
+  std::uint32_t lastFrame() const { return source_->lastFrame().value_or(0); }
 
  private:
   void add(rscap::Info info) override { info_ = std::move(info); }
@@ -56,7 +57,9 @@ class CountedRun : private rscap::RecordSink {
 // Passes a capture on to `sink`, with the work of each draw that has a match in the counted run.
 class WorkCountFiller : public rscap::RecordSink {
  public:
-  WorkCountFiller(CountedRun& counted, rscap::RecordSink& sink) : counted_(counted), sink_(sink) {}
+  // If the counted run was cut short, the frames that it did not finish are no sign of drift.
+  WorkCountFiller(CountedRun& counted, rscap::RecordSink& sink, bool was_cut_short = false)
+      : counted_(counted), sink_(sink), was_cut_short_(was_cut_short) {}
 
   void add(rscap::Info info) override;
   void add(rscap::Tables tables) override;
@@ -74,6 +77,7 @@ class WorkCountFiller : public rscap::RecordSink {
 
   CountedRun& counted_;
   rscap::RecordSink& sink_;
+  bool was_cut_short_;
   DrawKeys keys_;
   std::vector<rscap::Batch> frame_;
   std::uint64_t draws_ = 0;

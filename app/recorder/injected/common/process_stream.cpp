@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
-#include <cstring>
+#include <chrono>
+#include <csignal>
 #include <utility>
 
 #include "app/recorder/injected/common/quiet_thread.h"
@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kFastZstdLevel = -1;
 constexpr std::chrono::milliseconds kWritePeriod(50);
+constexpr unsigned kPeriodsPerLauncherCheck = 5;
 // A program that outruns the thread does the writing itself, so memory stays bounded.
 constexpr std::size_t kMaxQueuedBytes = std::size_t{16} << 20;
 constexpr std::size_t kBytesPerCommand = 64;
@@ -39,18 +40,11 @@ __attribute__((destructor(101))) void finishStreamAtUnload() {
   }
 }
 
-Status writeWhole(int descriptor, Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) {
-      const std::string message = std::string("cannot write to the temporary folder: ") + std::strerror(errno) +
-                                  "; make room there, or set TMPDIR to another folder";
-      notifyLauncher(Notice::kFailure, message);
-      return fail(message);
-    }
-    bytes = bytes.subspan(std::max<ssize_t>(written, 0));
-  }
-  return {};
+// The kernel ends only the launcher's own child, which may be a script.
+void endOrphanedProgram() {
+  kill(getpid(), SIGTERM);
+  std::this_thread::sleep_for(kTimeToEnd);
+  kill(getpid(), SIGKILL);
 }
 
 }  // namespace
@@ -59,17 +53,16 @@ ProcessStream* ProcessStream::get(StreamKind kind) {
   static std::mutex mutex;
   if (!stream_was_tried) {
     const std::scoped_lock lock(mutex);
-    if (const int descriptor = stream_was_tried ? -1 : createStreamFile(kind); descriptor >= 0) {
-      current_stream = new ProcessStream(descriptor);
+    if (std::string path = stream_was_tried ? "" : createStreamFile(kind); !path.empty()) {
+      current_stream = new ProcessStream(std::move(path));
     }
     stream_was_tried = true;
   }
   return current_stream;
 }
 
-ProcessStream::ProcessStream(int descriptor)
-    : descriptor_(descriptor),
-      writer_([descriptor](Bytes bytes) { return writeWhole(descriptor, bytes); }, kFastZstdLevel) {
+ProcessStream::ProcessStream(std::string path)
+    : file_(std::move(path)), writer_([this](Bytes bytes) { return file_.append(bytes); }, kFastZstdLevel) {
   thread_ = startQuietThread([this] { writeUntilFinished(); });
 }
 
@@ -116,15 +109,19 @@ void ProcessStream::finish() {
   flush();
   const std::scoped_lock writing(writer_mutex_);
   writer_.finish();
-  close(descriptor_);
 }
 
 void ProcessStream::writeUntilFinished() {
   std::unique_lock lock(queue_mutex_);
-  while (!finishing_.wait_for(lock, kWritePeriod, [this] { return finished_; })) {
+  for (unsigned period = 1; !finishing_.wait_for(lock, kWritePeriod, [this] { return finished_; }); ++period) {
     lock.unlock();
     flush();
+    const bool orphaned = period % kPeriodsPerLauncherCheck == 0 && launcherWasKilled();
     lock.lock();
+    if (orphaned && !std::exchange(finished_, true)) {
+      lock.unlock();
+      return endOrphanedProgram();
+    }
   }
 }
 

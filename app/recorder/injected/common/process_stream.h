@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/recorder/injected/common/stream_file.h"
 #include "app/recorder/protocol/protocol.h"
 #include "capture_format/rscap/writer.h"
 
@@ -27,6 +28,9 @@ class ProcessStream : public rscap::RecordSink {
   void add(rscap::Extension extension) override { enqueue(std::move(extension), 0); }
   void add(rscap::Note note) override { enqueue(std::move(note), 0); }
 
+  // Marks the frame as whole, by an empty batch of the next.
+  void endFrame(std::uint32_t frame) { add(rscap::Batch{.frame = frame + 1}); }
+
   // Returns when all that was added is in the file.
   void flush();
 
@@ -36,7 +40,7 @@ class ProcessStream : public rscap::RecordSink {
  private:
   using Record = std::variant<rscap::Info, rscap::Tables, rscap::Batch, rscap::Extension, rscap::Note>;
 
-  explicit ProcessStream(int descriptor);
+  explicit ProcessStream(std::string path);
   void enqueue(Record record, std::size_t bytes);
   void writeUntilFinished();
 
@@ -48,7 +52,7 @@ class ProcessStream : public rscap::RecordSink {
   std::atomic<std::uint64_t> batches_ = 0;
 
   std::mutex writer_mutex_;
-  int descriptor_;
+  StreamFile file_;
   rscap::Writer writer_;
   std::thread thread_;
 };

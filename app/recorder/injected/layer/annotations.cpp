@@ -40,6 +40,9 @@ void addPlot(const RollscopePlot* given) {
 
 void addCheck(const char* name, double error, double limit) {
   attach(annotations::ResultCheck{textOf(name), error, limit});
+  if (Session* session = Session::get(); session != nullptr && !(error <= limit)) {
+    session->noteFailedCheck();
+  }
 }
 
 void endDeclaredFrame() {

@@ -1,6 +1,7 @@
 #include "app/recorder/injected/layer/session.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <iterator>
@@ -98,6 +99,12 @@ void Session::endFrame() {
   }
 }
 
+void Session::noteFailedCheck() {
+  if (const std::uint32_t frame = frame_; settings_.frames.contains(frame) && !check_failed_.exchange(true)) {
+    recorder::notifyLauncher(recorder::Notice::kCheckFailed, std::to_string(getpid()) + " " + std::to_string(frame));
+  }
+}
+
 void Session::drain() {
   const std::scoped_lock lock(collect_mutex_);
   collect(nowNs() + kDrainPatienceNs);
@@ -136,6 +143,9 @@ void Session::collect(std::optional<std::int64_t> deadline_ns) {
       }
     } else if (std::holds_alternative<FrameEnd>(item)) {
       writeBatch();
+      if (settings_.frames.contains(collected_frame_)) {
+        stream_->endFrame(collected_frame_);
+      }
       ++collected_frame_;
     } else if (settings_.frames.contains(collected_frame_)) {
       builder_.add(std::get<rscap::Extension>(std::move(item)));

@@ -33,6 +33,8 @@ class Session {
   void add(std::shared_ptr<Submission> submission) { enqueue(std::move(submission)); }
   void add(rscap::Extension extension) { enqueue(std::move(extension)); }
   void endFrame();
+  // Tells the launcher at once, in case the program is stopped before the check has been written.
+  void noteFailedCheck();
 
   // Writes all that is queued. What the GPU does not finish in a few seconds is written without results.
   void drain();
@@ -52,6 +54,7 @@ class Session {
   recorder::ProcessStream* stream_;
   const Settings settings_;
   std::atomic<bool> exiting_ = false;
+  std::atomic<bool> check_failed_ = false;
 
   std::mutex tables_mutex_;
   rscap::TableBuilder tables_;

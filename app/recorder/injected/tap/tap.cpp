@@ -173,12 +173,16 @@ bool Tap::hasGpu() {
 
 bool Tap::endFrame() {
   const std::scoped_lock lock(mutex_);
-  ProcessStream* stream =
-      frame_++ == wanted_.last && stream_ != nullptr ? ProcessStream::get(StreamKind::kTap) : nullptr;
-  if (stream != nullptr) {
+  const std::uint32_t frame = frame_++;
+  ProcessStream* stream = frame <= wanted_.last && stream_ != nullptr ? ProcessStream::get(StreamKind::kTap) : nullptr;
+  if (stream == nullptr) {
+    return false;
+  }
+  stream->endFrame(frame);
+  if (frame == wanted_.last) {
     stream->flush();
   }
-  return stream != nullptr;
+  return frame == wanted_.last;
 }
 
 }  // namespace rollscope::recorder

@@ -35,6 +35,8 @@ rscap::Batch apiCalls(std::uint32_t frame, const Numbers& tags) {
   return batch;
 }
 
+rscap::Batch endOfFrame(std::uint32_t frame) { return {.frame = frame + 1}; }
+
 // For each command, the vertex count of the draw among its packets, or 0.
 Numbers drawsOfCommands(const rscap::Batch& batch) {
   Numbers counts(batch.commands.size());
@@ -136,8 +138,8 @@ TEST_F(Merge, WorkThatReachesTheKernelAfterThePresentStaysInItsFrame) {
 
 TEST_F(Merge, ARangeOfFramesKeepsTheStateThatItStartsFrom) {
   tap({submission(0, {5}), submission(1, {5}), submission(2, {5}), submission(3, {5})}, false);
-  layer({apiCalls(2, {5})}, false);
-  EXPECT_TRUE(merge({.frames = {2, 2}, .ending = Ending::kAfterLastFrame}).complete);
+  layer({apiCalls(2, {5}), endOfFrame(2)}, false);
+  EXPECT_TRUE(merge({.frames = {2, 2}, .ending = {.frames_done = true, .stopped_ns = 0}}).complete);
   ASSERT_THAT(frames(), ElementsAre(2));
   pm4::ContextState state;
   state.replay(out_.batches[0].checkpoint);
@@ -156,8 +158,30 @@ TEST_F(Merge, AStreamWithNoEndMarkIsDamageUnlessTheUserStoppedIt) {
   layer({apiCalls(0, {1}), apiCalls(1, {2})}, false);
   EXPECT_FALSE(merge().complete);
   EXPECT_THAT(frames(), ElementsAre(0, 1, 2));
-  EXPECT_TRUE(merge({.ending = Ending::kInterrupted}).complete);
+  EXPECT_TRUE(merge({.ending = {.stopped_ns = 0}}).complete);
   EXPECT_THAT(frames(), ElementsAre(0));
+  EXPECT_FALSE(merge({.ending = {.stopped_ns = 0, .ended_earlier = {1}}}).complete);
+}
+
+TEST_F(Merge, AStoppedProgramKeepsEachFrameThatItEnded) {
+  layer({apiCalls(0, {1}), endOfFrame(0), apiCalls(1, {2}), endOfFrame(1)}, false);
+  const Ending much_later{.stopped_ns = 60'000'000'000, .failed_checks = {{1, 1}}};
+  EXPECT_TRUE(merge({.ending = much_later}).complete);
+  EXPECT_THAT(frames(), ElementsAre(0, 1));
+  EXPECT_FALSE(merge({.frames = {0, 2}, .ending = much_later}).complete);
+}
+
+TEST_F(Merge, AnUnfinishedFrameIsDamageIfItIsStuckOrFailedACheckOrIsTheOnlyOne) {
+  layer({apiCalls(0, {1}), endOfFrame(0), apiCalls(1, {2})}, false);
+  EXPECT_TRUE(merge({.ending = {.stopped_ns = 900'000'000}}).complete);
+  EXPECT_THAT(frames(), ElementsAre(0));
+  for (const Ending& ending :
+       {Ending{.stopped_ns = 1'100'000'000}, Ending{.stopped_ns = 0, .failed_checks = {{1, 1}}}}) {
+    EXPECT_FALSE(merge({.ending = ending}).complete);
+    EXPECT_THAT(frames(), ElementsAre(0, 1));
+  }
+  EXPECT_FALSE(merge({.frames = {.first = 1}, .ending = {.stopped_ns = 0}}).complete);
+  EXPECT_THAT(frames(), ElementsAre(1));
 }
 
 TEST_F(Merge, ProcessesFollowOneAnotherWithTheirOwnNamesAndExtensions) {

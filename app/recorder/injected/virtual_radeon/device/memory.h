@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "app/recorder/injected/amdgpu/address_space.h"
-#include "app/recorder/injected/virtual_radeon/device/file_identity.h"
+#include "app/recorder/injected/common/file_identity.h"
 #include "capture_format/support/bytes.h"
 
 namespace rollscope::recorder {

@@ -11,7 +11,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "app/recorder/injected/virtual_radeon/device/file_identity.h"
+#include "app/recorder/injected/common/file_identity.h"
 
 namespace rollscope::recorder {
 

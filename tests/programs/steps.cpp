@@ -1,0 +1,54 @@
+// steps STEP...: a Vulkan program that does as its arguments say, for testing how recordings end.
+#include <fcntl.h>
+#include <rollscope.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "app/samples/common/gpu.h"
+
+int main(int argc, char** argv) try {
+  using namespace rollscope::samples;
+  Gpu gpu("steps", VK_QUEUE_COMPUTE_BIT);
+  int at = 1;
+  const auto work = [&] {
+    VkCommandBuffer commands = gpu.begin();
+    const Access all{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_WRITE_BIT};
+    memoryBarrier(commands, all, all);
+    gpu.finish(commands);
+    usleep(1000);
+  };
+  const auto frames = [&] {
+    for (int left = std::stoi(argv[++at]); left > 0; --left) {
+      work();
+      rollscopeEndFrame();
+    }
+  };
+  // As a daemon does. Its file then has the lowest free number.
+  const auto close_all_and_save = [&] {
+    closefrom(3);
+    dprintf(open(argv[++at], O_WRONLY | O_CREAT, 0600), "saved");
+  };
+  const std::map<std::string, std::function<void()>> steps{{"work", work},
+                                                           {"frames", frames},
+                                                           {"close-all-and-save", close_all_and_save},
+                                                           {"fail-check", [] { rollscopeCheck("sum", 1, 0); }},
+                                                           {"end-launcher", [] { kill(getppid(), SIGTERM); }},
+                                                           {"hang", [] { pause(); }},
+                                                           {"die", [] { raise(SIGKILL); }},
+                                                           {"exit-3", [] { std::exit(3); }},
+                                                           {"again", [&] { at = 0; }}};
+  for (; at < argc; ++at) {
+    steps.at(argv[at])();
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}
