@@ -40,9 +40,7 @@ std::string partlyCheckedKernel() {
   execution.commands.shaders = {{}};
   execution.commands.shaders[0].summary.traits = spirv::kUsesStorageImages;
   execution.checks = {{}};
-  const std::string encoded = hazards::encodeExecution(execution);
-  const MeasuredFrames frames{.scripts = {"Sa"},
-                              .extensions = {{rscap::Extension{std::string(hazards::kExecutionType), encoded}}}};
+  const MeasuredFrames frames{.scripts = {"Sa"}, .extensions = {{hazards::encodeExecution(execution)}}};
   return nativeFile([&](rscap::RecordSink& sink) { frames.write(sink); });
 }
 
