@@ -2,6 +2,8 @@
 
 #include <QElapsedTimer>
 #include <QFileInfo>
+#include <algorithm>
+#include <utility>
 
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
@@ -18,7 +20,23 @@ Snapshot makeSnapshot(Snapshot recipe, Capture capture, const Analyzer& analyzer
   recipe.schedule = std::make_shared<CaptureSchedule>(scheduleCapture(capture, recipe.settings, recipe.run));
   recipe.capture = std::make_shared<Capture>(std::move(capture));
   recipe.partial = partial;
-  return recipe;
+  recipe.whole_report = recipe.report;
+  return recipe.whole();
+}
+
+Result<Snapshot> withScope(const Snapshot& snapshot, const Scope& scope) {
+  Snapshot next = snapshot.whole();
+  if (!scope.isWhole()) {
+    next.scope = scope;
+    next.report = std::make_shared<Report>(analyze(*next.capture, next.settings, scope, next.run));
+  }
+  return checkScope(scope, *next.report).map([&] { return next; });
+}
+
+std::optional<std::size_t> placeOfFrame(const Report& report, std::uint32_t number) {
+  const auto found = std::find_if(report.frames.begin(), report.frames.end(),
+                                  [&](const FrameSummary& frame) { return frame.frame == number; });
+  return found != report.frames.end() ? std::optional<std::size_t>(found - report.frames.begin()) : std::nullopt;
 }
 
 }  // namespace
@@ -37,7 +55,7 @@ Document::Document(Source source, QObject* parent, std::chrono::milliseconds pat
 void Document::reload() {
   setState(State::kLoading);
   // What is on screen already is a better stand-in than the first blocks would be.
-  job_.stream([this, source = source_, recipe = Snapshot{.settings = settings_, .run = run_},
+  job_.stream([this, source = source_, recipe = Snapshot{.settings = settings_, .run = run_, .scope = scope_},
                patience = !hasSnapshot() || snapshot_.partial ? std::optional(patience_) : std::nullopt](
                   const Job::Channel& channel) { load(this, channel, source, recipe, patience); });
 }
@@ -76,8 +94,9 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
       document->reanalyse();
     });
   } else if (!channel.cancelled()) {
-    channel.post([document, whole = makeSnapshot(recipe, std::move(*capture), analyzer, false)] {
-      document->publish(whole);
+    const Snapshot whole = makeSnapshot(recipe, std::move(*capture), analyzer, false);
+    channel.post([document, scoped = withScope(whole, recipe.scope).value_or(whole)] {
+      document->publish(scoped);
       document->setState(State::kReady);
       document->reanalyse();
     });
@@ -98,17 +117,38 @@ void Document::setState(State state) {
 }
 
 void Document::publish(Snapshot snapshot) {
-  const bool same_report = snapshot.report == snapshot_.report;
-  snapshot_ = std::move(snapshot);
-  if (!same_report) {
+  const Snapshot old = std::exchange(snapshot_, std::move(snapshot));
+  if (old.report != snapshot_.report) {
     worst_frame_ = worstFrameOf(report());
-    selection_.finding.reset();
-    selection_.details = nullptr;
-    if (selection_.event >= capture().eventCount() || selection_.frame >= report().frames.size()) {
-      selection_ = {};
-    }
+    const auto frame =
+        selection_.frame ? placeOfFrame(report(), old.report->frames[*selection_.frame].frame) : std::nullopt;
+    const bool stays = frame && selection_.event < capture().eventCount();
+    selection_ = stays ? Selection{.event = selection_.event, .frame = frame} : Selection{};
   }
   emit changed();
+  selectInScope();
+}
+
+void Document::setScope(Scope scope, std::optional<Selection> then) {
+  scope_ = std::move(scope);
+  selection_in_scope_ = std::move(then);
+  reanalyse();
+  selectInScope();
+}
+
+void Document::moveScopeTo(std::uint32_t frame, Selection then) {
+  Scope moved = scope_;
+  moved.frames = {frame, frame};
+  moved.time_ns.reset();
+  setScope(std::move(moved), std::move(then));
+}
+
+void Document::selectInScope() {
+  if (hasSnapshot() && snapshot_.scope == scope_) {
+    if (std::optional<Selection> wanted = std::exchange(selection_in_scope_, std::nullopt)) {
+      select(std::move(*wanted));
+    }
+  }
 }
 
 void Document::setGpu(const Gpu* gpu) {
@@ -128,33 +168,52 @@ void Document::setRun(Run run) {
   reanalyse();
 }
 
-// Brings the snapshot up to the settings and the run. A load that is under way calls this at its end.
+// Brings the snapshot up to the settings, the run and the scope. A load that is under way calls this at its end.
 void Document::reanalyse() {
   if (state_ == State::kLoading || !hasSnapshot()) {
     return;
   }
-  if (snapshot_.settings == settings_ && snapshot_.run == run_) {
+  if (snapshot_.settings == settings_ && snapshot_.run == run_ && snapshot_.scope == scope_) {
     job_.cancel();
     return;
   }
   job_.start(
-      [old = snapshot_, settings = settings_, run = run_] {
+      [old = snapshot_, settings = settings_, run = run_, scope = scope_] {
         Snapshot next = old;
         next.settings = settings;
         next.run = run;
         if (settings != old.settings) {
-          next.report = std::make_shared<Report>(analyze(*old.capture, settings));
+          next.whole_report = std::make_shared<Report>(analyze(*old.capture, settings));
         }
-        next.schedule = std::make_shared<CaptureSchedule>(scheduleCapture(*old.capture, settings, run));
-        return next;
+        if (settings != old.settings || run != old.run) {
+          next.schedule = std::make_shared<CaptureSchedule>(scheduleCapture(*old.capture, settings, run));
+        }
+        const bool same_report = settings == old.settings && scope == old.scope && !scope.time_ns;
+        return same_report ? Result<Snapshot>(next) : withScope(next, scope);
       },
-      [this](Snapshot next) { publish(std::move(next)); });
+      [this](Result<Snapshot> next) {
+        if (next) {
+          publish(std::move(*next));
+          return;
+        }
+        const QString reason = "No event lies in " + toQString(scope_.text());
+        // Another run moves events in time, and so may empty the scope that was in force.
+        setScope(scope_ == snapshot_.scope ? Scope() : snapshot_.scope);
+        emit scopeRefused(reason);
+      });
 }
 
 void Document::select(Selection selection, const QObject* origin) {
   if (!hasSnapshot() || selection.event >= capture().eventCount() || selection.frame >= report().frames.size() ||
       selection.finding >= report().findings.size()) {
     return;
+  }
+  if (selection.event) {
+    if (const std::uint32_t frame = capture().locate(*selection.event).block->frame;
+        !snapshot_.scope.holdsFrame(frame)) {
+      moveScopeTo(frame, {.event = selection.event});
+      return;
+    }
   }
   if (selection.event && !report().frames.empty()) {
     selection.frame = frameIndexOf(report(), *selection.event);
@@ -164,8 +223,17 @@ void Document::select(Selection selection, const QObject* origin) {
 }
 
 void Document::stepFrame(int step) {
-  if (hasSnapshot()) {
+  if (!hasSnapshot()) {
+    return;
+  }
+  if (!scope_.frames || scope_.frames->first != scope_.frames->last) {
     select({.frame = currentFrame() + step});
+    return;
+  }
+  const std::vector<FrameSummary>& frames = snapshot_.whole_report->frames;
+  const std::optional<std::size_t> place = placeOfFrame(*snapshot_.whole_report, scope_.frames->first);
+  if (place && *place + step < frames.size()) {
+    moveScopeTo(frames[*place + step].frame, {});
   }
 }
 

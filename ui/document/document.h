@@ -1,4 +1,4 @@
-// One open capture: its loading, its snapshots and the selection that all panes share.
+// One open capture: its loading, its snapshots, and the scope and the selection that all panes share.
 #pragma once
 
 #include <QObject>
@@ -26,13 +26,17 @@ struct Source {
 // A capture with its analysis. It never changes, and a copy is cheap and safe to hand to a Job.
 struct Snapshot {
   std::shared_ptr<const Capture> capture;
-  std::shared_ptr<const Report> report;
+  std::shared_ptr<const Report> report;             // of `scope`
   std::shared_ptr<const CaptureSchedule> schedule;  // of `run`
   ModelSettings settings;
   Run run = Run::kLight;
   bool partial = false;  // only the first blocks: loading goes on, or was stopped
+  Scope scope;
+  std::shared_ptr<const Report> whole_report;
 
-  TableSource tableSource() const { return {capture, report, schedule, settings, run}; }
+  TableSource tableSource() const { return {capture, report, schedule, settings, run, scope}; }
+  // The same with no scope.
+  Snapshot whole() const { return {capture, whole_report, schedule, settings, run, partial, {}, whole_report}; }
 };
 
 // What the user is looking at, shared by all panes.
@@ -42,6 +46,7 @@ struct Selection {
   std::optional<std::size_t> finding;  // an index into Report::findings
   // For what is not an event, such as a wave or a submit. The details panel shows it first.
   std::function<RichText()> details;
+  std::optional<StateId> cause;  // of rolls
 };
 
 // One open capture. It loads off the UI thread, and gives snapshots of the first blocks on the way.
@@ -71,12 +76,19 @@ class Document : public QObject {
   void setSettings(const ModelSettings& settings);
   void setRun(Run run);
 
+  // What every figure is for. The snapshot has it once it is analysed, and `then` is selected at that time. A scope
+  // that holds no event is refused.
+  const Scope& scope() const { return scope_; }
+  void setScope(Scope scope, std::optional<Selection> then = {});
+
   const Selection& selection() const { return selection_; }
   // `origin` is the pane in which the user chose it, which then need not move to show it.
+  // An event in a frame beyond the scope takes the scope to that frame.
   void select(Selection selection, const QObject* origin = nullptr);
   // Indices into Report::frames, if it has any.
   std::size_t worstFrame() const { return worst_frame_; }
   std::size_t currentFrame() const { return selection_.frame.value_or(worst_frame_); }
+  // A scope of one frame moves along.
   void stepFrame(int step);
   void selectWorstFrame();
   // Brings the pane with this id, such as "timeline", to the front. With no id: whichever suits the selection.
@@ -94,8 +106,9 @@ class Document : public QObject {
  signals:
   void stateChanged();
   void progressed(double fraction_done);
-  // A new snapshot or time unit.
+  // A new snapshot, as for another scope, or a new time unit.
   void changed();
+  void scopeRefused(const QString& reason);
   void selectionChanged(const QObject* origin);
   void paneRequested(const QString& id);
 
@@ -105,6 +118,8 @@ class Document : public QObject {
   void setState(State state);
   void publish(Snapshot snapshot);
   void reanalyse();
+  void moveScopeTo(std::uint32_t frame, Selection then);
+  void selectInScope();
 
   Source source_;
   std::chrono::milliseconds patience_;
@@ -115,6 +130,8 @@ class Document : public QObject {
   std::size_t worst_frame_ = 0;
   ModelSettings settings_;
   Run run_ = Run::kLight;
+  Scope scope_;
+  std::optional<Selection> selection_in_scope_;  // until the snapshot has that scope
   timeline::TimeUnit time_unit_ = timeline::TimeUnit::kAuto;
   Job job_;
 };
