@@ -46,6 +46,7 @@ rollscope_program(egl-swaps IN test-bin FILES programs/egl_swaps.cpp LINKS ${CMA
 rollscope_program(usage-patterns IN test-bin FILES programs/usage_patterns.cpp LINKS rs_sample_gpu Threads::Threads)
 rollscope_shaders(usage-patterns programs/count.comp programs/point.vert)
 rollscope_program(kernel-runner IN test-bin FOLDERS programs/kernel_runner LINKS rs_sample_gpu)
+rollscope_program(two-instances IN test-bin FILES programs/two_instances.cpp LINKS rs_sample_gpu)
 rollscope_program(steps IN test-bin FILES programs/steps.cpp LINKS rs_sample_gpu)
 foreach(program steps usage-patterns kernel-runner)
   target_compile_options(${program} PRIVATE -O0)
@@ -53,7 +54,7 @@ endforeach()
 
 rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
 rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record
-  NEEDS rollscope rollscope-scene rollscope-wave egl-swaps kernel-runner steps usage-patterns)
+  NEEDS rollscope rollscope-scene rollscope-wave egl-swaps kernel-runner steps two-instances usage-patterns)
 
 if(ROLLSCOPE_GUI)
   # Its main() starts a QApplication that needs no display and keeps its settings apart.

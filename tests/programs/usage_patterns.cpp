@@ -62,6 +62,23 @@ class Patterns {
     return 26;
   }
 
+  // One command buffer three times in one call, with a device mask for each.
+  std::uint32_t deviceGroup() {
+    VkCommandBuffer commands = begin(VK_COMMAND_BUFFER_LEVEL_PRIMARY, kSimultaneous);
+    end(dispatch(commands, 2));
+    const std::array list{commands, commands, commands};
+    static constexpr std::array kMasks{1U, 1U, 1U};
+    static constexpr VkDeviceGroupSubmitInfo kGroup{.sType = VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO,
+                                                    .commandBufferCount = kMasks.size(),
+                                                    .pCommandBufferDeviceMasks = kMasks.data()};
+    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .pNext = &kGroup,
+                            .commandBufferCount = list.size(),
+                            .pCommandBuffers = list.data()};
+    require(vkQueueSubmit(gpu_.queue(), 1, &info, VK_NULL_HANDLE), "vkQueueSubmit");
+    return 6;
+  }
+
   // One plain secondary, and one that runs twice, in a primary that is submitted twice.
   std::uint32_t secondaries() {
     VkCommandBuffer once = begin(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
@@ -289,11 +306,15 @@ class Patterns {
 
 int main(int argc, char** argv) try {
   using rollscope::samples::Patterns;
-  const std::map<std::string, std::uint32_t (Patterns::*)()> by_name{
-      {"reused", &Patterns::reused},          {"secondaries", &Patterns::secondaries},
-      {"one-time", &Patterns::oneTime},       {"threads", &Patterns::threads},
-      {"late-signal", &Patterns::lateSignal}, {"passes", &Patterns::passes},
-      {"exit", &Patterns::exitEarly},         {"die", &Patterns::die}};
+  const std::map<std::string, std::uint32_t (Patterns::*)()> by_name{{"reused", &Patterns::reused},
+                                                                     {"secondaries", &Patterns::secondaries},
+                                                                     {"one-time", &Patterns::oneTime},
+                                                                     {"threads", &Patterns::threads},
+                                                                     {"late-signal", &Patterns::lateSignal},
+                                                                     {"passes", &Patterns::passes},
+                                                                     {"device-group", &Patterns::deviceGroup},
+                                                                     {"exit", &Patterns::exitEarly},
+                                                                     {"die", &Patterns::die}};
   Patterns patterns;
   const std::uint32_t expected = (patterns.*by_name.at(argc > 1 ? argv[1] : ""))();
   return patterns.workgroupsRun() == expected ? 0 : 1;

@@ -31,6 +31,20 @@ TEST_P(UsagePattern, EachRunOfAReusedCommandBufferHasItsOwnTime) {
   expectTimedInOrder(dispatches);
 }
 
+TEST_P(UsagePattern, AddedCommandBuffersGetDeviceMasks) {
+  const std::vector<Event> dispatches = eventsOf(run("device-group"), EventKind::kDispatch);
+  EXPECT_EQ(dispatches.size(), 3);
+  expectTimedInOrder(dispatches);
+}
+
+TEST_F(Recording, AProgramMayDestroyASecondInstance) {
+  for (const Arguments& options : {navi21_, Arguments()}) {
+    const std::string program = buildPath("test-bin/two-instances");
+    EXPECT_THAT(record(options, {"sh", "-c", "NODEVICE_SELECT=1 \"$0\"; echo status $?", program}).out,
+                HasSubstr("status 0"));
+  }
+}
+
 TEST_P(UsagePattern, SecondariesAreListedWhereTheyRun) {
   const std::vector<Event> dispatches = eventsOf(run("secondaries"), EventKind::kDispatch);
   ASSERT_THAT(columnOf(dispatches, &Event::size), ElementsAre(1, 3, 2, 3, 4, 1, 3, 2, 3, 4));

@@ -31,6 +31,8 @@ class Submission;
 struct Instance {
   VkInstance handle;
   PFN_vkGetInstanceProcAddr get_function;
+  // Looked up at creation. Later on, some loaders answer with the top of the chain, which leads back to this layer.
+  PFN_vkDestroyInstance destroy = nullptr;
 };
 
 struct CommandPool {

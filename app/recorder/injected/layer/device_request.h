@@ -1,26 +1,16 @@
-// Reads pNext chains, and adds extensions and features to a device before it is created.
+// Adds extensions and features to a device before it is created.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
 
-#include <cstddef>
 #include <vector>
+
+#include "app/recorder/injected/layer/chain.h"
 
 #define ROLLSCOPE_INSTANCE_FUNCTION(get_function, instance, name) \
   reinterpret_cast<PFN_##name>((get_function)(instance, #name))
 
 namespace rollscope::layer {
-
-// The first structure of the given type in a pNext chain, or null.
-template <typename T>
-const T* findInChain(const void* chain, VkStructureType type) {
-  for (const auto* link = static_cast<const VkBaseInStructure*>(chain); link != nullptr; link = link->pNext) {
-    if (link->sType == type) {
-      return reinterpret_cast<const T*>(link);
-    }
-  }
-  return nullptr;
-}
 
 // The program's VkDeviceCreateInfo, with what the recorder needs added to it. The program's own
 // structures may be in read-only memory, so they are copied and never written.
@@ -41,7 +31,7 @@ class DeviceRequest {
   // Null if the chain cannot be copied.
   template <typename T>
   T* featureStructure(VkStructureType type) {
-    return static_cast<T*>(writableStructure(type));
+    return static_cast<T*>(chain_.writable(&info_, type));
   }
 
   // The switch of a feature that Vulkan 1.2 took over from an extension, in whichever structure may be used: a chain
@@ -62,10 +52,6 @@ class DeviceRequest {
   const VkDeviceCreateInfo& info() const { return info_; }
 
  private:
-  void* writableStructure(VkStructureType type);
-  VkBaseOutStructure* newLink();
-  bool owns(const void* structure) const;
-
   VkPhysicalDevice physical_device_;
   PFN_vkGetPhysicalDeviceFeatures2 get_features_;
   VkDeviceCreateInfo info_;
@@ -73,7 +59,7 @@ class DeviceRequest {
   VkPhysicalDeviceFeatures supported_features_{};
   std::vector<VkExtensionProperties> supported_extensions_;
   std::vector<const char*> extensions_;
-  std::vector<std::vector<std::byte>> links_;
+  ChainCopy chain_;
 };
 
 }  // namespace rollscope::layer

@@ -44,14 +44,16 @@ VkResult onCreateInstance(const VkInstanceCreateInfo* original, const VkAllocati
   const VkResult result =
       ROLLSCOPE_INSTANCE_FUNCTION(get_function, VK_NULL_HANDLE, vkCreateInstance)(&info, allocator, instance);
   if (result == VK_SUCCESS) {
-    InstanceMap::global().insert(dispatchKey(*instance), std::make_shared<Instance>(Instance{*instance, get_function}));
+    const Instance made{*instance, get_function,
+                        ROLLSCOPE_INSTANCE_FUNCTION(get_function, *instance, vkDestroyInstance)};
+    InstanceMap::global().insert(dispatchKey(*instance), std::make_shared<Instance>(made));
   }
   return result;
 }
 
 void onDestroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator) {
-  if (const auto instance = InstanceMap::global().take(dispatchKey(handle))) {
-    ROLLSCOPE_INSTANCE_FUNCTION(instance->get_function, handle, vkDestroyInstance)(handle, allocator);
+  if (const auto instance = handle != VK_NULL_HANDLE ? InstanceMap::global().take(dispatchKey(handle)) : nullptr) {
+    instance->destroy(handle, allocator);
   }
 }
 
@@ -105,6 +107,9 @@ PFN_vkVoidFunction onGetDeviceProcAddr(VkDevice handle, const char* name) {
   const Device& device = Device::of(handle);
   const PFN_vkVoidFunction next = device.driver.get_function(handle, name);
   const Hooks::Entry* entry = next != nullptr && device.isRecording() ? Hooks::all().find(name) : nullptr;
+  if (next != nullptr && device.isRecording() && Hooks::all().missesWork(name)) {
+    device.session().noteUnfollowed(name);
+  }
   return entry != nullptr && (device.settings().tags || !entry->needs_tags) ? entry->hook : next;
 }
 

@@ -36,7 +36,7 @@ struct PushTemplateInfo {  // VkPushDescriptorSetWithTemplateInfo
   const void* data;
 };
 
-struct BufferOffsetsInfo {  // the start of VkSetDescriptorBufferOffsetsInfoEXT
+struct StagesInfo {  // the start of VkSetDescriptorBufferOffsetsInfoEXT and of VkGeneratedCommandsInfoEXT
   VkBaseInStructure head;
   VkShaderStageFlags stages;
 };
@@ -60,5 +60,6 @@ struct AddressBarriers {  // VkMemoryRangeBarriersInfoKHR
 
 template <typename... Arguments>
 using CommandFunction = void (*)(VkCommandBuffer, Arguments...);
+using InfoCommand = CommandFunction<const void*>;
 
 }  // namespace rollscope::layer

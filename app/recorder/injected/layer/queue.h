@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <vector>
 
 #include "app/recorder/injected/layer/device.h"
@@ -14,8 +15,7 @@ struct Chore {
   VkFence fence;
 };
 
-// One of the program's queues. The program gives it to one thread at a time, and the layer only records
-// and submits chores during the program's own calls on it.
+// One of the program's queues. The layer only records and submits chores during the program's own calls on it.
 class Queue {
  public:
   using Map = HandleMap<VkQueue, Queue>;
@@ -37,6 +37,7 @@ class Queue {
   void giveBack(const std::vector<Chore*>& chores) { chores_.giveBack(chores); }
 
   std::atomic<rscap::StringId> name = 0;
+  std::mutex mutex;  // for the labels and chores: with VK_KHR_internally_synchronized_queues, threads share a queue
   std::vector<rscap::StringId> labels;  // of the queue itself, the outermost first
 
   // For the collecting thread. A label may open in one command buffer and close in a later one.

@@ -105,6 +105,16 @@ void Session::noteFailedCheck() {
   }
 }
 
+void Session::noteUnfollowed(const std::string& call) {
+  const std::scoped_lock lock(collect_mutex_);
+  if (unfollowed_.insert(call).second) {
+    const std::string text =
+        "the program's device offers " + call + ", which the recorder does not follow; any such commands are missing";
+    recorder::notifyLauncher(recorder::Notice::kWarning, text);
+    stream_->add(rscap::Note{false, text});
+  }
+}
+
 void Session::drain() {
   const std::scoped_lock lock(collect_mutex_);
   collect(nowNs() + kDrainPatienceNs);

@@ -5,6 +5,8 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <set>
+#include <string>
 #include <unordered_map>
 #include <variant>
 
@@ -35,6 +37,9 @@ class Session {
   void endFrame();
   // Tells the launcher at once, in case the program is stopped before the check has been written.
   void noteFailedCheck();
+
+  // Says once, to the user and in the capture, that the program can reach a draw or dispatch that has no hook.
+  void noteUnfollowed(const std::string& call);
 
   // Writes all that is queued. What the GPU does not finish in a few seconds is written without results.
   void drain();
@@ -71,6 +76,7 @@ class Session {
   std::uint32_t collected_frame_ = 0;
   std::int64_t batch_began_ns_ = 0;
   bool described_ = false;
+  std::set<std::string> unfollowed_;
 };
 
 }  // namespace rollscope::layer

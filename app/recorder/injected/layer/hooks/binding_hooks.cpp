@@ -81,9 +81,9 @@ void addBindingHooks(Hooks& hooks) {
                   auto info) { kPushTemplate(buffer, info->update, info->layout, info->set, info->data); },
                Named<CommandFunction<const PushTemplateInfo*>, "vkCmdPushDescriptorSetWithTemplate2", "KHR">());
   hooks.before([](CommandBuffer& buffer, auto info) { kUnbindSets(buffer, info->stages); },
-               Named<CommandFunction<const BufferOffsetsInfo*>, "vkCmdSetDescriptorBufferOffsets2EXT">());
+               Named<CommandFunction<const StagesInfo*>, "vkCmdSetDescriptorBufferOffsets2EXT">());
   hooks.before([](CommandBuffer& buffer, auto) { kUnbindSets(buffer, VK_PIPELINE_BIND_POINT_COMPUTE); },
-               Named<CommandFunction<const void*>, "vkCmdBindResourceHeapEXT">());
+               Named<InfoCommand, "vkCmdBindResourceHeapEXT">());
 }
 
 }  // namespace rollscope::layer

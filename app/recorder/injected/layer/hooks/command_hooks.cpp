@@ -44,7 +44,12 @@ void addTransferHooks(Hooks& hooks) {
                CALL(vkCmdBlitImage2, "KHR"), CALL(vkCmdResolveImage), CALL(vkCmdResolveImage2, "KHR"),
                CALL(vkCmdClearColorImage), CALL(vkCmdClearDepthStencilImage), CALL(vkCmdClearAttachments),
                CALL(vkCmdCopyQueryPoolResults), CALL(vkCmdBuildAccelerationStructuresKHR),
-               CALL(vkCmdBuildAccelerationStructuresIndirectKHR), CALL(vkCmdCopyAccelerationStructureKHR));
+               CALL(vkCmdBuildAccelerationStructuresIndirectKHR), CALL(vkCmdCopyAccelerationStructureKHR),
+               Named<InfoCommand, "vkCmdCopyMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryToImageKHR">(),
+               Named<InfoCommand, "vkCmdCopyImageToMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryIndirectKHR">(),
+               Named<InfoCommand, "vkCmdCopyMemoryToImageIndirectKHR">(),
+               Named<CommandFunction<const void*, VkFlags, VkDeviceSize, const void*>, "vkCmdUpdateMemoryKHR">(),
+               Named<CommandFunction<const void*, VkFlags, std::uint32_t>, "vkCmdFillMemoryKHR">());
 }
 
 // Without a size, the GPU reads it from memory.
@@ -78,12 +83,17 @@ void addDrawHooks(Hooks& hooks) {
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw), true); },
       CALL(vkCmdDrawIndirect), CALL(vkCmdDrawIndexedIndirect), CALL(vkCmdDrawIndirectCount, "KHR", "AMD"),
-      CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndirectByteCountEXT));
+      CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndirectByteCountEXT),
+      Named<InfoCommand, "vkCmdDrawIndirect2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirect2KHR">(),
+      Named<InfoCommand, "vkCmdDrawIndirectCount2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirectCount2KHR">(),
+      Named<CommandFunction<std::uint32_t, std::uint32_t, const void*, std::uint32_t, std::uint32_t>,
+            "vkCmdDrawIndirectByteCount2EXT">());
   // Vulkan forbids counting input primitives around a mesh draw.
   hooks.around([](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw)); },
                CALL(vkCmdDrawMeshTasksEXT), CALL(vkCmdDrawMeshTasksIndirectEXT),
                CALL(vkCmdDrawMeshTasksIndirectCountEXT), CALL(vkCmdDrawMeshTasksNV), CALL(vkCmdDrawMeshTasksIndirectNV),
-               CALL(vkCmdDrawMeshTasksIndirectCountNV));
+               CALL(vkCmdDrawMeshTasksIndirectCountNV), Named<InfoCommand, "vkCmdDrawMeshTasksIndirect2EXT">(),
+               Named<InfoCommand, "vkCmdDrawMeshTasksIndirectCount2EXT">());
 }
 
 void logUnchecked(CommandBuffer& buffer, const std::string& reason) {
@@ -126,6 +136,16 @@ void runDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
   buffer.runCommand(Next<decltype(checked)>{checked, next.call}, work(buffer, Action::kDispatch, size));
 }
 
+// A capture counts these as dispatches, so each needs a step in the access log.
+void runUnreadDispatch(CommandBuffer& buffer, const auto& next, const std::string& reason, std::uint32_t pipeline) {
+  buffer.accesses().addBareDispatch(reason);
+  logUnchecked(buffer, reason);
+  buffer.device().timelines->startLog();
+  Action action = work(buffer, Action::kDispatch);
+  action.pipeline = pipeline;
+  buffer.runCommand(next, action);
+}
+
 void addDispatchHooks(Hooks& hooks) {
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto... counts) {
@@ -142,18 +162,29 @@ void addDispatchHooks(Hooks& hooks) {
         runDispatch(buffer, next, {}, {arguments, offset, sizeof(VkDispatchIndirectCommand)});
       },
       CALL(vkCmdDispatchIndirect));
-  // A capture counts these as dispatches, so each needs a step in the access log.
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto...) {
-        const std::string reason = "ray tracing shaders are not read";
-        buffer.accesses().addBareDispatch(reason);
-        logUnchecked(buffer, reason);
-        buffer.device().timelines->startLog();
-        Action action = work(buffer, Action::kDispatch);
-        action.pipeline = buffer.addStandIn(buffer.device().ray_tracing, "ray tracing");
-        buffer.runCommand(next, action);
+        runUnreadDispatch(buffer, next, "ray tracing shaders are not read",
+                          buffer.addStandIn(buffer.device().ray_tracing, "ray tracing"));
       },
-      CALL(vkCmdTraceRaysKHR), CALL(vkCmdTraceRaysIndirectKHR), CALL(vkCmdTraceRaysIndirect2KHR));
+      CALL(vkCmdTraceRaysKHR), CALL(vkCmdTraceRaysIndirectKHR), CALL(vkCmdTraceRaysIndirect2KHR),
+      CALL(vkCmdTraceRaysNV));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto) {
+        runUnreadDispatch(buffer, next, "commands that take device addresses are not followed",
+                          buffer.pipelineFor(Action::kDispatch));
+      },
+      Named<InfoCommand, "vkCmdDispatchIndirect2KHR">());
+  // However many commands the GPU generates, they count as one of unknown size.
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto, auto info) {
+        if ((info->stages & (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR)) != 0) {
+          runUnreadDispatch(buffer, next, "generated commands are not read", buffer.pipelineFor(Action::kDispatch));
+        } else {
+          buffer.runCommand(next, work(buffer, Action::kDraw));
+        }
+      },
+      Named<CommandFunction<VkBool32, const StagesInfo*>, "vkCmdExecuteGeneratedCommandsEXT">());
 }
 
 void addPassHooks(Hooks& hooks) {
@@ -184,8 +215,7 @@ void addPassHooks(Hooks& hooks) {
       CALL(vkCmdNextSubpass), CALL(vkCmdNextSubpass2, "KHR"));
   hooks.after([](CommandBuffer& buffer, auto...) { buffer.afterPass(); }, CALL(vkCmdEndRenderPass),
               CALL(vkCmdEndRenderPass2, "KHR"), CALL(vkCmdEndRendering, "KHR"),
-              Named<CommandFunction<const void*>, "vkCmdEndRendering2KHR">(),
-              Named<CommandFunction<const void*>, "vkCmdEndRendering2EXT">());
+              Named<InfoCommand, "vkCmdEndRendering2KHR">(), Named<InfoCommand, "vkCmdEndRendering2EXT">());
 }
 
 template <int kOpened>
@@ -224,8 +254,16 @@ void addStateHooks(Hooks& hooks) {
       CALL(vkCmdSetPolygonModeEXT), CALL(vkCmdSetProvokingVertexModeEXT), CALL(vkCmdSetRasterizationSamplesEXT),
       CALL(vkCmdSetSampleLocationsEXT), CALL(vkCmdSetSampleLocationsEnableEXT), CALL(vkCmdSetSampleMaskEXT),
       CALL(vkCmdSetTessellationDomainOriginEXT), CALL(vkCmdSetVertexInputEXT),
-      Named<CommandFunction<const void*>, "vkCmdSetDepthBias2EXT">(),
+      Named<InfoCommand, "vkCmdSetDepthBias2EXT">(),
       Named<CommandFunction<VkBuffer, VkDeviceSize, VkDeviceSize, VkIndexType>, "vkCmdBindIndexBuffer2", "KHR">(),
+      Named<InfoCommand, "vkCmdBindIndexBuffer3KHR">(),
+      Named<CommandFunction<VkImageAspectFlags>, "vkCmdSetAttachmentFeedbackLoopEnableEXT">(),
+      Named<CommandFunction<std::uint32_t, const void*>, "vkCmdSetDepthClampRangeEXT">(),
+      Named<CommandFunction<VkBool32>, "vkCmdSetDiscardRectangleEnableEXT">(),
+      Named<CommandFunction<VkDiscardRectangleModeEXT>, "vkCmdSetDiscardRectangleModeEXT">(),
+      Named<InfoCommand, "vkCmdSetRenderingAttachmentLocations", "KHR">(),
+      Named<InfoCommand, "vkCmdSetRenderingInputAttachmentIndices", "KHR">(), CALL(vkCmdSetRasterizationStreamEXT),
+      CALL(vkCmdSetColorBlendAdvancedEXT), CALL(vkCmdSetExtraPrimitiveOverestimationSizeEXT),
       CALL(vkCmdBindIndexBuffer), CALL(vkCmdBeginTransformFeedbackEXT), CALL(vkCmdEndTransformFeedbackEXT));
 }
 

@@ -29,6 +29,13 @@ const Hooks::Entry* Hooks::find(std::string_view name) const {
   return found != entries_.end() ? &*found : nullptr;
 }
 
+bool Hooks::missesWork(std::string_view name) const {
+  const bool is_work = name.starts_with("vkCmdDraw") || name.starts_with("vkCmdDispatch") ||
+                       name.starts_with("vkCmdExecute") || name.starts_with("vkCmdTrace") ||
+                       (name.starts_with("vkCmd") && name.find("Launch") != std::string_view::npos);
+  return is_work && find(name) == nullptr;
+}
+
 std::string_view callName(Call call) { return Hooks::all().entries()[static_cast<std::size_t>(call)].name; }
 
 }  // namespace rollscope::layer

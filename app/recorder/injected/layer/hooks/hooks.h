@@ -47,6 +47,9 @@ class Hooks {
   // Null if there is none.
   const Entry* find(std::string_view name) const;
 
+  // Whether the name is that of a draw or dispatch, perhaps of a later Vulkan, that has no hook.
+  bool missesWork(std::string_view name) const;
+
   // Objects are forgotten here, since another thread may get the same handle as soon as the driver is called.
   template <typename Hook>
   void before(Hook /*hook*/, auto... calls) {

@@ -1,3 +1,4 @@
+#include <list>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -21,12 +22,35 @@ std::span<const VkCommandBufferSubmitInfo> buffersOf(const VkSubmitInfo2& info) 
   return {info.pCommandBufferInfos, info.commandBufferInfoCount};
 }
 
-void setBuffers(VkSubmitInfo& info, const std::vector<VkCommandBuffer>& buffers) {
+// What the driver gets in place of the program's own lists, until the call returns.
+struct Replacements {
+  ChainCopy chain;
+  std::list<std::vector<std::uint32_t>> masks;
+};
+
+// An added command buffer runs on the devices of the one that it precedes.
+void setBuffers(VkSubmitInfo& info, const std::vector<VkCommandBuffer>& buffers, Replacements& replacements) {
+  constexpr VkStructureType kType = VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO;
+  if (buffers.size() != info.commandBufferCount && findInChain<VkDeviceGroupSubmitInfo>(info.pNext, kType) != nullptr) {
+    auto* group = static_cast<VkDeviceGroupSubmitInfo*>(replacements.chain.writable(&info, kType));
+    if (group == nullptr) {
+      return;
+    }
+    std::vector<std::uint32_t>& masks = replacements.masks.emplace_back();
+    std::size_t original = 0;
+    for (VkCommandBuffer buffer : buffers) {
+      masks.push_back(group->pCommandBufferDeviceMasks[original]);
+      original += buffer == info.pCommandBuffers[original] ? 1 : 0;
+    }
+    group->commandBufferCount = masks.size();
+    group->pCommandBufferDeviceMasks = masks.data();
+  }
   info.commandBufferCount = buffers.size();
   info.pCommandBuffers = buffers.data();
 }
 
-void setBuffers(VkSubmitInfo2& info, const std::vector<VkCommandBufferSubmitInfo>& buffers) {
+void setBuffers(VkSubmitInfo2& info, const std::vector<VkCommandBufferSubmitInfo>& buffers,
+                Replacements& /*replacements*/) {
   info.commandBufferInfoCount = buffers.size();
   info.pCommandBufferInfos = buffers.data();
 }
@@ -54,12 +78,14 @@ auto addBatch(Submission& submission, const Info& info) {
 template <typename Info>
 VkResult submit(Queue& queue, const auto& next, std::uint32_t count, const Info*& batches, VkFence fence) {
   Device& device = queue.device();
+  const std::scoped_lock lock(queue.mutex);
+  Replacements replacements;
   auto submission = std::make_shared<Submission>(queue);
   std::vector<Info> infos(batches, batches + count);
   std::vector<decltype(addBatch(*submission, *batches))> buffer_lists(count);
   for (std::uint32_t index = 0; index < count; ++index) {
     buffer_lists[index] = addBatch(*submission, infos[index]);
-    setBuffers(infos[index], buffer_lists[index]);
+    setBuffers(infos[index], buffer_lists[index], replacements);
   }
   submission->beforeSubmit();
   device.timelines->signal(queue.handle(), fence);
@@ -102,10 +128,14 @@ void addQueueHooks(Hooks& hooks) {
                  auto queue) { rememberQueue(device, *queue, info->queueFamilyIndex, info->queueIndex); },
               CALL(vkGetDeviceQueue2));
   hooks.before(
-      [](Queue& queue, auto label) { queue.labels.push_back(queue.device().session().intern(label->pLabelName)); },
+      [](Queue& queue, auto label) {
+        const std::scoped_lock lock(queue.mutex);
+        queue.labels.push_back(queue.device().session().intern(label->pLabelName));
+      },
       CALL(vkQueueBeginDebugUtilsLabelEXT));
   hooks.before(
       [](Queue& queue) {
+        const std::scoped_lock lock(queue.mutex);
         if (!queue.labels.empty()) {
           queue.labels.pop_back();
         }

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <thread>
 
 #include "app/recorder/injected/layer/newer_vulkan.h"
 #include "app/recorder/injected/layer/session.h"
@@ -148,7 +149,7 @@ TEST_F(HazardHooks, SecondGenerationBindingsReplaceTheFirstForComputeOnly) {
 }
 
 TEST_F(HazardHooks, DescriptorBuffersLeaveNoStaleSet) {
-  commandWith("vkCmdSetDescriptorBufferOffsets2EXT", BufferOffsetsInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT});
+  commandWith("vkCmdSetDescriptorBufferOffsets2EXT", StagesInfo{{}, VK_SHADER_STAGE_COMPUTE_BIT});
   EXPECT_EQ(dispatchedBytes(), 0U);
 }
 
@@ -181,6 +182,46 @@ TEST_F(HazardHooks, ABarrierByAddressCoversEveryBuffer) {
   const AddressBarriers chained{{AddressBarriers::kType}, 2, barriers.data()};
   commandWith("vkCmdPipelineBarrier2", VkDependencyInfo{.pNext = &chained});
   EXPECT_THAT(commands().dependencies.at(0).barriers, ElementsAre(hazards::Barrier{1}, hazards::Barrier{2}));
+}
+
+TEST(Hooks, WorkWithoutAHookIsRecognised) {
+  for (const char* name : {"vkCmdDispatchGraphAMDX", "vkCmdExecuteGeneratedCommandsNV", "vkCmdCuLaunchKernelNVX"}) {
+    EXPECT_TRUE(Hooks::all().missesWork(name)) << name;
+  }
+  for (const char* name : {"vkCmdDispatchIndirect2KHR", "vkCmdDrawIndexedIndirect2KHR", "vkCmdPushConstants"}) {
+    EXPECT_FALSE(Hooks::all().missesWork(name)) << name;
+  }
+}
+
+TEST_F(HazardHooks, GeneratedCommandsAndThoseByAddressAreListedAsUnread) {
+  commandWith("vkCmdDispatchIndirect2KHR", 0);
+  EXPECT_THAT(unreadReason(), HasSubstr("device addresses"));
+  for (const VkShaderStageFlags stages : {VK_SHADER_STAGE_COMPUTE_BIT, VK_SHADER_STAGE_VERTEX_BIT}) {
+    const StagesInfo info{{}, stages};
+    command("vkCmdExecuteGeneratedCommandsEXT", VK_FALSE, &info);
+  }
+  EXPECT_THAT(unreadReason(), HasSubstr("generated"));
+  const auto is = [](Action::Kind kind) { return testing::Field(&Action::kind, kind); };
+  EXPECT_THAT(CommandBuffer::of(dispatchable<VkCommandBuffer>()).transcript()->actions,
+              ElementsAre(is(Action::kDispatch), is(Action::kDispatch), is(Action::kDraw)));
+}
+
+TEST_F(HazardHooks, ThreadsMayShareAQueue) {
+  auto* queue = dispatchable<VkQueue>();
+  call<void>("vkGetDeviceQueue", dispatchable<VkDevice>(), 0U, 0U, &queue);
+  const auto work = [&] {
+    const VkDebugUtilsLabelEXT label{.pLabelName = "work"};
+    for (int time = 0; time < 20'000; ++time) {
+      call<void>("vkQueueBeginDebugUtilsLabelEXT", queue, &label);
+      if (time % 1000 == 0) {
+        call<VkResult>("vkQueueSubmit", queue, 0U, static_cast<const VkSubmitInfo*>(nullptr), VkFence{});
+      }
+    }
+  };
+  std::thread other(work);
+  work();
+  other.join();
+  EXPECT_EQ(Queue::of(queue).labels.size(), 40'000U);
 }
 
 TEST_F(HazardHooks, ASparseBindingLinksItsSemaphores) {
