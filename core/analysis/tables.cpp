@@ -18,6 +18,7 @@ constexpr TableType kTableTypes[] = {
     {"findings", "Findings", findingTable},
     {"rules", "What was checked", ruleTable},
     {"stalls", "Stalls", runTable},
+    {"habits", "Causes", habitTable},
     {"causes", "Causes by state", causeTable},
     {"labels", "Causes by label", labelTable},
     {"pipelines", "Causes by pipeline", pipelineTable},

@@ -54,7 +54,8 @@ MakeTable countTable;
 MakeTable findingTable;
 MakeTable ruleTable;
 MakeTable runTable;
-MakeTable causeTable;     // its rows are those of Report::causes
+MakeTable habitTable;     // its rows are those of Report::habits
+MakeTable causeTable;     // of Report::causes
 MakeTable labelTable;     // of Report::labels
 MakeTable pipelineTable;  // of Report::pipelines
 MakeTable registerTable;

@@ -10,6 +10,7 @@
 #include "capture_format/rscap/hazards.h"
 #include "core/base/safe_text.h"
 #include "core/load/packets/api_commands.h"
+#include "core/load/packets/blame.h"
 #include "core/load/trace/load_trace.h"
 
 namespace rollscope {
@@ -122,6 +123,7 @@ void CaptureBuilder::publish(Block block) {
   block.first_event = event_count_;
   event_count_ += block.size();
   publishNames();
+  narrowBlameToCalls(capture_.names, block);
   const auto shared = std::make_shared<const Block>(std::move(block));
   if (options_.keep_blocks) {
     capture_.blocks.push_back(shared);

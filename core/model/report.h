@@ -77,6 +77,20 @@ struct Cause {
   double blamed_rolls = 0;             // each roll is shared among its ChangeSet::blamedStates()
   double lost_cycles = 0;              // and so is the light run's loss
   std::vector<std::string> registers;
+  std::optional<std::string>
+      call;  // the one that most often set it; empty for the driver, and absent if calls are unknown
+};
+
+// Something that the program keeps doing: the rolls that are blamed on the same states, made in the same way.
+struct Habit {
+  std::string words;  // "pipelines A and B alternate", "depth bias is set again, unchanged"
+  StateMask states = 0;
+  bool redundant = false;
+  std::vector<std::string> pipelines;  // the two that alternate, or none
+  std::vector<std::string> calls;      // that the program made to that end; none if they are unknown
+  std::uint64_t rolls = 0;
+  double lost_cycles = 0;  // in the light run
+  EventIndex first_event = 0;
 };
 
 // The rolls of the draws under one label, or with one pipeline.
@@ -126,7 +140,8 @@ struct Report {
   std::optional<Contexts> contexts;
   std::optional<Starvation> starvation;
   std::string no_verdict_reason;      // a sentence, when there is no `starvation`
-  std::vector<Cause> causes;          // the costliest first
+  std::vector<Habit> habits;          // the costliest first
+  std::vector<Cause> causes;          // likewise
   std::vector<GroupCause> labels;     // likewise
   std::vector<GroupCause> pipelines;  // likewise
   std::vector<RegisterCount> top_changed_registers;

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <span>
 
 namespace rollscope {
 namespace {
@@ -11,6 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kSchema = 1;
+constexpr std::size_t kListedHabits = 10;
 
 template <typename T, typename Convert>
 Json orNull(const std::optional<T>& value, Convert convert) {
@@ -127,18 +130,34 @@ Json causeJson(const Report& report, const Cause& cause) {
           {"redundant", cause.redundant},
           {"wholly_redundant", cause.wholly_redundant},
           {"sole_cause", cause.sole_cause},
-          {"lost_cycles", lostJson(report, cause.lost_cycles)}};
+          {"lost_cycles", lostJson(report, cause.lost_cycles)},
+          {"call", orNull(cause.call.value_or(""))}};
+}
+
+Json statesJson(StateMask mask) {
+  Json states = Json::array();
+  forEachState(mask, [&](StateId state) { states.push_back(apiStates()[state].name); });
+  return states;
+}
+
+Json habitJson(const Report& report, const Habit& habit) {
+  return {{"cause", habit.words},
+          {"states", statesJson(habit.states)},
+          {"redundant", habit.redundant},
+          {"pipelines", habit.pipelines},
+          {"calls", habit.calls},
+          {"rolls", habit.rolls},
+          {"lost_cycles", lostJson(report, habit.lost_cycles)},
+          {"event", habit.first_event}};
 }
 
 Json groupJson(const Report& report, const GroupCause& group) {
-  Json states = Json::array();
-  forEachState(group.states, [&](StateId state) { states.push_back(apiStates()[state].name); });
   return {{"name", group.name},
           {"draws", group.draws},
           {"rolls", group.rolls},
           {"redundant", group.redundant},
           {"lost_cycles", lostJson(report, group.lost_cycles)},
-          {"states", states}};
+          {"states", statesJson(group.states)}};
 }
 
 Json whatIfJson(const WhatIf& what_if) {
@@ -281,6 +300,8 @@ std::string reportJson(const Capture& capture, const Report& report) {
                          })},
       {"findings", arrayOf(report.findings, findingJson)}};
   addFacts(report.sections, json);
+  const std::span habits = std::span(report.habits).first(std::min(report.habits.size(), kListedHabits));
+  json["habits"] = if_rolls_known(arrayOf(habits, [&](const Habit& habit) { return habitJson(report, habit); }));
   json["scope"] = orNull(report.scope);
   json["rules"] = arrayOf(report.rules, [](const RuleStatus& status) {
     return Json{{"id", status.rule->id}, {"checked", coverageName(status.coverage)}, {"reason", orNull(status.reason)}};

@@ -31,9 +31,22 @@ void addFindings(const Report& report, Page& page) {
   }
 }
 
-// Labels and pipelines that never roll are no causes.
-Table withRolls(const Table& table) {
-  return queryTable(table, {*TableFilter::parse("rolls > 0", table.columns)}).flattened();
+Table filtered(const Table& table, std::string_view filter) {
+  return queryTable(table, {*TableFilter::parse(filter, table.columns)}).flattened();
+}
+
+Table withRolls(const Table& table) { return filtered(table, "rolls > 0"); }
+
+// A state that is only ever rewritten beside one that changes costs nothing.
+Table onlyBlamed(const Table& table) {
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    const auto count = [&](const char* key) { return table.cell(row, *table.columnOf(key)).number(); };
+    if (count("rolls") > count("redundant") || count("wholly_redundant") > 0) {
+      rows.push_back(row);
+    }
+  }
+  return subset(table, std::move(rows));
 }
 
 void addTables(const Capture& capture, const Report& report, Page& page) {
@@ -50,7 +63,10 @@ void addTables(const Capture& capture, const Report& report, Page& page) {
   add(makeTable("counts", source));
   add(makeTable("stalls", source),
       fmt::format("{}, {} usable banks", model, report.contexts ? report.contexts->usable : 0));
-  add(makeTable("causes", source), loss);
+  // Each pass of a frame begins with a roll of its own kind, and those are not worth a line each.
+  const std::string common = fmt::format("rolls >= {}", report.counts.rolls.value_or(0) / 100);
+  add(makeTable("habits", source).map([&](const Table& table) { return filtered(table, common); }), loss);
+  add(makeTable("causes", source).map(onlyBlamed), loss);
   add(makeTable("labels", source).map(withRolls), loss);
   add(makeTable("pipelines", source).map(withRolls), loss);
   add(makeTable("registers", source));

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "core/analysis/passes.h"
+#include "core/analysis/rolls/habits.h"
 #include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/state_weights.h"
 #include "core/analysis/timing/group_timer.h"
@@ -66,6 +67,7 @@ class CausePass : public Pass {
     if (!block.observed) {
       times_.add(block, schedule.get(), Basis::kModelled);
     }
+    habits_.add(block, loss);
     addGroups(block, block.events.label, loss, labels_);
     addGroups(block, block.events.pipeline, loss, pipelines_);
   }
@@ -75,10 +77,13 @@ class CausePass : public Pass {
       return;
     }
     const RegisterTable& registers = RegisterTable::of(capture.gpu->family);
+    report.habits = habits_.habits(capture.names);
+    const auto calls = habits_.callsByState(capture.names);
     for (StateId state = 0; state < apiStates().size(); ++state) {
       if (causes_[state].rolls > 0) {
         Cause& cause = report.causes.emplace_back(causes_[state]);
         cause.state = state;
+        cause.call = calls[state];
         cause.blamed_rolls = blamed_.weights[state];
         cause.lost_cycles = lost_.weights[state];
         for (RegisterId reg = 0; reg < pm4::kContextRegisters; ++reg) {
@@ -191,6 +196,7 @@ class CausePass : public Pass {
   RegisterCounts written_{};
   RegisterCounts changed_{};
   GroupTimer times_;
+  HabitFinder habits_;
   Groups labels_;
   Groups pipelines_;
 };

@@ -1,10 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
+#include <bit>
 
-#include "capture_format/support/text.h"
 #include "core/analysis/passes.h"
+#include "core/analysis/rolls/draw_state.h"
+#include "core/analysis/rolls/habits.h"
 #include "core/analysis/rolls/verdict_words.h"
 
 namespace rollscope {
@@ -16,24 +18,19 @@ constexpr Rule kRedundantRolls{"redundant-rolls", "Redundant rolls", Severity::k
 constexpr std::uint64_t kFewestWorthReporting = 5;
 constexpr std::uint64_t kOneInHowMany = 10;
 
-using CallCounts = std::map<std::string_view, std::uint64_t>;
-
 class RedundancyPass : public Pass {
  public:
   std::vector<const Rule*> rules() const override { return {&kRedundantRolls}; }
 
   void add(const Capture& /*capture*/, const Block& block) override {
     for (std::size_t row = 0; block.rolls && row < block.size(); ++row) {
-      if (block.has(row, kRedundant) && block.counts(row)) {
-        ++call_lists_[valueAt(block.events.calls, row)];
-        if (events_.size() < kMaxFindingEvents) {
-          events_.push_back(block.first_event + row);
-        }
+      if (block.has(row, kRedundant) && block.counts(row) && events_.size() < kMaxFindingEvents) {
+        events_.push_back(block.first_event + row);
       }
     }
   }
 
-  void finish(const Capture& capture, Report& report) const override {
+  void finish(const Capture& /*capture*/, Report& report) const override {
     if (!report.counts.rolls) {
       return;
     }
@@ -46,27 +43,27 @@ class RedundancyPass : public Pass {
     if (std::none_of(report.frames.begin(), report.frames.end(), worth_it)) {
       return;
     }
-    const CallCounts calls = countCalls(capture.names);
-    const auto rank = [&](const Cause& cause) {
-      // A driver may write more than it was asked to, so a state that the program did set comes first.
-      const bool called = callsTo(calls, apiStates()[cause.state].call) * 2 > cause.wholly_redundant;
-      return cause.wholly_redundant * (called ? 2 : 1);
-    };
-    const auto top = std::max_element(report.causes.begin(), report.causes.end(),
-                                      [&](const Cause& a, const Cause& b) { return rank(a) < rank(b); });
-
+    const auto rank = [](const Habit& habit) { return habit.redundant && habit.states != 0 ? habit.rolls : 0; };
+    const auto top = std::max_element(report.habits.begin(), report.habits.end(),
+                                      [&](const Habit& a, const Habit& b) { return rank(a) < rank(b); });
     Finding finding{.rule = &kRedundantRolls, .events = events_};
     finding.message = fmt::format("{} of {} rolls are redundant: they write context state without changing it.",
                                   formatCount(redundant), formatCount(rolls));
     finding.remedy = "Keep a copy of the state last set, and skip any call that would not change it.";
-    if (top != report.causes.end() && top->wholly_redundant > 0) {
-      const ApiState& state = apiStates()[top->state];
+    if (top != report.habits.end() && rank(*top) > 0) {
+      const std::string states = describeStates(top->states, 4);
       finding.title = fmt::format("{} of {} rolls are redundant; the cause is {}", formatCount(redundant),
-                                  formatCount(rolls), state.words);
-      finding.message += fmt::format(" The main cause is {}, rewritten in {} of them{}.", state.words,
-                                     formatCount(top->wholly_redundant), describeCall(calls, state));
+                                  formatCount(rolls), states);
+      std::uint64_t rewritten = 0;
+      for (const Habit& habit : report.habits) {
+        rewritten += (habit.states & top->states) == top->states ? rank(habit) : 0;
+      }
+      finding.message += fmt::format(" The main cause is {}, rewritten in {} of them{}.", states,
+                                     formatCount(rewritten), describeCalls(*top));
       finding.remedy =
-          fmt::format("Set {} only when it changes: keep a copy of the last value and compare.", state.words);
+          std::has_single_bit(top->states)
+              ? fmt::format("Set {} only when it changes: keep a copy of the last value and compare.", states)
+              : fmt::format("For {}: {}.", states, habitCure(*top));
     }
     if (report.drop_redundant && report.starvation) {
       const Starvation& now = *report.starvation;
@@ -80,40 +77,15 @@ class RedundancyPass : public Pass {
   }
 
  private:
-  CallCounts countCalls(const Names& names) const {
-    CallCounts counts;
-    for (const auto& [list, rolls] : call_lists_) {
-      for (std::string_view rest = names.text(list); !rest.empty();) {
-        counts[takeUntil(rest, '\n')] += rolls;
-      }
+  static std::string describeCalls(const Habit& habit) {
+    if (!habit.calls.empty()) {
+      return fmt::format("; the program called {} before them", fmt::join(habit.calls, ", "));
     }
-    return counts;
+    const std::string_view usual =
+        std::has_single_bit(habit.states) ? apiStates()[std::countr_zero(habit.states)].call : "";
+    return usual.empty() ? std::string() : fmt::format(" (in Vulkan, {} sets it)", usual);
   }
 
-  // Counts variants too, such as vkCmdSetScissorWithCount for vkCmdSetScissor.
-  static std::uint64_t callsTo(const CallCounts& calls, std::string_view call) {
-    std::uint64_t total = 0;
-    for (const auto& [name, rolls] : calls) {
-      total += !call.empty() && name.starts_with(call) ? rolls : 0;
-    }
-    return total;
-  }
-
-  static std::string describeCall(const CallCounts& calls, const ApiState& state) {
-    const bool called = callsTo(calls, state.call) > 0;
-    std::pair<std::string_view, std::uint64_t> commonest;
-    for (const auto& [name, rolls] : calls) {
-      const bool relevant =
-          called ? name.starts_with(state.call) : name.starts_with("vkCmdSet") || name == "vkCmdBindPipeline";
-      commonest = relevant && rolls > commonest.second ? std::pair(name, rolls) : commonest;
-    }
-    if (commonest.second > 0) {
-      return fmt::format("; the program called {} before {}", commonest.first, formatCount(commonest.second));
-    }
-    return state.call.empty() ? std::string() : fmt::format(" (in Vulkan, {} sets it)", state.call);
-  }
-
-  std::map<StringId, std::uint64_t> call_lists_;
   std::vector<EventIndex> events_;
 };
 

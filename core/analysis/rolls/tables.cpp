@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/analysis/rolls/draw_state.h"
@@ -74,13 +75,35 @@ Result<Table> causeTable(const TableSource& source) {
            {{"wholly_redundant", "Wholly redundant", Unit::kCount, terms::kWhollyRedundant, counted},
             &Cause::wholly_redundant},
            {{"sole_cause", "Sole cause", Unit::kCount, terms::kSoleCause, counted}, &Cause::sole_cause},
-           {{"call", "Set by", Unit::kText, "The call that usually sets it."},
-            [](Row cause) {
-              return apiStates()[cause.state].call.empty() ? "the driver" : apiStates()[cause.state].call;
-            }},
+           {{"call", "Set by", Unit::kText, "The call that the program most often made to set it."},
+            [](Row cause) { return cause.call && cause.call->empty() ? Cell("the driver") : Cell(cause.call); }},
            {{"group", ""}, [](Row cause) { return apiStates()[cause.state].group; }},
            {{"registers", ""}, [](Row cause) { return fmt::format("{}", fmt::join(cause.registers, " ")); }}}),
       *report);
+}
+
+Result<Table> habitTable(const TableSource& source) {
+  const auto& report = source.needReport();
+  const bool knows_calls = std::any_of(report->habits.begin(), report->habits.end(),
+                                       [](const Habit& habit) { return !habit.calls.empty(); });
+  const auto names = [](const Habit& habit) {
+    std::vector<std::string_view> states;
+    forEachState(habit.states, [&](StateId state) { states.push_back(apiStates()[state].name); });
+    return fmt::format("{}", fmt::join(states, " "));
+  };
+  Table table = tableOf<Habit>(
+      report, report->habits,
+      {lostField<Habit>(*report),
+       {{"rolls", "Rolls", Unit::kCount, terms::kRoll, source.capture->countBasis(), Column::Total::kSum},
+        &Habit::rolls},
+       {{"cause", "Cause"}, &Habit::words},
+       {{"calls", knows_calls ? "Calls" : "", Unit::kText,
+         "The calls that the program made before those draws to that end."},
+        [](const Habit& habit) { return fmt::format("{}", fmt::join(habit.calls, " ")); }},
+       {{"states", ""}, names},
+       {{"redundant", "", Unit::kFlag}, &Habit::redundant}});
+  table.event = [report](std::size_t row) { return report->habits[row].first_event; };
+  return ofRolls(std::move(table), *report);
 }
 
 Result<Table> labelTable(const TableSource& source) { return groupTable(source, &Report::labels, "label", "Label"); }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/analysis/rolls/draw_state.h"
+#include "core/analysis/rolls/habits.h"
 #include "core/analysis/rolls/state_weights.h"
 
 namespace rollscope {
@@ -112,6 +113,12 @@ std::string describeRemedy(const VerdictFacts& facts) {
   std::string remedy = states == 0 ? "Draw more between state changes: sort draws by state, or merge small ones."
                                    : fmt::format("Change {} less often: sort draws by state, or merge small ones.",
                                                  describeStates(states));
+  // With calls known, and one habit behind most of the loss, say that instead.
+  const std::vector<Habit>& habits = facts.report.habits;
+  if (!habits.empty() && !habits[0].calls.empty() &&
+      habits[0].lost_cycles * 2 > static_cast<double>(facts.starvation.light.lost_cycles)) {
+    remedy = fmt::format("In {}, {}: {}.", countOf(habits[0].rolls, "roll"), habits[0].words, habitCure(habits[0]));
+  }
   if (facts.starvation.verdict == Verdict::kAtRisk && !facts.work_given) {
     remedy +=
         facts.starvation.counted_draws > 0

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "capture_format/rscap/table_builder.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
 
@@ -55,6 +56,62 @@ TEST(Causes, CountFieldsAndNotRegisters) {
   EXPECT_THAT(counts["depthCompareOp"], testing::ElementsAre(3, 1, 1, 1));
   EXPECT_THAT(counts["depthWriteEnable"], testing::ElementsAre(3, 2, 1, 0));
   EXPECT_THAT(counts["depthTestEnable"], testing::ElementsAre(3, 3, 1, 0));
+}
+
+// A draw for each entry: its packets, the calls before it, and its pipeline.
+Report reportOnCalls(const std::vector<std::tuple<std::string, const char*, const char*>>& cycle) {
+  return reportOn(nativeFile([&](rscap::RecordSink& sink) {
+    rscap::TableBuilder tables;
+    rscap::Batch batch;
+    std::map<std::string_view, PipelineId> pipelines;
+    std::string listing;
+    std::uint32_t word = 0;
+    for (std::size_t draw = 0; draw < 1000; ++draw) {
+      const auto& [writes, calls, name] = cycle[draw % cycle.size()];
+      const std::string packets = "SET_CONTEXT_REG " + writes + "; DRAW_INDEX_AUTO vertices=3\n";
+      PipelineId& pipeline = pipelines[name];
+      pipeline = pipeline != 0 ? pipeline : tables.pipeline({.name = tables.string(name)});
+      listing += packets;
+      batch.commands.kind.push_back(EventKind::kDraw);
+      batch.commands.calls.push_back(tables.string(calls));
+      batch.commands.pipeline.push_back(pipeline);
+      batch.commands.first_word.push_back(word);
+      batch.commands.end_word.push_back(word += packetsOf(packets).size());
+    }
+    batch.packets = packetsOf(listing);
+    sink.add(rscap::Info{.gpu = "navi21"});
+    sink.add(tables.takeNew());
+    sink.add(batch);
+  }));
+}
+
+TEST(Causes, BlameOnlyTheStateThatTheProgramSet) {
+  const Report stencil = reportOnCalls({{"DB_STENCILREFMASK=0xFFFF07", "vkCmdSetStencilReference", "Stone"}});
+  ASSERT_EQ(stencil.causes.size(), 1U);
+  EXPECT_EQ(apiStates()[stencil.causes[0].state].name, "stencilReference");
+  EXPECT_EQ(stencil.causes[0].call, "vkCmdSetStencilReference");
+  const char* const calls =
+      "vkCmdBindPipeline\nvkCmdSetDepthTestEnableEXT\nvkCmdSetDepthWriteEnable\nvkCmdSetDepthBiasEnable";
+  const Report depth =
+      reportOnCalls({{"DB_DEPTH_CONTROL=0x16", calls, "Stone"}, {"DB_DEPTH_CONTROL=0x16", calls, "Brick"}});
+  ASSERT_EQ(depth.habits.size(), 1U);
+  EXPECT_EQ(depth.habits[0].words, "depth test and depth write are set again, unchanged");
+  EXPECT_THAT(depth.find("redundant-rolls")->message,
+              HasSubstr("called vkCmdSetDepthTestEnableEXT, vkCmdSetDepthWriteEnable before"));
+}
+
+TEST(Causes, StatesThatTwoPipelinesDifferInAreOne) {
+  const Report report =
+      reportOnCalls({{"SPI_PS_IN_CONTROL=1 SPI_VS_OUT_CONFIG=2 CB_TARGET_MASK=1", "vkCmdBindPipeline", "Stone"},
+                     {"SPI_PS_IN_CONTROL=2 SPI_VS_OUT_CONFIG=4 CB_TARGET_MASK=1", "vkCmdBindPipeline", "Moss"}});
+  ASSERT_EQ(report.habits.size(), 1U);
+  EXPECT_EQ(report.habits[0].words,
+            "pipelines Stone and Moss alternate; they differ in vertex shader outputs and fragment shader inputs");
+  EXPECT_EQ(report.habits[0].rolls, 999U);
+  EXPECT_THAT(report.findings.at(0).remedy, HasSubstr("Stone and Moss alternate"));
+  ASSERT_EQ(report.causes.size(), 2U);
+  EXPECT_EQ(report.causes[1].call, "vkCmdBindPipeline");
+  EXPECT_EQ(reportOn("DRAW_INDEX_2; SET_CONTEXT_REG DB_EQAA=1; DRAW_INDEX_2").causes.at(0).call, std::nullopt);
 }
 
 TEST(Causes, AreRankedByCyclesLostAndNotByCount) {
