@@ -3,7 +3,8 @@ include(GoogleTest)
 
 set(ROLLSCOPE_CORPUS "${PROJECT_SOURCE_DIR}/../shared/corpus" CACHE PATH "Real test data; tests that need it skip without it")
 
-rollscope_library(rs_test_support FOLDERS support LINKS rs_core GTest::gtest GTest::gmock nlohmann_json::nlohmann_json)
+# Writing archives takes the shared libarchive, which brings all that it needs.
+rollscope_library(rs_test_support FOLDERS support LINKS archive rs_core GTest::gtest GTest::gmock nlohmann_json::nlohmann_json)
 # Test code is not worth optimising, and compiles three times as fast without.
 target_compile_options(rs_test_support PUBLIC -O0)
 set_source_files_properties(support/files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS

@@ -32,6 +32,12 @@ CLI::Option* addCount(CLI::App& app, const std::string& name, std::optional<T>& 
       ->type_name("N");
 }
 
+// CLI11 takes a name such as "[a,b]" apart unless it expects a fixed number of them, so it is told to expect many.
+CLI::Option* addFiles(CLI::App& app, std::vector<std::string>& files, const std::string& help) {
+  constexpr int kMany = 1 << 24;
+  return app.add_option("FILE", files, help)->expected(kMany)->allow_extra_args(false)->take_all()->option_text("...");
+}
+
 void addSource(CLI::App& app, Reading& reading) {
   app.add_option("--gpu", reading.gpu, "The Radeon that the packets are for (see `rollscope gpus`)")->type_name("NAME");
   addCount(app, "--frame", reading.frame, "Read only this frame; frames count from 0");
@@ -87,7 +93,7 @@ void addReading(CLI::App& app, Reading& reading) {
 
 CLI::App& addReport(CLI::App& app, ReportCommand& command) {
   CLI::App& report = *app.add_subcommand("report", "Print findings, counts and causes");
-  report.add_option("FILE", command.files, "Captures")->required();
+  addFiles(report, command.files, "Captures; - is standard input")->required();
   report.add_flag("--json", command.json, "One JSON object per file, one per line");
   addReading(report, command.reading);
   addCount(report, "--max-rolls", command.budget.max_rolls, "Fail if a frame has more rolls")->group("Budgets");
@@ -154,7 +160,7 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
 
 CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
-  shot.add_option("FILE", command.files, "A capture")->required()->expected(1);
+  shot.add_option("FILE", command.files, "A capture")->required()->expected(1)->allow_extra_args(false);
   shot.add_option("--view", command.view, "overview, timeline, rolls, what-if, events, state, compute, waves or system")
       ->capture_default_str();
   shot.add_option("-o,--output", command.picture, "The PNG to write")->required()->check([](const std::string& name) {
@@ -195,7 +201,7 @@ int runProgram(int argc, char** argv) {
   app.set_version_flag("--version", "rollscope " ROLLSCOPE_VERSION);
   app.require_subcommand(0, 1);
   WindowCommand window;
-  app.add_option("FILE", window.files, "Captures to open in the window");
+  addFiles(app, window.files, "Captures to open in the window");
   addSource(app, window.reading);
 
   int status = kDone;

@@ -29,22 +29,23 @@ int run(const ReportCommand& command) {
   }
   int status = kDone;
   std::string_view separator;
-  for (const std::string& file : command.files) {
-    const auto analysed = analyseFile(file, command.reading);
+  analyseEach(command.files, command.reading, [&](const Result<Analysed>& analysed) {
     if (!analysed) {
       status = printError(analysed.error());
-      continue;
+      return true;
     }
     const auto& [capture, report] = *analysed;
     const int printed =
         printResult(command.json ? reportJson(capture, report)
                                  : std::string(separator) + pageText(reportPage(capture, report), wantsColour()));
     if (printed != kDone) {
-      return printed;
+      status = printed;
+      return false;
     }
     status = std::max(status, applyBudget(command.budget, *analysed));
     separator = "\n";
-  }
+    return true;
+  });
   return status;
 }
 

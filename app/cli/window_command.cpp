@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
 #include "core/base/process.h"
@@ -7,7 +9,7 @@ namespace {
 
 bool isMistypedCommand(const std::string& word) {
   std::error_code unknown;
-  return word.find_first_of("./") == std::string::npos && !std::filesystem::exists(word, unknown);
+  return word != "-" && word.find_first_of("./") == std::string::npos && !std::filesystem::exists(word, unknown);
 }
 
 }  // namespace
@@ -24,6 +26,8 @@ int run(const WindowCommand& command) {
     return printError(
         {"there is no display for the window; `rollscope report FILE` and `rollscope shot FILE -o PNG` need none"});
   }
+  std::vector<std::string> files = command.files;
+  std::replace(files.begin(), files.end(), std::string("-"), std::string("/dev/stdin"));
   std::vector<std::string> arguments;
   const auto add_option = [&](const char* name, const std::string& value) {
     if (!value.empty()) {
@@ -41,7 +45,7 @@ int run(const WindowCommand& command) {
     add_option("--theme", command.theme);
   }
   arguments.emplace_back("--");
-  arguments.insert(arguments.end(), command.files.begin(), command.files.end());
+  arguments.insert(arguments.end(), files.begin(), files.end());
   return printError(platform::replaceProcess(platform::programFolder() / "rollscope-gui", std::move(arguments)));
 }
 

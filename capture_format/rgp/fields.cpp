@@ -16,11 +16,18 @@ std::string textAt(Bytes bytes, std::uint64_t offset, std::uint64_t size) {
 }
 
 Device readDevice(Bytes chunk, const DeviceLayout& layout) {
+  constexpr std::uint32_t kMaskedEngines = 32;
+  const std::uint32_t engines = u32At(chunk, layout.identity + 16);
+  std::uint32_t with_units = 0;
+  for (std::uint32_t engine = 0; engine < std::min(engines, kMaskedEngines); ++engine) {
+    with_units += u32At(chunk, layout.unit_masks + 4 * engine) != 0 ? 1 : 0;
+  }
   return {
       .name = textAt(chunk, layout.memory + 24, 256),
       .device_id = u32At(chunk, layout.identity),
       .revision = u32At(chunk, layout.identity + 4),
-      .shader_engines = u32At(chunk, layout.identity + 16),
+      .shader_engines = engines,
+      .working_engines = with_units != 0 ? with_units : engines,
       .cus_per_engine = u32At(chunk, layout.identity + 20),
       .simds_per_cu = u32At(chunk, layout.identity + 24),
       .slots_per_simd = u32At(chunk, layout.identity + 28),

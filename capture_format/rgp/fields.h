@@ -24,6 +24,7 @@ struct DeviceLayout {
   std::uint32_t timestamp_hz;
   std::uint32_t identity;
   std::uint32_t memory;
+  std::uint32_t unit_masks;
 };
 
 Device readDevice(Bytes chunk, const DeviceLayout& layout);

@@ -13,9 +13,10 @@ constexpr std::uint64_t kChunkHeaderBytes = 16;
 
 std::uint64_t declaredSize(Bytes file, std::uint64_t offset) { return u32At(file, offset + 8); }
 
-// Every writer leaves the two bytes after the index zero and uses small version numbers.
+// Every writer uses small version numbers. Mesa leaves junk in the two bytes after the index of some known chunks.
 bool hasChunkHeader(Bytes file, std::uint64_t offset) {
-  return fits(file, offset, kChunkHeaderBytes) && (u64At(file, offset) & 0xFF00FF00FFFF0000) == 0 &&
+  return fits(file, offset, kChunkHeaderBytes) && (u32At(file, offset + 4) & 0xFF00FF00) == 0 &&
+         (file[offset] <= LegacyChunk::kPipelineNames || loadAt<std::uint16_t>(file, offset + 2) == 0) &&
          declaredSize(file, offset) >= kChunkHeaderBytes;
 }
 

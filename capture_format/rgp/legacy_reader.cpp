@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -63,7 +64,7 @@ std::string recordingTime(Bytes file) {
 
 class LegacyReader {
  public:
-  explicit LegacyReader(Profile& profile) : profile_(profile) {}
+  LegacyReader(Profile& profile, bool may_be_mesa) : profile_(profile), may_be_mesa_(may_be_mesa) {}
 
   void read(const std::vector<LegacyChunk>& chunks) {
     for (const LegacyChunk& chunk : chunks) {
@@ -139,7 +140,8 @@ class LegacyReader {
                  fmt::format("{} has {} bytes, too few to describe a GPU", chunk.place(), chunk.bytes.size()));
       return;
     }
-    Device device = readDevice(chunk.bytes, {.clocks = 24, .timestamp_hz = 424, .identity = 40, .memory = 128});
+    Device device =
+        readDevice(chunk.bytes, {.clocks = 24, .timestamp_hz = 424, .identity = 40, .memory = 128, .unit_masks = 460});
     std::tie(device.ip_major, device.ip_minor) = ipLevelOf(u32At(chunk.bytes, 96));
     device.memory_type = memoryTypeName(rdfMemoryType(u32At(chunk.bytes, 452)));
     profile_.device = std::move(device);
@@ -187,18 +189,37 @@ class LegacyReader {
     for (const Bytes record : records(chunk, 32, u32At(chunk.bytes, 16), 24, 24)) {
       profile_.queues.push_back({u64At(record, 0), queueType(record[16])});
     }
+    const std::size_t queue_count = profile_.queues.size() - first_queue;
     for (const Bytes record :
          records(chunk, std::uint64_t{32} + u32At(chunk.bytes, 20), u32At(chunk.bytes, 24), 56, 56)) {
       const std::uint32_t kind = u32At(record, 0);
       const std::uint32_t queue = u32At(record, 16);
-      if (kind > static_cast<std::uint32_t>(QueueEvent::Kind::kPresent) ||
-          queue >= profile_.queues.size() - first_queue) {
+      const bool is_family = may_be_mesa_ && queue < kMostFamilies && profile_.api == Api::kVulkan &&
+                             (profile_.api_major == 0 || queue >= queue_count);
+      if (kind > static_cast<std::uint32_t>(QueueEvent::Kind::kPresent) || (!is_family && queue >= queue_count)) {
         addMessage(profile_.damage, chunk.place() + " has an event of an unknown kind or queue");
         continue;
       }
-      profile_.queue_events.push_back({static_cast<QueueEvent::Kind>(kind), first_queue + queue, u32At(record, 4),
+      profile_.queue_events.push_back({static_cast<QueueEvent::Kind>(kind),
+                                       is_family ? queueOfFamily(queue) : first_queue + queue, u32At(record, 4),
                                        u32At(record, 20), u64At(record, 8), u64At(record, 40), u64At(record, 48)});
     }
+  }
+
+  // RADV, which states no version of Vulkan, gives an event its queue's family in place of an index: 0 is graphics
+  // and 1 compute. It does not list the queues of other families.
+  std::uint32_t queueOfFamily(std::uint32_t family) {
+    const auto [entry, added] = queue_of_family_.try_emplace(family);
+    if (added) {
+      const Queue::Type type = family < 2 ? queueType(family + 1) : Queue::Type::kUnknown;
+      std::vector<Queue>& queues = profile_.queues;
+      const auto listed = [&](const Queue& queue) { return family < 2 && queue.type == type; };
+      entry->second = std::find_if(queues.begin(), queues.end(), listed) - queues.begin();
+      if (entry->second == queues.size()) {
+        queues.push_back({0, type});
+      }
+    }
+    return entry->second;
   }
 
   // The whole records of a table, which is damaged if they are fewer than `count`.
@@ -215,7 +236,11 @@ class LegacyReader {
     return found;
   }
 
+  static constexpr std::uint32_t kMostFamilies = 8;
+
   Profile& profile_;
+  bool may_be_mesa_;
+  std::map<std::uint32_t, std::uint32_t> queue_of_family_;
   std::vector<Bytes> code_objects_;
   std::vector<std::uint64_t> load_addresses_;
   std::map<std::uint8_t, const LegacyChunk*> descriptions_;  // those not yet paired with their data
@@ -237,7 +262,8 @@ Result<Profile> readLegacyProfile(Bytes file) {
   Profile profile;
   profile.container = fmt::format("legacy chunks, version 1.{}", u32At(file, 8));
   profile.recorded_at = recordingTime(file);
-  LegacyReader(profile).read(listLegacyChunks(file, profile.damage));
+  // Mesa always sets the first flag, which AMD's drivers set only on Windows.
+  LegacyReader(profile, bitsOf(u32At(file, 12), 0, 0) != 0).read(listLegacyChunks(file, profile.damage));
   if (profile.streams.empty()) {
     addMessage(profile.damage, fmt::format("the file ends at byte {} without an SQTT data chunk", file.size()));
   }

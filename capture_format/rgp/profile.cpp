@@ -1,5 +1,6 @@
 #include "capture_format/rgp/profile.h"
 
+#include "capture_format/rgp/fields.h"
 #include "capture_format/rgp/legacy_reader.h"
 #include "capture_format/rgp/rdf.h"
 #include "capture_format/rgp/rdf_reader.h"
@@ -14,7 +15,13 @@ Result<Profile> readProfile(Bytes file) {
   }
   auto profile = isLegacy(file) ? readLegacyProfile(file) : readRdfProfile(file);
   if (profile && profile->device && profile->device->ip_major == 8) {
-    return fail("it was recorded on a gfx8 GPU; thread traces of gfx9 to gfx12 can be read");
+    addMessage(
+        profile->damage,
+        "gfx8's thread traces cannot be decoded, so draws, dispatches, barriers, rolls, waves and times are missing; "
+        "only the GPU, the host and the file are described");
+    for (Stream& stream : profile->streams) {
+      stream.tokens = {};
+    }
   }
   return profile;
 }
@@ -23,8 +30,8 @@ sqtt::StreamHint hintFor(const Profile& profile, const Stream& stream) {
   // Any RDNA stream names its own generation; what matters here is to tell gfx9 from the rest.
   using enum sqtt::Generation;
   const std::uint32_t major = profile.device ? profile.device->ip_major : 0;
-  constexpr auto kFromGfx9 = std::to_array({kGfx9, kGfx10, kGfx11, kGfx12});
-  return {major - 9 < kFromGfx9.size() ? kFromGfx9[major - 9] : kUnknown, stream.traced_cu};
+  constexpr auto kFromGfx8 = std::to_array({kGfx8, kGfx9, kGfx10, kGfx11, kGfx12});
+  return {major - 8 < kFromGfx8.size() ? kFromGfx8[major - 8] : kUnknown, stream.traced_cu};
 }
 
 std::string_view apiName(Api api) {

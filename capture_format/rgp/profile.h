@@ -24,6 +24,7 @@ struct Device {
   std::uint32_t ip_major = 0;
   std::uint32_t ip_minor = 0;
   std::uint32_t shader_engines = 0;
+  std::uint32_t working_engines = 0;  // less those whose units are all fused off
   std::uint32_t cus_per_engine = 0;
   std::uint32_t simds_per_cu = 0;
   std::uint32_t slots_per_simd = 0;

@@ -66,8 +66,9 @@ class RdfReader {
 
  private:
   void readChunk(const RdfChunk& chunk) {
-    constexpr auto kUnneeded = std::to_array<std::string_view>(
-        {"QueueInfo", "COLoadEvent", "ClockCalibration", "COCorrelation", "TraceConfig", "DriverOverrides"});
+    constexpr auto kUnneeded =
+        std::to_array<std::string_view>({"QueueInfo", "COLoadEvent", "ClockCalibration", "COCorrelation", "TraceConfig",
+                                         "DriverOverrides", "StringTable", "UserMarkerHist"});
     if (chunk.id == "SqttData") {
       readSqttData(chunk);
     } else if (chunk.id == "AsicInfo") {
@@ -118,7 +119,8 @@ class RdfReader {
     if (profile_.device && u32At(data, 0) != traced_pci_id_) {
       return;
     }
-    Device device = readDevice(data, {.clocks = 8, .timestamp_hz = 24, .identity = 48, .memory = 136});
+    Device device =
+        readDevice(data, {.clocks = 8, .timestamp_hz = 24, .identity = 48, .memory = 136, .unit_masks = 444});
     device.ip_major = loadAt<std::uint16_t>(data, 104);
     device.ip_minor = loadAt<std::uint16_t>(data, 106);
     device.memory_type = memoryTypeName(u32At(data, 436));

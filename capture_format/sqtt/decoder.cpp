@@ -52,6 +52,9 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, const Deco
       std::all_of(bytes.begin(), bytes.end(), [](auto b) { return b == 0; })) {
     return EngineTrace{.generation = hint.generation};
   }
+  if (bytes.size() < kHeaderBytes) {
+    return fail(fmt::format("it is cut short at byte {}, inside its header", bytes.size()));
+  }
   const auto word = loadAt<std::uint64_t>(bytes, 0);
   if (isGfx9Header(word)) {
     return decodeGfx9(bytes, kHeaderBytes, bitsOf(word, 24, 20), hooks);
@@ -60,7 +63,9 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, const Deco
     return decodeGfx9(bytes, 0, hint.traced_cu, hooks);
   }
   if (!isRdnaHeader(word)) {
-    return fail("the thread trace does not start with a header token");
+    return fail(std::all_of(bytes.begin(), bytes.end(), [](auto b) { return b == 0; })
+                    ? "it is empty: it holds nothing but zeros"
+                    : "it does not start with a header token");
   }
   const std::uint64_t version = bitsOf(word, 12, 7);
   const Generation generation = rdnaGeneration(version);

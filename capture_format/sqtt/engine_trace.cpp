@@ -30,7 +30,7 @@ Origin originOf(Generation generation, std::uint8_t source) {
 }
 
 std::string_view generationName(Generation generation) {
-  constexpr auto kNames = std::to_array<std::string_view>({"unknown", "gfx9", "gfx10", "gfx11", "gfx12"});
+  constexpr auto kNames = std::to_array<std::string_view>({"unknown", "gfx9", "gfx10", "gfx11", "gfx12", "gfx8"});
   return kNames[static_cast<std::size_t>(generation)];
 }
 

@@ -10,7 +10,14 @@
 
 namespace rollscope::sqtt {
 
-enum class Generation : std::uint8_t { kUnknown, kGfx9, kGfx10, kGfx11, kGfx12 };
+enum class Generation : std::uint8_t {
+  kUnknown,
+  kGfx9,
+  kGfx10,
+  kGfx11,
+  kGfx12,
+  kGfx8
+};  // gfx8 is known, but not decoded
 
 enum class Stage : std::uint8_t { kPixel, kVertex, kGeometry, kHull, kOtherGraphics, kCompute, kAsyncCompute };
 inline constexpr std::size_t kStageCount = 7;
@@ -120,6 +127,7 @@ struct EngineTrace {
   std::uint64_t last_wave_cycles = 0;  // the latest end of a wave
   std::uint32_t units_used = 0;        // compute units (on RDNA, workgroup processors) that started a wave
   std::uint32_t slots_used = 0;        // one more than the highest slot taken
+  std::uint32_t running_at_end = 0;
   Anomaly lost_packets;
   Anomaly bad_tokens;
   Anomaly rough_joins;  // a capture that ended inside a token had another appended to it

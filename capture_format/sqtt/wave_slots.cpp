@@ -34,6 +34,7 @@ void WaveSlots::finish(std::uint64_t end_cycles) {
   for (SlotKey key = 0; key < open_.size(); ++key) {
     if (isOpen(key)) {
       waves_[open_[key]].end_cycles = last_end_ = end_cycles;
+      ++trace_.running_at_end;
     }
     if (open_[key] != kNeverUsed) {
       units.set(waveIn(key).cu);

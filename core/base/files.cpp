@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,21 +13,18 @@
 #include <utility>
 
 #include "core/base/growing_buffer.h"
+#include "core/base/mapped_file.h"
 
 namespace rollscope::platform {
 namespace {
 
-// A mapped file that another program shortens kills its reader, so only those too large to copy are mapped.
 constexpr std::size_t kMapFromBytes = std::size_t{32} << 20;
+constexpr int kWriterWaitSeconds = 5;
 constexpr std::size_t kMaxPipeBytes = std::size_t{2} << 30;
 
-Result<SharedBytes> mapWhole(int descriptor, std::size_t size) {
-  void* const address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  if (address == MAP_FAILED) {
-    return fail(fmt::format("cannot map its {} bytes: {}", size, std::strerror(errno)));
-  }
-  const std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
-  return SharedBytes(mapping, {static_cast<const std::uint8_t*>(address), size});
+bool waitForInput(int descriptor, int timeout_ms) {
+  pollfd wanted{descriptor, POLLIN, 0};
+  return poll(&wanted, 1, timeout_ms) != 0;
 }
 
 Result<SharedBytes> readWhole(int descriptor, std::size_t expected_size) {
@@ -40,7 +37,9 @@ Result<SharedBytes> readWhole(int descriptor, std::size_t expected_size) {
     if (count == 0) {
       return buffer.share(size);
     }
-    if (count < 0 && errno != EINTR) {
+    if (count < 0 && errno == EAGAIN) {
+      waitForInput(descriptor, -1);
+    } else if (count < 0 && errno != EINTR) {
       return fail(fmt::format("byte {}: cannot read: {}", size, std::strerror(errno)));
     }
     size += std::max<ssize_t>(count, 0);
@@ -57,9 +56,18 @@ Result<SharedBytes> readOpened(int descriptor) {
   if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) {
     return fail("it is a device, not a capture file");
   }
-  fcntl(descriptor, F_SETFL, 0);
   const auto size = static_cast<std::size_t>(status.st_size);
-  return size >= kMapFromBytes ? mapWhole(descriptor, size) : readWhole(descriptor, size);
+  if (size >= kMapFromBytes && lseek(descriptor, 0, SEEK_CUR) == 0) {
+    return mapFile(descriptor, size);
+  }
+  // A named pipe reads as empty until its writer comes. Once one has, it may take as long as it likes.
+  const bool silent = S_ISFIFO(status.st_mode) && !waitForInput(descriptor, kWriterWaitSeconds * 1000);
+  auto bytes = readWhole(descriptor, std::min(size, kMapFromBytes));
+  if (silent && bytes && bytes->empty()) {
+    return fail(
+        fmt::format("nothing was written to the pipe; its writer must open it within {} s", kWriterWaitSeconds));
+  }
+  return bytes;
 }
 
 // A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass to other programs.
@@ -105,6 +113,9 @@ bool nameTemporary(std::FILE* file, const std::filesystem::path& name) {
 }  // namespace
 
 Result<SharedBytes> readFile(const std::filesystem::path& path) {
+  if (path == "-") {
+    return readOpened(STDIN_FILENO);
+  }
   // Without O_NONBLOCK, opening a named pipe that nobody writes to would hang.
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) {

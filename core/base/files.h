@@ -15,8 +15,8 @@
 // operating system.
 namespace rollscope::platform {
 
-// A whole file, aligned for any type. Large files are mapped; small ones and pipes are read. The
-// error does not name the file.
+// A whole file, aligned for any type. Large files are mapped; small ones and pipes are read. "-" is
+// standard input. The error does not name the file.
 Result<SharedBytes> readFile(const std::filesystem::path& path);
 
 // A file that appears whole at commit() or not at all. "-" is standard output; devices and pipes are

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "capture_format/support/text.h"
 
@@ -23,14 +25,69 @@ constexpr Gpu kGpus[] = {
 };
 
 bool holdsWord(std::string_view text, std::string_view word) {
-  const auto is_alphanumeric = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const std::size_t end = at + word.size();
-    if ((at == 0 || !is_alphanumeric(text[at - 1])) && (end == text.size() || !is_alphanumeric(text[end]))) {
+    if ((at == 0 || !isAlphanumeric(text[at - 1])) && (end == text.size() || !isAlphanumeric(text[end]))) {
       return true;
     }
   }
   return false;
+}
+
+const Gpu* gpuNamedIn(std::string_view text, std::optional<Family> family = std::nullopt) {
+  const auto* found = std::find_if(std::begin(kGpus), std::end(kGpus), [&](const Gpu& gpu) {
+    return holdsWord(text, gpu.name) && family.value_or(gpu.family) == gpu.family;
+  });
+  return found == std::end(kGpus) ? nullptr : found;
+}
+
+// The last of "gfx9", "gfx10.3", "gfx10_3", "gfx103", "gfx1030" and their like.
+std::optional<Family> familyNamedIn(std::string text) {
+  using enum Family;
+  // '#' is any hex digit. A longer form comes before one that it starts with.
+  constexpr std::pair<std::string_view, Family> kForms[] = {
+      {"10.3", kGfx10_3}, {"103", kGfx10_3},  {"103#", kGfx10_3}, {"11.5", kGfx11_5},
+      {"115", kGfx11_5},  {"115#", kGfx11_5}, {"8", kGfx8},       {"8##", kGfx8},
+      {"9", kGfx9},       {"9##", kGfx9},     {"10", kGfx10},     {"101#", kGfx10},
+      {"11", kGfx11},     {"110#", kGfx11},   {"12", kGfx12},     {"120#", kGfx12}};
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == '_' || c == '-'; }, '.');
+  std::optional<Family> family;
+  for (std::size_t at = text.find("gfx"); at != std::string::npos; at = text.find("gfx", at + 1)) {
+    const std::string_view rest = std::string_view(text).substr(at + 3);
+    const auto* form = std::find_if(std::begin(kForms), std::end(kForms), [&](const auto& each) {
+      const std::size_t size = each.first.size();
+      return rest.size() >= size && (rest.size() == size || !isAlphanumeric(rest[size])) &&
+             std::equal(each.first.begin(), each.first.end(), rest.begin(), [](char wanted, char c) {
+               return wanted == c || (wanted == '#' && contains("0123456789abcdef", {&c, 1}));
+             });
+    });
+    if (form != std::end(kForms) && (at == 0 || !isAlphanumeric(text[at - 1]))) {
+      family = form->second;
+    }
+  }
+  return family;
+}
+
+// Mesa's names, old and new, for the chips that are not in the list.
+std::optional<Family> familyOfOtherChip(std::string_view text) {
+  constexpr std::pair<Family, std::string_view> kChips[] = {
+      {Family::kGfx8, "tonga iceland carrizo fiji stoney polaris11 polaris12 vegam"},
+      {Family::kGfx9, "vega12 vega20 raven2"},
+      {Family::kGfx10, "navi12 navi14"},
+      {Family::kGfx10_3,
+       "navi22 navi23 navi24 raphael mendocino sienna_cichlid navy_flounder dimgrey_cavefish beige_goby yellow_carp"},
+      {Family::kGfx11, "navi32 phoenix2"},
+      {Family::kGfx11_5, "strix_halo krackan1"},
+      {Family::kGfx12, "navi44 navi48"}};
+  for (auto [family, names] : kChips) {
+    while (!names.empty()) {
+      if (holdsWord(text, takeUntil(names, ' '))) {
+        return family;
+      }
+    }
+  }
+  return familyNamedIn(std::string(text));
 }
 
 }  // namespace
@@ -47,7 +104,8 @@ const Gpu& typicalGpu(Family family) {
 }
 
 Result<const Gpu*> findGpu(std::string_view name) {
-  const std::string wanted = lowerCase(name);
+  std::string wanted = lowerCase(name);
+  std::replace(wanted.begin(), wanted.end(), '_', '.');
   std::string names;
   for (const Gpu& gpu : kGpus) {
     if (gpu.name == wanted || familyName(gpu.family) == wanted) {
@@ -60,17 +118,21 @@ Result<const Gpu*> findGpu(std::string_view name) {
 
 const Gpu* gpuFromFileName(std::string_view file_name) {
   const std::string name = lowerCase(file_name);
-  const Gpu* by_family = nullptr;
-  for (const Gpu& gpu : kGpus) {
-    if (holdsWord(name, gpu.name)) {
-      return &gpu;
-    }
-    // A later match wins, since "gfx10.3" also holds "gfx10".
-    if (holdsWord(name, familyName(gpu.family))) {
-      by_family = &typicalGpu(gpu.family);
-    }
+  const std::optional<Family> family = familyNamedIn(name);
+  const Gpu* const gpu = gpuNamedIn(name, family);
+  return gpu == nullptr && family ? &typicalGpu(*family) : gpu;
+}
+
+const Gpu* gpuOfChip(std::string_view device_name, const Gpu* relative) {
+  const std::string name = lowerCase(device_name);
+  if (const Gpu* const gpu = gpuNamedIn(name)) {
+    return gpu;
   }
-  return by_family;
+  const std::optional<Family> family = familyOfOtherChip(name);
+  if (!family) {
+    return nullptr;
+  }
+  return relative != nullptr && relative->family == *family ? relative : &typicalGpu(*family);
 }
 
 std::vector<std::uint8_t> usableBanks(Family family) {

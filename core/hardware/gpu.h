@@ -37,8 +37,13 @@ const Gpu& typicalGpu(Family family);
 // Takes a GPU's name or a family's, in any letter case. The error lists the names.
 Result<const Gpu*> findGpu(std::string_view name);
 
-// The GPU or family that a part of a file name gives, as in "frame.gfx10.3.pm4"; null if none does.
+// The GPU or family that a part of a file name gives, as in "frame.gfx10.3.pm4"; null if none does. A word can be a
+// GPU's name by chance, so a family that disagrees wins.
 const Gpu* gpuFromFileName(std::string_view file_name);
+
+// The GPU in a driver's name for a device, such as "Radeon RX 6700 (radeonsi, navi22, ...)"; null if there is none.
+// For a chip that is not in the list, that is `relative` if it is of the same family, or else the typical one.
+const Gpu* gpuOfChip(std::string_view device_name, const Gpu* relative);
 
 // The banks that draws take in turn. Bank 0 holds clear state, and gfx10.3 leaves bank 2 empty.
 std::vector<std::uint8_t> usableBanks(Family family);

@@ -8,6 +8,7 @@
 #include "capture_format/rscap/chunk.h"
 #include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards.h"
+#include "core/base/mapped_file.h"
 #include "core/base/safe_text.h"
 #include "core/load/packets/api_commands.h"
 #include "core/load/packets/blame.h"
@@ -62,6 +63,10 @@ void CaptureBuilder::add(rscap::Batch batch) {
   if (frame_ > batch.frame) {
     add(rscap::Note{true, fmt::format("part of frame {} comes after frame {}, and is left out", batch.frame, *frame_)});
     return;
+  }
+  // A block that is kept outlives the load, and its file may change meanwhile.
+  if (options_.keep_blocks && !batch.packets.empty() && platform::isMapped(batch.packets.data())) {
+    batch.packets = SharedWords(std::vector(batch.packets.begin(), batch.packets.end()));
   }
   import_.translate(batch);
   Block block{.frame = batch.frame};

@@ -9,13 +9,15 @@
 
 namespace rollscope {
 
-extern const Format kRscapFormat, kPm4Format, kRgpFormat, kAttFormat, kDumpFormat, kRollLogFormat, kListingFormat;
+extern const Format kRscapFormat, kPm4Format, kPalFormat, kRgpFormat, kAttFormat, kListingFormat, kWordDumpFormat,
+    kUmrFormat, kRollLogFormat, kDevcoredumpFormat, kBareWordsFormat, kOtherTextFormat;
 
 namespace {
 
-// The first whose sniff matches reads the file. A listing is any text, so it comes last.
+// The first whose sniff matches reads the file, so the less a sniff asks for, the later it comes.
 constexpr const Format* kFormats[] = {
-    &kRscapFormat, &kPm4Format, &kRgpFormat, &kAttFormat, &kDumpFormat, &kRollLogFormat, &kListingFormat,
+    &kRscapFormat,    &kPm4Format, &kPalFormat,     &kRgpFormat,         &kAttFormat,       &kListingFormat,
+    &kWordDumpFormat, &kUmrFormat, &kRollLogFormat, &kDevcoredumpFormat, &kBareWordsFormat, &kOtherTextFormat,
 };
 
 // Below this, a second thread costs more than it saves.
@@ -33,15 +35,15 @@ Error unknownFormat() {
 }
 
 Result<const Format*> formatOf(const Input& input, bool among_several) {
-  const auto* const found = std::find_if(std::begin(kFormats), std::end(kFormats),
-                                         [&](const Format* format) { return format->sniff(input.bytes); });
-  const Format* const format = found == std::end(kFormats) || input.bytes.empty() ? nullptr : *found;
-  if (among_several && (format == nullptr || !format->joins)) {
-    // A ruined file among an engine's siblings is damage, and no reason to refuse them.
-    if (hasTraceName(input.name)) {
-      return &kAttFormat;
-    }
-    return fail(fmt::format("only thread traces can be opened together, and {} is none", input.name));
+  const Format* const format = sniffFormat(input.bytes);
+  const bool known = format != nullptr && (among_several ? format->joins : !format->title.empty());
+  // The trace's reader says best what is wrong with one. Among its siblings that is damage, and no reason to refuse
+  // them.
+  if (!known && hasTraceName(input.path) && (among_several || !input.bytes.empty())) {
+    return &kAttFormat;
+  }
+  if (!known && among_several) {
+    return fail(fmt::format("only thread traces can be opened together, and {} is none", input.name()));
   }
   if (format == nullptr) {
     return fail(input.bytes.empty() ? Error{"byte 0: the file is empty"} : unknownFormat());
@@ -60,6 +62,12 @@ Status readAs(const Format& format, const Input& input, const LoadOptions& optio
 
 }  // namespace
 
+const Format* sniffFormat(Bytes bytes) {
+  const auto* const found = std::find_if(std::begin(kFormats), std::end(kFormats),
+                                         [&](const Format* format) { return format->sniff(bytes); });
+  return found == std::end(kFormats) ? nullptr : *found;
+}
+
 Result<std::string> readInputs(std::span<const Input> inputs, const LoadOptions& options, LoadSink& sink) {
   const bool several = inputs.size() > 1;
   std::string name;
@@ -72,7 +80,7 @@ Result<std::string> readInputs(std::span<const Input> inputs, const LoadOptions&
       return fail(input.damage.empty() || several ? status.error().message : input.damage);
     }
     if (!input.damage.empty()) {
-      sink.add(rscap::Note{true, several ? fmt::format("{}: {}", input.name, input.damage) : input.damage});
+      sink.add(rscap::Note{true, several ? fmt::format("{}: {}", input.name(), input.damage) : input.damage});
     }
   }
   return name;

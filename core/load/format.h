@@ -21,6 +21,9 @@ struct Format {
   bool joins = false;  // several such files make one capture
 };
 
+// Null if no format's sniff matches.
+const Format* sniffFormat(Bytes bytes);
+
 // Tells each input's format by its content, gives all to `sink` as one capture, and returns the format's name.
 Result<std::string> readInputs(std::span<const Input> inputs, const LoadOptions& options, LoadSink& sink);
 

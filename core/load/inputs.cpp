@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "capture_format/support/text.h"
 #include "core/base/files.h"
+#include "core/load/format.h"
 #include "core/load/unpack.h"
 
 namespace rollscope {
@@ -13,10 +16,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool hasEnding(std::string_view file_name, std::string_view ending) {
+  const std::string name = lowerCase(file_name);
+  constexpr std::string_view kCompressors[] = {"", ".zst", ".gz", ".xz", ".bz2"};
+  return std::any_of(std::begin(kCompressors), std::end(kCompressors),
+                     [&](std::string_view last) { return name.ends_with(fmt::format("{}{}", ending, last)); });
+}
+
+// What macOS adds to the folders and archives that pass through it.
+bool isLitter(const std::string& path) {
+  const std::string whole = "/" + path;
+  return contains(whole, "/__MACOSX/") || contains(whole, "/._") || whole.ends_with("/.DS_Store");
+}
+
 // Numbers are padded, so that "k2" comes before "k10".
-std::string naturalKey(const fs::path& path) {
+std::string naturalKey(const std::string& name) {
   constexpr std::size_t kDigits = 20;
-  const std::string name = path.filename().string();
   std::string key;
   for (std::size_t at = 0; at < name.size();) {
     const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
@@ -26,70 +41,162 @@ std::string naturalKey(const fs::path& path) {
   return key;
 }
 
-Status addFolder(const fs::path& folder, std::vector<fs::path>& files) {
-  std::vector<std::pair<std::string, fs::path>> found;
+// The file itself, or the archive that the path leads into.
+fs::path fileHolding(const fs::path& path) {
+  std::error_code unknown;
+  fs::path start = path;
+  while (start.has_relative_path() && !fs::exists(start, unknown)) {
+    start = start.parent_path();
+  }
+  return fs::is_regular_file(start, unknown) ? start : path;
+}
+
+Result<std::vector<fs::path>> expandFolder(const fs::path& path) {
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (std::error_code unknown; hasTraceName(entry->path().filename().string()) && entry->is_regular_file(unknown)) {
-      found.emplace_back(naturalKey(entry->path()), entry->path());
+  if (path == "-" || !fs::is_directory(path, error)) {
+    return std::vector{path};
+  }
+  std::multimap<std::string, fs::path> found;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (std::error_code unknown; hasTraceName(name) && !isLitter(name) && entry->is_regular_file(unknown)) {
+      found.emplace(naturalKey(name), entry->path());
     }
   }
   if (error || found.empty()) {
     return fail(error ? error.message() : "it is a folder, and holds no thread traces (.att files)");
   }
-  std::sort(found.begin(), found.end());
-  for (auto& [key, path] : found) {
-    files.push_back(std::move(path));
-  }
-  return {};
-}
-
-Result<std::vector<fs::path>> expandFolders(Paths paths) {
-  std::vector<fs::path> all;
-  for (const fs::path& path : paths) {
-    if (std::error_code unknown; !fs::is_directory(path, unknown)) {
-      all.push_back(path);
-    } else if (const Status added = addFolder(path, all); !added) {
-      return fail(added.error());
-    }
-  }
-  return all;
-}
-
-}  // namespace
-
-std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
   std::vector<fs::path> files;
-  for (const fs::path& path : paths) {
-    const std::vector<fs::path> own = expandFolders(Paths(&path, 1)).value_or(std::vector{path});
-    files.insert(files.end(), own.begin(), own.end());
+  for (auto& [key, file] : found) {
+    files.push_back(std::move(file));
   }
   return files;
 }
 
-bool hasTraceName(std::string_view file_name) {
-  const std::string name = lowerCase(file_name);
-  return name.ends_with(".att") || name.ends_with(".att.zst");
+// A file that is named like a capture counts as one, so that a ruined one is reported and not passed over.
+bool countsAsCapture(const Input& input) {
+  constexpr std::string_view kEndings[] = {".rscap", ".pm4", ".rgp", ".att"};
+  const Format* const format = sniffFormat(input.bytes);
+  return (format != nullptr && !format->title.empty()) || !input.damage.empty() ||
+         std::any_of(std::begin(kEndings), std::end(kEndings), [&](auto each) { return hasEnding(input.path, each); });
 }
 
-Result<std::vector<Input>> openInputs(Paths paths, const std::function<bool()>& proceed) {
-  const auto files = expandFolders(paths);
-  if (!files || files->empty()) {
-    return fail(files ? Error{"there is no file to open"} : files.error());
-  }
-  std::vector<Input> inputs;
-  for (const fs::path& path : *files) {
-    const std::string name = path.filename().string();
-    const auto found = platform::readFile(path).and_then([&](const SharedBytes& bytes) {
-      return unpack({name, bytes}, proceed);
-    });
-    if (!found) {
-      return fail(files->size() > 1 ? fmt::format("{}: {}", name, found.error().message) : found.error().message);
+std::string someNames(const std::vector<std::string>& names) {
+  constexpr std::size_t kMost = 8;
+  return fmt::format("{}{}", fmt::join(names.begin(), names.begin() + std::min(names.size(), kMost), ", "),
+                     names.size() > kMost ? fmt::format(" and {} more", names.size() - kMost) : "");
+}
+
+// As on disk, the thread traces of one folder make one capture.
+Result<std::vector<CaptureFiles>> capturesInArchive(const std::vector<Input>& members, const std::string& archive) {
+  std::multimap<std::string, const Input*> sorted;
+  for (const Input& member : members) {
+    if (!isLitter(member.path.substr(member.path.find('/') + 1))) {
+      sorted.emplace(naturalKey(member.path), &member);
     }
-    inputs.insert(inputs.end(), found->begin(), found->end());
   }
-  return inputs;
+  std::vector<CaptureFiles> captures;
+  std::vector<std::string> others;
+  std::map<std::string, std::size_t> capture_of_folder;
+  for (const auto& [key, member] : sorted) {
+    const std::string inner = member->path.substr(member->path.find('/') + 1);
+    if (sorted.size() > 1 && !countsAsCapture(*member)) {
+      others.push_back(inner);
+      continue;
+    }
+    const std::string folder = member->path.substr(0, member->path.rfind('/'));
+    const std::size_t index =
+        hasTraceName(inner) ? capture_of_folder.try_emplace(folder, captures.size()).first->second : captures.size();
+    if (index == captures.size()) {
+      captures.push_back({fmt::format("{}/{}", archive, inner)});
+    }
+    captures[index].inputs.push_back(*member);
+  }
+  if (captures.empty()) {
+    return fail(others.empty() ? "the archive holds no files"
+                               : "the archive holds no capture, only " + someNames(others));
+  }
+  if (!others.empty()) {
+    captures.front().note = "files in the archive that are no captures were left out: " + someNames(others);
+  }
+  return captures;
+}
+
+// `wanted` is the file, or a path that leads into it.
+Result<std::vector<CaptureFiles>> capturesIn(const SharedBytes& bytes, const fs::path& file, const fs::path& wanted,
+                                             const Proceed& proceed) {
+  auto inputs = unpack({file.filename().string(), bytes}, proceed);
+  if (!inputs) {
+    return fail(inputs.error());
+  }
+  if (file == wanted && inputs->size() == 1 && !inputs->front().inArchive()) {
+    return std::vector{CaptureFiles{wanted.string(), std::move(*inputs)}};
+  }
+  const std::string start = (file.filename() / wanted.lexically_relative(file) / "").lexically_normal().string();
+  if (file != wanted) {
+    // Any one of a run's thread traces stands for them all.
+    const std::string folder = start.substr(0, start.rfind('/', start.size() - 2) + 1);
+    const auto inside = [&](const Input& input) { return (input.path + "/").starts_with(start); };
+    if (std::none_of(inputs->begin(), inputs->end(), inside)) {
+      return fail(fmt::format("cannot open: {} holds no such file", file.filename().string()));
+    }
+    std::erase_if(*inputs, [&](const Input& input) {
+      return !inside(input) &&
+             !(hasTraceName(wanted.string()) && hasTraceName(input.path) && input.path == folder + input.name());
+    });
+  }
+  auto captures = capturesInArchive(*inputs, file.string());
+  if (captures && captures->size() == 1) {
+    captures->front().name = wanted.string();
+  }
+  return captures;
+}
+
+}  // namespace
+
+bool hasTraceName(std::string_view file_name) { return hasEnding(file_name, ".att"); }
+
+std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    for (const fs::path& own : expandFolder(path).value_or(std::vector{path})) {
+      files.push_back(own == "-" ? "/dev/stdin" : fileHolding(own));
+    }
+  }
+  return files;
+}
+
+Result<std::vector<CaptureFiles>> findCaptures(const SharedBytes& bytes, const std::string& name,
+                                               const Proceed& proceed) {
+  return capturesIn(bytes, name, name, proceed);
+}
+
+Result<std::vector<CaptureFiles>> findCaptures(Paths paths, const Proceed& proceed) {
+  if (paths.empty()) {
+    return fail("there is no file to open");
+  }
+  CaptureFiles together{paths[0].string()};
+  for (const fs::path& given : paths) {
+    const auto files = expandFolder(given);
+    if (!files) {
+      return fail(files.error());
+    }
+    for (const fs::path& path : *files) {
+      const fs::path file = fileHolding(path);
+      auto found = platform::readFile(file).and_then(
+          [&](const SharedBytes& bytes) { return capturesIn(bytes, file, path, proceed); });
+      if (paths.size() == 1 && path == given) {
+        return found;
+      }
+      if (!found) {
+        return fail(fmt::format("{}: {}", path.filename().string(), found.error().message));
+      }
+      for (const CaptureFiles& capture : *found) {
+        together.inputs.insert(together.inputs.end(), capture.inputs.begin(), capture.inputs.end());
+      }
+    }
+  }
+  return std::vector{std::move(together)};
 }
 
 }  // namespace rollscope

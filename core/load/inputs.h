@@ -1,4 +1,4 @@
-// The step before any format: turns paths into named bytes, expanding folders and undoing compression.
+// The step before any format: turns paths into named bytes, expanding folders, compression and archives.
 #pragma once
 
 #include <filesystem>
@@ -14,19 +14,36 @@
 namespace rollscope {
 
 struct Input {
-  std::string name;  // without a folder
+  std::string path;  // from the file's name on: "a.pm4", or "logs.zip/run/a.pm4" in an archive
   SharedBytes bytes;
-  std::string damage;  // why `bytes` ends early; empty if it is whole
+  std::string damage;  // why `bytes` cannot be trusted to be whole; empty if it can
+
+  std::string name() const { return path.substr(path.rfind('/') + 1); }
+  bool inArchive() const { return path.find('/') != std::string::npos; }
+};
+
+// One capture's files. Only thread traces come in several.
+struct CaptureFiles {
+  std::string name;  // a path that opens this capture alone
+  std::vector<Input> inputs;
+  std::string note;  // on what was left out
 };
 
 using Paths = std::span<const std::filesystem::path>;
+using Proceed = std::function<bool()>;  // stops the work early by giving false
 
-// Never empty. `proceed` can stop it early.
-Result<std::vector<Input>> openInputs(Paths paths, const std::function<bool()>& proceed);
+// The captures behind the paths, of which only an archive holds more than one. A path may lead on into an archive,
+// as into a folder, and "-" is standard input. The error does not name the first path.
+Result<std::vector<CaptureFiles>> findCaptures(Paths paths, const Proceed& proceed);
 
-// The files that opening `paths` reads: a folder stands for the .att files in it.
+// The same for bytes in memory; `name` stands for the file's.
+Result<std::vector<CaptureFiles>> findCaptures(const SharedBytes& bytes, const std::string& name,
+                                               const Proceed& proceed);
+
+// The files that opening `paths` reads: a folder stands for the .att files in it, and a file in an archive for that.
 std::vector<std::filesystem::path> filesBehind(const std::vector<std::filesystem::path>& paths);
 
+// Whether it ends in ".att", or in that and a compressor's ending.
 bool hasTraceName(std::string_view file_name);
 
 }  // namespace rollscope

@@ -2,37 +2,87 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <new>
-#include <vector>
+#include <utility>
 
+#include "core/base/mapped_file.h"
 #include "core/load/capture_builder.h"
 #include "core/load/capture_copier.h"
 #include "core/load/format.h"
-#include "core/load/unpack.h"
 
 namespace rollscope {
 namespace {
 
-// The one load path. It puts the file's name before any error, and makes running out of memory one.
-template <typename Sink, typename Open>
-Result<Capture> load(const std::string& name, const Open& open, const LoadOptions& options, Sink sink) {
+// Puts the file's name before any error, and makes running out of memory one.
+template <typename Work>
+auto namingErrors(const std::string& name, const Work& work) -> decltype(work()) {
   try {
-    const auto format = open([&] { return sink.proceed(0); }).and_then([&](const std::vector<Input>& inputs) {
-      return readInputs(inputs, options, sink);
-    });
-    return sink.finish(format).map_error(
-        [&](const Error& error) { return Error{fmt::format("{}: {}", name, error.message)}; });
+    return work().map_error([&](const Error& error) { return Error{fmt::format("{}: {}", name, error.message)}; });
   } catch (const std::bad_alloc&) {
     return fail(fmt::format("{}: there is not enough memory to open it", name));
   }
 }
 
+// The one load path.
+template <typename Sink>
+Result<Capture> load(const CaptureFiles& files, const LoadOptions& options, Sink sink) {
+  return namingErrors(files.name, [&]() -> Result<Capture> {
+    const auto format = readInputs(files.inputs, options, sink);
+    if (!files.note.empty()) {
+      sink.add(rscap::Note{false, files.note});
+    }
+    Result<Capture> capture = sink.finish(format);
+    if (std::any_of(files.inputs.begin(), files.inputs.end(),
+                    [](const Input& input) { return platform::wasShortened(input.bytes.data()); })) {
+      return fail("another program shortened the file while it was being read; open it again");
+    }
+    return capture;
+  });
+}
+
+template <typename Find>
+Result<std::vector<CaptureFiles>> find(const std::string& name, const LoadOptions& options, const Find& find_captures) {
+  return namingErrors(name, [&] {
+    bool wanted = true;
+    auto found = find_captures([&] { return wanted = wanted && (!options.on_progress || options.on_progress(0)); });
+    return wanted ? std::move(found) : fail("loading was cancelled");
+  });
+}
+
+Result<CaptureFiles> onlyCapture(const std::string& name, std::vector<CaptureFiles> captures,
+                                 const LoadOptions& options) {
+  if (captures.size() == 1) {
+    return std::move(captures.front());
+  }
+  if (options.on_several) {
+    std::vector<std::string> names(captures.size());
+    std::transform(captures.begin(), captures.end(), names.begin(), [](const CaptureFiles& each) { return each.name; });
+    options.on_several(names);
+  }
+  return fail(fmt::format("{}: the archive holds {} captures; name one, such as {} or {}", name, captures.size(),
+                          captures.front().name, captures.back().name));
+}
+
+Result<CaptureFiles> findOne(Paths paths, const LoadOptions& options) {
+  return openCaptures(paths, options).and_then([&](std::vector<CaptureFiles>&& captures) {
+    return onlyCapture(paths[0].string(), std::move(captures), options);
+  });
+}
+
 }  // namespace
 
+Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& options) {
+  return find(paths.empty() ? "" : paths[0].string(), options,
+              [&](const Proceed& proceed) { return findCaptures(paths, proceed); });
+}
+
+Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options) {
+  return load(files, options, CaptureBuilder(files.name, options));
+}
+
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options) {
-  const std::string name = paths.empty() ? std::string() : paths[0].string();
-  const auto open = [&](const auto& proceed) { return openInputs(paths, proceed); };
-  return load(name, open, options, CaptureBuilder(name, options));
+  return findOne(paths, options).and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
 }
 
 Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions& options) {
@@ -40,16 +90,16 @@ Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions
 }
 
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options) {
-  const auto open = [&](const auto& proceed) {
-    return unpack({std::filesystem::path(name).filename().string(), bytes}, proceed);
-  };
-  return load(name, open, options, CaptureBuilder(name, options));
+  return find(name, options, [&](const Proceed& proceed) { return findCaptures(bytes, name, proceed); })
+      .and_then([&](std::vector<CaptureFiles>&& captures) { return onlyCapture(name, std::move(captures), options); })
+      .and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
 }
 
 Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,
                             const std::function<Status(Bytes)>& write) {
-  const auto open = [&](const auto& proceed) { return openInputs(Paths(&path, 1), proceed); };
-  return load(path.string(), open, options, CaptureCopier(path.string(), options, write));
+  return findOne(Paths(&path, 1), options).and_then([&](const CaptureFiles& files) {
+    return load(files, options, CaptureCopier(files.name, options, write));
+  });
 }
 
 }  // namespace rollscope

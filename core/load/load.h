@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
@@ -23,15 +24,21 @@ struct LoadOptions {
   // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.
   std::function<void(const Capture& so_far, const Block& block)> on_block;
   std::function<bool(double fraction_done)> on_progress;
+  // Told the names of the captures in an archive that holds several, where one was asked for.
+  std::function<void(const std::vector<std::string>& names)> on_several;
 };
 
-// Opens a capture of any format, plain or zstd-compressed. Several paths, or a folder, must be thread
+// Opens a capture of any format, plain or packed. Several paths, or a folder, must be thread
 // traces. A partly readable file gives a capture that is not complete(); an error names the file.
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options = {});
 Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions& options = {});
 
 // The same for bytes in memory; `name` stands for the file's.
 Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, const LoadOptions& options = {});
+
+// The same in two steps, for a caller that takes each capture of an archive in turn.
+Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& options = {});
+Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options = {});
 
 // Writes a capture's records, or one frame's, as a .rscap file. What it returns holds only the notes.
 Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,

@@ -1,17 +1,24 @@
-// Undoes compression in memory, within a limit.
+// Undoes compression and archives in memory, within limits.
 #pragma once
 
-#include <functional>
-#include <string>
+#include <cstdint>
+#include <vector>
 
 #include "core/load/inputs.h"
 
 namespace rollscope {
 
-inline constexpr std::uint64_t kMaxUnpackedBytes = std::uint64_t{8} << 30;
+struct UnpackLimits {
+  std::uint64_t total_bytes = std::uint64_t{8} << 30;
+  // Only zstd is fast enough to find out that a file passes the total. The others are stopped sooner: past this
+  // many bytes, plus kMostSwelling times what they have read.
+  std::uint64_t free_bytes = std::uint64_t{512} << 20;
+  static constexpr std::uint64_t kMostSwelling = 200;
+  static constexpr std::size_t kMostFiles = 10'000;
+  static constexpr int kMostLayers = 4;
+};
 
-// Undoes zstd compression; other bytes come back as they are. `proceed` can stop it early.
-Result<std::vector<Input>> unpack(const Input& file, const std::function<bool()>& proceed,
-                                  std::uint64_t limit = kMaxUnpackedBytes);
+// The plain files inside a file, or else that file itself.
+Result<std::vector<Input>> unpack(const Input& file, const Proceed& proceed, UnpackLimits limits = {});
 
 }  // namespace rollscope

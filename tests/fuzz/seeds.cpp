@@ -6,6 +6,7 @@
 #include "capture_format/rscap/hazards.h"
 #include "capture_format/rscap/reader.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/support/archives.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
 #include "tests/support/trace/profile_builder.h"
@@ -125,6 +126,14 @@ int main(int argc, char** argv) try {
       "file-text",
       "IT_CLEAR_STATE; NUM_INSTANCES 2 // x\r\nCONTEXT_REG_RMW 0x28800 = 1.5 mask=3\nEVENT_WRITE PS_PARTIAL_FLUSH\n"
       "ACQUIRE_MEM pws\nDISPATCH_DIRECT groups=1, 2,3 cycles=4\nPKT3_DRAW_INDEX_AUTO vertices=3 instances=2\n");
+  for (const auto& entry :
+       std::filesystem::directory_iterator(std::filesystem::path(argv[1]) / "tests/fixtures/dumps")) {
+    const std::string dump = rollscope::test::readFile(entry.path());
+    seeds.add("dump", dump);
+    for (const char* packing : {"zip", "tar.gz", "tar.xz"}) {
+      seeds.add("file-packed", rollscope::test::packed(packing, {{"logs/a.txt", dump}}));
+    }
+  }
   seeds.addTraces();
   return 0;
 } catch (const std::exception& error) {

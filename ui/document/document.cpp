@@ -85,6 +85,13 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
     }
     return !channel.cancelled();
   };
+  options.on_several = [&](const std::vector<std::string>& names) {
+    QStringList paths;
+    for (const std::string& name : names) {
+      paths << pathToQString(name);
+    }
+    channel.post([document, paths] { emit document->foundSeveral(paths); });
+  };
 
   Result<Capture> capture = loadCapture(toPaths(source.paths), options);
   if (!capture) {

@@ -106,6 +106,7 @@ class Document : public QObject {
  signals:
   void stateChanged();
   void progressed(double fraction_done);
+  void foundSeveral(const QStringList& paths);  // in an archive, so that loading fails
   // A new snapshot, as for another scope, or a new time unit.
   void changed();
   void scopeRefused(const QString& reason);

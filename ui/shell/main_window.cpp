@@ -11,6 +11,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include "core/load/inputs.h"
 #include "ui/document/save_file.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
@@ -76,10 +77,23 @@ void MainWindow::openAll(const Source& sources) {
   Source traces = sources;
   traces.paths.clear();
   for (const QString& path : sources.paths) {
-    if (path.endsWith(".att", Qt::CaseInsensitive) || path.endsWith(".att.zst", Qt::CaseInsensitive)) {
+    if (hasTraceName(path.toStdString())) {
       traces.paths << path;
     } else {
-      open({{path}, sources.gpu, sources.frame});
+      CapturePage* const page = &open({{path}, sources.gpu, sources.frame});
+      // Each capture in an archive gets a tab in place of the archive's.
+      connect(
+          &page->document(), &Document::foundSeveral, page,
+          [this, page, sources](const QStringList& inner) {
+            constexpr qsizetype kMostTabs = 20;
+            if (inner.size() <= kMostTabs) {
+              for (const QString& each : inner) {
+                open({{each}, sources.gpu, sources.frame});
+              }
+              closePage(page);
+            }
+          },
+          Qt::QueuedConnection);
     }
   }
   if (!traces.paths.isEmpty()) {
@@ -162,9 +176,9 @@ void MainWindow::closePage(CapturePage* page) {
 }
 
 void MainWindow::browse() {
-  const QStringList paths =
-      QFileDialog::getOpenFileNames(this, "Open a capture", QSettings().value(kFolderKey).toString(),
-                                    "All files (*);;Captures (*.rscap *.rgp *.att *.pm4 *.zst *.txt *.log)");
+  const QStringList paths = QFileDialog::getOpenFileNames(
+      this, "Open a capture", QSettings().value(kFolderKey).toString(),
+      "All files (*);;Captures (*.rscap *.rgp *.att *.pm4 *.zst *.gz *.xz *.zip *.tar *.tgz *.txt *.log)");
   if (!paths.isEmpty()) {
     QSettings().setValue(kFolderKey, QFileInfo(paths.first()).path());
     openAll({paths});

@@ -77,6 +77,24 @@ tl::unexpected<Error> unknownArgument(const Argument& argument, std::string_view
   return fail(fmt::format("unknown word {}; this packet takes {}", quotedWord(lowerCase(argument.key)), choices));
 }
 
+// Without its comment, or the marks that quote it in an e-mail.
+std::string_view statementsOf(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of("> "), line.size()));
+  return line.substr(0, std::min(line.find('#'), line.find("//")));
+}
+
+std::optional<Opcode> packetNamed(std::string_view word) {
+  const std::string name = upperCase(word);
+  return findOpcode(std::string_view(name).substr(name.starts_with("IT_") ? 3 : (name.starts_with("PKT3_") ? 5 : 0)));
+}
+
+// The registers outside the context have no table here, so they are known by the blocks that they belong to.
+bool namesOtherRegister(std::string_view word) {
+  constexpr std::string_view kBlocks[] = {"COMPUTE", "CP",  "DB",  "GDS", "GE", "GRBM", "IA",
+                                          "PA",      "RLC", "SPI", "SQ",  "TA", "VGT",  "WD"};
+  return std::find(std::begin(kBlocks), std::end(kBlocks), word.substr(0, word.find('_'))) != std::end(kBlocks);
+}
+
 class Assembler {
  public:
   explicit Assembler(const ListingNames& names) : names_(names) {}
@@ -84,7 +102,7 @@ class Assembler {
   std::vector<std::uint32_t>& words() { return words_; }
 
   Status assembleLine(std::string_view line) {
-    line = line.substr(0, std::min(line.find('#'), line.find("//")));
+    line = statementsOf(line);
     while (!line.empty()) {
       const std::vector<std::string> statement = splitWords(takeUntil(line, ';'));
       const std::size_t before = words_.size();
@@ -98,9 +116,7 @@ class Assembler {
 
  private:
   Status assemble(const std::vector<std::string>& statement) {
-    std::string name = upperCase(statement[0]);
-    name.erase(0, name.starts_with("IT_") ? 3 : (name.starts_with("PKT3_") ? 5 : 0));
-    const auto opcode = findOpcode(name);
+    const auto opcode = packetNamed(statement[0]);
     if (!opcode) {
       return fail(
           fmt::format("unknown word {}; a line starts with a packet name such as SET_CONTEXT_REG or DRAW_INDEX_2",
@@ -112,6 +128,9 @@ class Assembler {
       const std::string_view key = takeUntil(value, '=');
       if (statement[i].ends_with('=')) {
         return fail(fmt::format("{} has no value", quotedWord(statement[i])));
+      }
+      if (packetNamed(key)) {
+        return fail(fmt::format("{} starts another packet; put a ; or a new line before it", quotedWord(key)));
       }
       arguments.push_back({upperCase(key), upperCase(value)});
     }
@@ -229,21 +248,40 @@ class Assembler {
     return {};
   }
 
-  // Arguments are read only where they matter to rolls or waits.
+  std::optional<std::uint32_t> eventNamed(std::string_view word) const {
+    const auto found = std::find(names_.events.begin(), names_.events.end(), word);
+    return found == names_.events.end() ? parseNumber(word)
+                                        : std::optional<std::uint32_t>(found - names_.events.begin());
+  }
+
+  // Only a first argument can matter to rolls or waits. The others must not look as though they could.
   Status otherPacket(Opcode opcode, const Arguments& arguments) {
-    const Argument first = arguments.empty() ? Argument() : arguments[0];
-    const std::string& word = first.value.empty() ? first.key : first.value;
     std::uint32_t first_word = 0;
-    if (opcode == Opcode::kNumInstances && !word.empty()) {
-      return countOf({"NUM_INSTANCES", word}).map([&](std::uint32_t count) { instances_ = count; });
+    for (const Argument& argument : arguments) {
+      const bool first = &argument == arguments.data();
+      const std::string& word = argument.value.empty() ? argument.key : argument.value;
+      if (opcode == Opcode::kNumInstances) {
+        const auto count = first ? countOf({"NUM_INSTANCES", word}) : unknownArgument(argument, "one number");
+        if (!count) {
+          return fail(count.error());
+        }
+        instances_ = *count;
+      } else if (opcode == Opcode::kEventWrite) {
+        const auto event = first ? eventNamed(word) : parseNumber(word);
+        if (!event) {
+          return unknownArgument({word}, "one event, such as PS_PARTIAL_FLUSH");
+        }
+        first_word = first ? *event : first_word;
+      } else if (opcode == Opcode::kAcquireMem && (argument.key == "PWS" || word == "PWS")) {
+        first_word = word == "0" ? 0 : kPipelineWaitBit;
+      } else if (argument.value.empty() && !eventNamed(word) && !namesOtherRegister(word)) {
+        return unknownArgument(argument, opcode == Opcode::kAcquireMem ? "PWS, numbers and NAME=VALUE"
+                                                                       : "numbers, registers, events and NAME=VALUE");
+      }
     }
-    if (opcode == Opcode::kEventWrite) {
-      const auto type = std::find(names_.events.begin(), names_.events.end(), word) - names_.events.begin();
-      first_word = parseNumber(word).value_or(type % kEventTypeCount);
-    } else if (opcode == Opcode::kAcquireMem && word == "PWS") {
-      first_word = kPipelineWaitBit;
+    if (opcode != Opcode::kNumInstances || arguments.empty()) {
+      appendPacket(words_, opcode, {first_word});
     }
-    appendPacket(words_, opcode, {first_word});
     return {};
   }
 
@@ -258,9 +296,20 @@ class Assembler {
 
 }  // namespace
 
-ParsedText parseListing(TextLines lines, const ListingNames& names) {
+bool isListing(Bytes bytes) {
+  std::string first_word;
+  anyLine(bytes, kLinesOfOtherOutput, [&](std::string_view line) {
+    line = statementsOf(line);
+    line.remove_prefix(std::min(line.find_first_not_of("; "), line.size()));
+    first_word = line.substr(0, line.find_first_of(",; "));
+    return !line.empty();
+  });
+  return packetNamed(first_word).has_value();
+}
+
+ParsedPackets parseListing(TextLines lines, const ListingNames& names) {
   Assembler assembler(names);
-  ParsedText parsed;
+  ParsedPackets parsed;
   while (const auto line = lines.next()) {
     const Status status =
         lines.lineIsCut() ? fail("it is longer than the limit of 1 MiB") : assembler.assembleLine(*line);

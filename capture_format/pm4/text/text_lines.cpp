@@ -57,8 +57,11 @@ std::optional<std::string_view> TextLines::next() {
       remaining.begin();
   cut_ = length > kMaxLineBytes;
   for (std::string_view rest = remaining.substr(0, std::min(length, kMaxLineBytes)); !rest.empty();) {
-    std::size_t taken = 1;
-    if (rest.starts_with("\x1B[")) {
+    std::size_t taken =
+        std::find_if(rest.begin(), rest.end(), [](char c) { return static_cast<std::int8_t>(c) < ' '; }) - rest.begin();
+    if (taken > 0) {
+      line_ += rest.substr(0, taken);
+    } else if (rest.starts_with("\x1B[")) {
       taken = std::min(rest.find_first_not_of("0123456789;", 2), rest.size());
       taken += static_cast<std::size_t>(taken < rest.size() && rest[taken] >= '@');
     } else if (rest.starts_with(kUtf8Mark)) {
@@ -67,12 +70,23 @@ std::optional<std::string_view> TextLines::next() {
       taken = kNoBreakSpace.size();
       line_ += ' ';
     } else {
+      taken = 1;
       line_ += static_cast<std::uint8_t>(rest[0]) < ' ' ? ' ' : rest[0];
     }
     rest.remove_prefix(taken);
   }
   position_ += length + (remaining.substr(length).starts_with("\r\n") ? 2 : 1);
   return line_;
+}
+
+bool anyLine(Bytes bytes, std::size_t most_lines, const std::function<bool(std::string_view)>& matches) {
+  TextLines lines(isText(bytes) ? bytes : Bytes());
+  for (auto line = lines.next(); line && lines.lineNumber() <= most_lines; line = lines.next()) {
+    if (matches(*line)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace rollscope::pm4

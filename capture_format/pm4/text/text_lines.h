@@ -6,9 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "capture_format/rscap/records.h"
 #include "capture_format/support/bytes.h"
 
 namespace rollscope::pm4 {
@@ -40,10 +38,10 @@ class TextLines {
   bool cut_ = false;
 };
 
-// What a text reader makes of a file: whole packets, and notes that name lines.
-struct ParsedText {
-  std::vector<std::uint32_t> words;
-  std::vector<rscap::Note> notes;
-};
+// Drivers dump to standard error, so this much of a program's own output may come first.
+inline constexpr std::size_t kLinesOfOtherOutput = 1'000'000;
+
+// Whether it is text, and one of its first lines matches.
+bool anyLine(Bytes bytes, std::size_t most_lines, const std::function<bool(std::string_view)>& matches);
 
 }  // namespace rollscope::pm4

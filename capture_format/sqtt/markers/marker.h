@@ -35,7 +35,7 @@ struct BarrierStart {
 };
 
 struct BarrierEnd {
-  bool waits_for_shaders = false;  // for the end of the pipe, or for a stage to drain
+  bool waits_for_idle = false;  // for the end of the pipe or for pixel shaders, as pm4::waitsForIdle() has it
   std::uint32_t layout_transitions = 0;
   bool operator==(const BarrierEnd&) const = default;
 };

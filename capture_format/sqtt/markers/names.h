@@ -7,6 +7,10 @@
 
 namespace rollscope::markers {
 
+inline constexpr std::uint32_t kWaitEventsEvent = 19;
+inline constexpr std::uint32_t kPipelineBarrierEvent = 20;
+inline constexpr std::uint32_t kInternalEvent = 26;  // RADV gives it to any event that the tables lack, multi-draws too
+
 std::string_view eventName(std::uint32_t type);
 std::string_view apiCallName(std::uint32_t call);
 std::string_view barrierName(std::uint32_t reason);

@@ -20,6 +20,10 @@ enum Kind : std::uint32_t {
 
 constexpr std::size_t kNoLength = 0;
 
+// In a barrier's end. Its second word has the waits for timestamps.
+constexpr std::uint32_t kWaitsForEndOfPipe = 1U << 27;
+constexpr std::uint32_t kDrainsPixels = 1U << 29;
+
 std::size_t labelLength(Words words) {
   const std::uint32_t action = bitsOf(words[0], 19, 12);
   if (action > static_cast<std::uint32_t>(Label::Action::kObjectName)) {
@@ -89,7 +93,8 @@ Marker decodeMarker(Words words) {
     case kBarrierStart:
       return BarrierStart{words[1]};
     case kBarrierEnd:
-      return BarrierEnd{bitsOf(words[0], 30, 27) != 0 || bitsOf(words[1], 30, 27) != 0, bitsOf(words[1], 25, 10)};
+      return BarrierEnd{(words[0] & (kWaitsForEndOfPipe | kDrainsPixels)) != 0 || bitsOf(words[1], 29, 27) != 0,
+                        bitsOf(words[1], 25, 10)};
     case kLabel:
       return decodeLabel(words);
     case kApiCall:

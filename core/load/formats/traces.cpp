@@ -7,9 +7,9 @@ namespace {
 
 Status readTrace(const Input& input, const LoadOptions& /*options*/, LoadSink& sink) {
   if (input.bytes.empty()) {
-    sink.add(rscap::Note{true, input.name + ": the file is empty"});
+    sink.add(rscap::Note{true, input.name() + ": the file is empty"});
   } else {
-    sink.add(trace::TraceFile{input.name, input.bytes});
+    sink.add(trace::TraceFile{input.name(), input.bytes});
   }
   return {};
 }

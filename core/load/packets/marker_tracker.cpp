@@ -5,12 +5,6 @@
 #include "capture_format/sqtt/markers/names.h"
 
 namespace rollscope {
-namespace {
-
-// What RADV calls any event that the marker tables lack, multi-draws among them.
-constexpr std::uint32_t kInternalEvent = 26;
-
-}  // namespace
 
 void MarkerTracker::feed(std::uint32_t word, Block& block) {
   if (const auto marker = parser_.feed(word)) {
@@ -61,7 +55,7 @@ void MarkerTracker::addOpenRange(Block& block) {
 }
 
 void MarkerTracker::take(const markers::Event& event, Block& /*block*/) {
-  event_name_ = event.type == kInternalEvent ? 0 : tables_.string(markers::eventName(event.type));
+  event_name_ = event.type == markers::kInternalEvent ? 0 : tables_.string(markers::eventName(event.type));
 }
 
 void MarkerTracker::take(const markers::CommandBufferStart& start, Block& block) {

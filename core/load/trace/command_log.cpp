@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture_format/pm4/event_type.h"
+#include "capture_format/sqtt/markers/names.h"
 #include "core/hardware/gpu.h"
 #include "core/load/trace/queue_markers.h"
 
@@ -79,6 +80,7 @@ class CommandReader {
     QueueMarkers markers;
     std::optional<std::size_t> barrier;  // the command whose wait has not ended
     bool barrier_has_marker = false;
+    bool barrier_is_working = false;  // draws and dispatches are its own, such as those that change a layout
     std::optional<std::size_t> command_buffer;
   };
 
@@ -86,7 +88,9 @@ class CommandReader {
 
   void addFromCommandProcessor(const Token& token) {
     QueueState& queue = queues_[token.queue];
-    if (!queue.barrier_has_marker) {
+    // RADV may write a barrier's end only with the next flush, so the program's own work ends the wait too.
+    const bool launches = token.kind == Token::Kind::kDraw || token.kind == Token::Kind::kDispatch;
+    if (!queue.barrier_has_marker || (launches && !queue.barrier_is_working)) {
       closeBarrier(queue, token);
     }
     if (token.isMarkerWord()) {
@@ -121,7 +125,7 @@ class CommandReader {
       openBarrier(queue, token, vocabulary_.barrierName(start->reason));
       queue.barrier_has_marker = true;
     } else if (const auto* end = std::get_if<markers::BarrierEnd>(&marker)) {
-      setup_.after_idle |= end->waits_for_shaders && token.queue == sqtt::kGraphicsQueue;
+      setup_.after_idle |= end->waits_for_idle && token.queue == sqtt::kGraphicsQueue;
       closeBarrier(queue, token);
     } else if (const auto* buffer = std::get_if<markers::CommandBufferStart>(&marker)) {
       closeCommandBuffer(queue, timeOf(token));
@@ -131,6 +135,14 @@ class CommandReader {
     } else if (std::holds_alternative<markers::CommandBufferEnd>(marker)) {
       closeBarrier(queue, token);
       closeCommandBuffer(queue, timeOf(token));
+    } else if (const auto* event = std::get_if<markers::Event>(&marker)) {
+      queue.barrier_is_working = event->type == markers::kWaitEventsEvent ||
+                                 event->type == markers::kPipelineBarrierEvent ||
+                                 (event->type == markers::kInternalEvent && queue.barrier_is_working);
+    } else if (std::holds_alternative<markers::LayoutTransition>(marker)) {
+      queue.barrier_is_working = true;
+    } else if (std::holds_alternative<markers::ApiCall>(marker)) {
+      queue.barrier_is_working = false;
     }
   }
 
@@ -162,7 +174,7 @@ class CommandReader {
         log_.other_waits.push_back(wait);
       }
     }
-    queue.barrier_has_marker = false;
+    queue.barrier_has_marker = queue.barrier_is_working = false;
   }
 
   void closeCommandBuffer(QueueState& queue, std::int64_t time) {

@@ -25,6 +25,8 @@ Family familyOf(const TracedRun& traced) {
       return later_half ? Family::kGfx11_5 : Family::kGfx11;
     case sqtt::Generation::kGfx12:
       return Family::kGfx12;
+    case sqtt::Generation::kGfx8:
+      return Family::kGfx8;
     default:
       return Family::kGfx9;
   }

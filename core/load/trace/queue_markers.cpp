@@ -15,6 +15,8 @@ constexpr std::size_t kMaxCalls = 64;
 
 constexpr std::uint16_t kNumIndices = 0xC24C;
 constexpr std::uint16_t kNumInstances = 0xC24D;
+constexpr std::uint16_t kThreadTraceUserdata7 = 0xC347;
+constexpr std::uint32_t kDrawSizeMark = 0xF;
 constexpr std::size_t kComputeDimX = 1;
 constexpr std::size_t kComputeThreadsX = 7;
 constexpr std::size_t kComputeProgramLow = 12;
@@ -137,12 +139,20 @@ void QueueMarkers::addWrite(const sqtt::Token& write) {
     vertices_ = write.value;
   } else if (write.index == kNumInstances) {
     instances_ = write.value;
+  } else if (write.index == kThreadTraceUserdata7) {
+    // On gfx12 the driver states a direct draw's size in two writes: a mark with the instances, then the count.
+    if (const auto instances = std::exchange(stated_instances_, std::nullopt)) {
+      stated_size_ = {write.value, *instances, 1};
+    } else if (bitsOf(write.value, 3, 0) == kDrawSizeMark) {
+      stated_instances_ = write.value >> 4;
+    }
   }
 }
 
 void QueueMarkers::loseStep() {
   parser_.reset();
   event_.reset();
+  stated_instances_.reset();
   in_step_ = false;
 }
 
@@ -157,12 +167,16 @@ Description QueueMarkers::describeDraw() {
     const std::string name = vocabulary_.callName(call);
     calls += calls.empty() || name.empty() ? name : "\n" + name;
   }
+  auto size = std::exchange(stated_size_, std::nullopt);
+  if (!size && vertices_) {
+    size = {*vertices_, instances_, 1};
+  }
   rscap::TableBuilder& tables = vocabulary_.tables();
   return {.name = tables.string(vocabulary_.eventName(false, event_ ? std::optional(event_->type) : std::nullopt, 0)),
           .label = label(),
           .pipeline = vocabulary_.pipeline({.hash = graphics_pipeline_}, 0),
           .calls = tables.string(calls),
-          .size = vertices_ ? std::optional(std::array<std::uint32_t, 3>{*vertices_, instances_, 1}) : std::nullopt};
+          .size = size};
 }
 
 Description QueueMarkers::describeDispatch() {

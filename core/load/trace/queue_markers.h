@@ -71,6 +71,8 @@ class QueueMarkers {
   std::array<std::uint32_t, 14> compute_registers_{};
   std::optional<std::uint32_t> vertices_;
   std::uint32_t instances_ = 1;
+  std::optional<std::uint32_t> stated_instances_;
+  std::optional<std::array<std::uint32_t, 3>> stated_size_;
 };
 
 }  // namespace rollscope::trace

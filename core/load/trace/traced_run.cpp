@@ -22,6 +22,7 @@ struct StreamJob {
   std::string run;    // streams with equal, non-empty runs were traced together
   std::optional<std::uint32_t> shader_engine;
   Result<sqtt::EngineTrace> result;
+  bool raw = false;  // no container states its size
 };
 
 // A raw stream does not name its engine, but "gemm_se2.att" and ROCm's "7_shader_engine_2_1.att" do.
@@ -60,6 +61,21 @@ void noteAnomalies(const StreamJob& job, std::vector<rscap::Note>& notes) {
   note(job.result->lost_packets, true, "the GPU dropped trace packets, so waves and commands may be missing");
   note(job.result->bad_tokens, true, "bytes that are no token were skipped");
   note(job.result->rough_joins, false, "joined captures meet inside a token, so the time between them means nothing");
+}
+
+// The hardware writes blocks of 32 bytes, and the tools that trace kernels let them finish.
+void noteEarlyEnd(const StreamJob& job, std::vector<rscap::Note>& notes) {
+  const sqtt::EngineTrace& stream = *job.result;
+  const std::size_t header_bytes = stream.generation == sqtt::Generation::kGfx9 ? 8 : 0;
+  if (job.bytes.size() % 32 != header_bytes) {
+    notes.push_back({true, fmt::format("{} is cut short at byte {}, inside a block", job.place, job.bytes.size())});
+  } else if (stream.running_at_end > 0) {
+    const bool draws = std::any_of(stream.tokens.begin(), stream.tokens.end(),
+                                   [](const sqtt::Token& token) { return token.kind == sqtt::Token::Kind::kDraw; });
+    notes.push_back(
+        {!draws, fmt::format("{} ends with {} running, so it {} cut short or its buffer was full", job.place,
+                             countOf(stream.running_at_end, "wave"), draws ? "may have been" : "was")});
+  }
 }
 
 // Without a device description, the units that ran a wave are all that is known.
@@ -108,8 +124,9 @@ class RunSet {
   void open(const TraceFile& file, bool name_it) {
     const std::string prefix = name_it ? file.name + ": " : "";
     if (!rgp::looksLikeProfile(file.bytes)) {
-      readEngineFromName(file.name, jobs_.emplace_back(StreamJob{.bytes = file.bytes,
-                                                                 .place = name_it ? file.name : "the thread trace"}));
+      readEngineFromName(file.name,
+                         jobs_.emplace_back(StreamJob{
+                             .bytes = file.bytes, .place = name_it ? file.name : "the thread trace", .raw = true}));
       return;
     }
     auto profile = rgp::readProfile(file.bytes);
@@ -142,6 +159,9 @@ class RunSet {
         continue;
       }
       noteAnomalies(job, notes_);
+      if (job.raw) {
+        noteEarlyEnd(job, notes_);
+      }
       const std::string run = job.run.empty() && jobs_.size() > 1 ? commandDigest(*job.result) : job.run;
       const auto [entry, added] = index_of_run.emplace(run, runs.size());
       if (added) {
@@ -158,10 +178,10 @@ class RunSet {
  private:
   // Not damage, since a driver may be told to trace only some.
   void noteMissingEngines(const rgp::Profile& profile, const std::string& prefix) {
-    if (profile.device && !profile.streams.empty() && profile.streams.size() < profile.device->shader_engines) {
+    if (profile.device && !profile.streams.empty() && profile.streams.size() < profile.device->working_engines) {
       notes_.push_back(
           {false, fmt::format("{}the file holds {} of the GPU's {} shader engines; the others' waves are not counted",
-                              prefix, profile.streams.size(), profile.device->shader_engines)});
+                              prefix, profile.streams.size(), profile.device->working_engines)});
     }
   }
 

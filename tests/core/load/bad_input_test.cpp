@@ -1,6 +1,13 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <zstd.h>
 
+#include <chrono>
+#include <thread>
+
+#include "capture_format/pm4/packet.h"
 #include "core/load/unpack.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
@@ -80,28 +87,22 @@ TEST(Zstd, CutDataIsIncomplete) {
 TEST(Zstd, RefusesWhatUnpacksPastTheLimit) {
   const std::string frame = compressed(std::string(3 << 20, 'x'));
   const auto go_on = [] { return true; };
-  EXPECT_TRUE(unpack({"a", bytesOf(frame)}, go_on, 4 << 20));
-  EXPECT_THAT(unpack({"a", bytesOf(frame)}, go_on, 2 << 20).error().message, HasSubstr("limit of 2 MiB"));
-  EXPECT_THAT(unpack({"a", bytesOf(frame + frame)}, go_on, 4 << 20).error().message, HasSubstr("limit of 4 MiB"));
+  EXPECT_TRUE(unpack({"a", bytesOf(frame)}, go_on, {4 << 20}));
+  EXPECT_THAT(unpack({"a", bytesOf(frame)}, go_on, {2 << 20}).error().message, HasSubstr("limit of 2 MiB"));
+  EXPECT_THAT(unpack({"a", bytesOf(frame + frame)}, go_on, {4 << 20}).error().message, HasSubstr("limit of 4 MiB"));
 }
 
 TEST(Zstd, MeasuresWhatSwellsBeforeKeepingIt) {
   const std::string frames = repeated(compressed(std::string(1 << 20, 'x')), 40);
-  EXPECT_EQ(unpack(
-                {"a", bytesOf(frames)}, [] { return true; }, 40 << 20)
-                .value()
-                .at(0)
-                .bytes.size(),
-            40U << 20);
-  EXPECT_THAT(unpack(
-                  {"a", bytesOf(frames)}, [] { return true; }, 39 << 20)
-                  .error()
-                  .message,
+  EXPECT_EQ(unpack({"a", bytesOf(frames)}, [] { return true; }, {40 << 20}).value().at(0).bytes.size(), 40U << 20);
+  EXPECT_THAT(unpack({"a", bytesOf(frames)}, [] { return true; }, {39 << 20}).error().message,
               HasSubstr("limit of 39 MiB"));
 }
 
-TEST(Zstd, IsUndoneOnlyOnce) {
-  EXPECT_THAT(loadError(compressed(compressed(rawStream(2)))), HasSubstr("more than once"));
+TEST(Zstd, IsUndoneOnlySoOften) {
+  const std::string four_times = compressed(compressed(compressed(compressed(rawStream(2)))));
+  EXPECT_EQ(loadContents(four_times).eventCount(), 2U);
+  EXPECT_THAT(loadError(compressed(four_times)), HasSubstr("limit of 4 layers"));
 }
 
 TEST(BadInput, AnEnormousLineEndsAListingButNotADump) {
@@ -125,6 +126,12 @@ TEST(MesaDump, ReportsDamageByLine) {
 TEST(Loading, TakesTheGpuFromTheNameOrSaysThatItAssumes) {
   const auto gpu = [](const std::string& name) { return std::string(loadContents("NOP", name).gpu->name); };
   EXPECT_EQ(gpu("a.gfx10.3.pm4.zst"), "navi21");
+  EXPECT_EQ(gpu("phoenix-city.gfx10.3.pm4"), "navi21");
+  EXPECT_EQ(gpu("phoenix.pm4"), "phoenix");
+  EXPECT_EQ(gpu("a_gfx10_3_b.pm4"), "navi21");
+  EXPECT_EQ(gpu("a_gfx10_30.pm4"), "navi10");
+  EXPECT_EQ(gpu("raven.gfx11_5.pm4"), "strix1");
+  EXPECT_EQ(gpu("a.gfx1030.pm4"), "navi21");
   EXPECT_EQ(gpu("a.GFX10.pm4"), "navi10");
   EXPECT_EQ(gpu("gfx9/a.mesa25.gfx11.5.txt"), "strix1");
   EXPECT_EQ(gpu("deck-vangogh.gfx10.3.pm4"), "vangogh");
@@ -137,6 +144,46 @@ TEST(Loading, CanBeCancelled) {
     const auto capture = loadCapture(bytesOf(contents), "a", {.on_progress = [](double) { return false; }});
     EXPECT_THAT(capture.error().message, HasSubstr("cancelled"));
   }
+}
+
+// Large enough to be mapped.
+std::string longStream() {
+  std::vector<std::uint32_t> padding;
+  pm4::appendPacket(padding, pm4::Opcode::kNop, std::vector<std::uint32_t>(16'000));
+  return repeated(rawStream(1) + std::string(asText(asBytes(padding))), 600);
+}
+
+TEST(Loading, ACaptureOutlivesItsFile) {
+  const TempFolder folder;
+  const auto path = folder.write("a.gfx9.pm4", longStream());
+  const Capture capture = loadCapture(path).value();
+  std::filesystem::resize_file(path, 0);
+  const Words packets = capture.blocks.back()->rolls->packets;
+  EXPECT_EQ(pm4::forEachPacket(packets, [](const pm4::Packet&) {}), packets.size());
+}
+
+TEST(Loading, AFileThatIsShortenedMeanwhileIsAnError) {
+  const TempFolder folder;
+  const auto path = folder.write("a.gfx9.pm4", longStream());
+  const auto shorten = [&](const Capture&, const Block&) { std::filesystem::resize_file(path, 4096); };
+  EXPECT_THAT(loadCapture(path, {.on_block = shorten}).error().message, HasSubstr("shortened the file"));
+}
+
+TEST(Loading, APipeWaitsForItsWriter) {
+  const TempFolder folder;
+  const std::filesystem::path path = folder / "a.gfx9";
+  ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+  // Opening it without blocking fails until the reader has.
+  const std::jthread writer([&] {
+    int descriptor = -1;
+    while (descriptor < 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      descriptor = open(path.c_str(), O_WRONLY | O_NONBLOCK);
+    }
+    EXPECT_EQ(write(descriptor, "DRAW_INDEX_2", 12), 12);
+    close(descriptor);
+  });
+  EXPECT_EQ(loadCapture(path).value().eventCount(), 1U);
 }
 
 TEST(Loading, ALongStreamIsOneFrameInSeveralBlocks) {

@@ -89,6 +89,15 @@ TEST(Listing, NamesEventsAsTheRegisterTablesDo) {
   }
 }
 
+TEST(Listing, OtherPacketsTakeNumbersRegistersAndEvents) {
+  const Capture capture = loadContents(
+      "> SET_SH_REG SPI_SHADER_PGM_LO_PS=0x100 COMPUTE_PGM_LO\n> INDEX_TYPE 1; RELEASE_MEM BOTTOM_OF_PIPE_TS data=7\n"
+      "> DRAW_INDEX_2; EVENT_WRITE type=PS_PARTIAL_FLUSH index=4; DRAW_INDEX_2; ACQUIRE_MEM size=0 pws=1",
+      "a.gfx11");
+  EXPECT_TRUE(capture.complete());
+  EXPECT_EQ(analyze(capture).counts.barriers, 2U);
+}
+
 TEST(Listing, AStateChangeWithNoRegisterIsNeverRedundant) {
   const Report report = reportOn(repeated("SET_CONTEXT_REG; DRAW_INDEX_2;\n", 5));
   EXPECT_EQ(report.counts.rolls, 4U);
@@ -113,15 +122,22 @@ TEST(Listing, ARollNamesItsFieldsOldAndNew) {
 }
 
 TEST(Listing, KeepsWhatCameBeforeABadLine) {
-  for (const auto& [line, cause] :
-       std::vector<std::pair<std::string, std::string>>{{"DRAW_TEAPOT", "unknown word 'DRAW_TEAPOT'"},
-                                                        {"SET_CONTEXT_REG DB_NOPE=1", "gfx9 has no context register"},
-                                                        {"DRAW_INDEX_2 colour=3", "unknown word 'colour'"},
-                                                        {"DRAW_INDEX_2 indices=-3", "needs a whole number"},
-                                                        {"DRAW_INDEX_2 cycles=1,000", "needs a whole number"},
-                                                        {"DRAW_INDEX_2 cycles=99999999999", "needs a whole number"},
-                                                        {"DISPATCH_DIRECT groups=1,2,3,4", "up to three"},
-                                                        {"SET_CONTEXT_REG DB_EQAA=", "has no value"}}) {
+  for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"DRAW_TEAPOT", "unknown word 'DRAW_TEAPOT'"},
+           {"SET_CONTEXT_REG DB_NOPE=1", "gfx9 has no context register"},
+           {"SET_SH_REG SET_CONTEXT_REG DRAW_INDEX_2", "'SET_CONTEXT_REG' starts another packet"},
+           {"NOP it_draw_index_2 indices=3", "starts another packet"},
+           {"SET_SH_REG DRAW_INDX_2", "unknown word 'draw_indx_2'"},
+           {"EVENT_WRITE PS_PARTIAL_FLSH", "unknown word 'ps_partial_flsh'"},
+           {"EVENT_WRITE CS_PARTIAL_FLUSH PS_PARTIAL_FLUSH", "takes one event"},
+           {"ACQUIRE_MEM PSW", "takes PWS"},
+           {"NUM_INSTANCES 2 3", "takes one number"},
+           {"DRAW_INDEX_2 colour=3", "unknown word 'colour'"},
+           {"DRAW_INDEX_2 indices=-3", "needs a whole number"},
+           {"DRAW_INDEX_2 cycles=1,000", "needs a whole number"},
+           {"DRAW_INDEX_2 cycles=99999999999", "needs a whole number"},
+           {"DISPATCH_DIRECT groups=1,2,3,4", "up to three"},
+           {"SET_CONTEXT_REG DB_EQAA=", "has no value"}}) {
     const Capture capture = loadContents("DRAW_INDEX_2\n\n" + line + "\nDRAW_INDEX_2\n");
     EXPECT_FALSE(capture.complete());
     EXPECT_EQ(capture.eventCount(), 1U);

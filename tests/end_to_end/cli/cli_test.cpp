@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tests/support/archives.h"
 #include "tests/support/command.h"
 #include "tests/support/files.h"
 
@@ -158,6 +159,27 @@ TEST(Cli, AThreadTraceCanBeConvertedFromAPipe) {
       runScript(folder, R"(cat in | "$0" export /dev/stdin --to rscap -o out && "$0" report --json out)");
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(Json::parse(result.out)["counts"]["waves"], 1);
+}
+
+TEST(Cli, ADashIsStandardInputAndBracketsAreAName) {
+  const TempFolder folder;
+  const CommandResult result =
+      runScript(folder, R"(cp "$1" '[a,b]' && cat "$1" | "$0" report --json '[a,b]' - '[a,b]')");
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.out, testing::ContainsRegex(R"("file":"\[a,b\]".*"file":"-".*"file":"\[a,b\]")"));
+  EXPECT_THAT(runScript(folder, R"("$0" export - --to csv -o '[a,b]' <'[a,b]')").err, HasSubstr("this is an input"));
+  EXPECT_EQ(runRollscope({"report"}).status, 2);
+}
+
+TEST(Cli, ABudgetHoldsForEachCaptureInAnArchive) {
+  const TempFolder folder;
+  const auto path =
+      folder.write("a.zip", packed("zip", {{"1.gfx9", "DRAW_INDEX_2"}, {"2.gfx9", readFile(sample("starved"))}}));
+  const CommandResult result = runRollscope({"report", "--json", "--max-rolls", "1", path});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(std::count(result.out.begin(), result.out.end(), '\n'), 2);
+  EXPECT_THAT(result.err, HasSubstr("a.zip/2.gfx9"));
+  EXPECT_EQ(runRollscope({"diff", path / "1.gfx9", path / "2.gfx9"}).status, 0);
 }
 
 TEST(Cli, AMistypedCommandIsNotTakenForAFile) {

@@ -36,7 +36,7 @@ std::string buildLegacy(const ProfileSpec& spec) {
           .u32(64, 2)
           .u32(68, 16)
           .u32(88, 8)
-          .u32(96, 12)
+          .u32(96, spec.ip_code)
           .text(152, "Synthetic")
           .u32(452, 0x13));
   add(3, 0, Record(560).u32(16, 1).u32(20, 1 | 3 << 16));

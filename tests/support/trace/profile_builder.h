@@ -16,6 +16,7 @@ struct ProfileSpec {
   std::vector<std::string> streams;
   std::vector<rgp::Pipeline> pipelines;
   std::vector<rgp::QueueEvent> queue_events;  // all on one universal queue
+  std::uint32_t ip_code = 12;                 // legacy only: 3 is gfx8
   bool unknown_chunk = false;
   bool idle_gpus = false;  // RDF only: others are described before and after the traced one
 };

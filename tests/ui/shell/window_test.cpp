@@ -5,6 +5,7 @@
 #include <QSpinBox>
 #include <tuple>
 
+#include "tests/support/archives.h"
 #include "tests/support/trace/stream_builder.h"
 #include "tests/ui/shell/window_fixture.h"
 #include "ui/shell/start/recent_files.h"
@@ -35,6 +36,16 @@ TEST_F(WindowTest, DroppedFilesOpenSideBySideAndOnlyOnce) {
   ASSERT_EQ(document().others().size(), 1U);
   press(Qt::Key_Tab, Qt::ControlModifier | Qt::ShiftModifier);
   EXPECT_EQ(document().report().counts.frames, 3U);
+}
+
+TEST_F(WindowTest, EachCaptureInAnArchiveGetsATab) {
+  const auto path = folder_.write("a.zip", test::packed("zip", {{"1.txt", "NOP"}, {"2.txt", "DRAW_INDEX_2"}}));
+  window_.openAll({{pathToQString(path)}});
+  finishJobs();
+  QCoreApplication::processEvents();
+  finishJobs();
+  EXPECT_EQ(document().others().size(), 1U);
+  EXPECT_EQ(document().report().counts.draws, 1U);
 }
 
 TEST_F(WindowTest, ABadFileSaysWhyAndIsNotRemembered) {

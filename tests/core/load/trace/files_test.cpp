@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "capture_format/rgp/profile.h"
 #include "core/analysis/analyzer.h"
 #include "core/model/thread_trace.h"
 #include "tests/core/load/trace/loading.h"
@@ -152,6 +153,50 @@ TEST(TraceFiles, TheNativeFormatCarriesEverything) {
   const Capture cut = test::loadText(rscap).value();
   EXPECT_FALSE(cut.complete());
   EXPECT_EQ(cut.trace->waveCount(), 800);
+}
+
+TEST(TraceFiles, WhatRadvWritesOpensWhole) {
+  for (const auto& [name, code_objects] : {std::pair("vkcube-mesa22.gfx1030.rgp.zst", 9U),
+                                           {"vkcube-mesa25.gfx1100.rgp.zst", 3U},
+                                           {"compute-queue-only.rgp.zst", 3U}}) {
+    const auto path = test::sourcePath("tests/fixtures/radv") / name;
+    const Capture capture = loadCapture(path).value();
+    for (const rscap::Note& note : capture.notes) {
+      EXPECT_EQ(note.text, "the file's performance counters are not shown") << name;
+    }
+    const auto files = openCaptures(Paths(&path, 1)).value();
+    const rgp::Profile profile = rgp::readProfile(files.at(0).inputs.at(0).bytes).value();
+    EXPECT_EQ(profile.code_objects, code_objects);
+    for (const rgp::QueueEvent& event : profile.queue_events) {
+      EXPECT_EQ(profile.queues.at(event.queue).type,
+                name[0] == 'c' ? rgp::Queue::Type::kCompute : rgp::Queue::Type::kUniversal);
+    }
+  }
+}
+
+TEST(TraceFiles, AGfx8ProfileShowsItsSystemAndListsWhatIsMissing) {
+  const Capture capture =
+      test::loadText(test::buildProfile({.streams = {"tokens"}, .ip_code = 3}, test::Container::kLegacy)).value();
+  EXPECT_FALSE(capture.complete());
+  EXPECT_THAT(capture.notes.at(0).text, HasSubstr("rolls, waves and times are missing"));
+  EXPECT_EQ(capture.gpu->family, Family::kGfx8);
+  EXPECT_EQ(capture.trace->system.size(), 2U);
+}
+
+TEST(TraceFiles, AnEmptyOrCutStreamSaysSo) {
+  const std::string running = test::StreamBuilder(sqtt::Generation::kGfx11).dispatch().at(9).waveStart({}).build();
+  const std::string kernel = oneKernel(0, 0);
+  EXPECT_TRUE(test::loadContents(kernel, "a.att").complete());
+  EXPECT_THAT(test::loadError("", "a.att"), HasSubstr("empty"));
+  EXPECT_THAT(test::loadError(std::string(64, '\0'), "a.att"), HasSubstr("nothing but zeros"));
+  for (std::size_t size = 1; size < 8; ++size) {
+    EXPECT_THAT(test::loadError(kernel.substr(0, size), "a.att"), HasSubstr("cut short"));
+  }
+  for (const std::string& cut : {kernel.substr(0, 8), kernel.substr(0, kernel.size() - 1), running}) {
+    const Capture capture = test::loadContents(cut, "a.att");
+    EXPECT_FALSE(capture.complete());
+    EXPECT_THAT(capture.notes.at(0).text, HasSubstr("cut short"));
+  }
 }
 
 // Each engine's stream takes several steps of progress.

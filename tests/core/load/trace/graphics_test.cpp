@@ -180,6 +180,37 @@ TEST_P(SyntheticGraphics, AWaitInsideABarrierIsNoStall) {
   }
 }
 
+TEST_P(SyntheticGraphics, TheProgramsFirstDrawEndsABarrierWhoseEndComesLate) {
+  StreamBuilder stream = newStream();
+  stream.marker({3, 1}).marker({9 | 1 << 7, 0}).marker({26 << 7, 0, 0}).at(100).draw(1);  // a layout transition
+  stream.marker({6 | 4 << 7}).marker({26 << 7, 0, 1}).at(600).draw(1).at(9000).marker({4, 0});
+  open(stream);
+  EXPECT_EQ(block().events.duration_ns.at(0), 300);
+}
+
+TEST_P(SyntheticGraphics, OnlyAWaitForPixelsOrForTheEndOfThePipeIsAWaitForIdle) {
+  for (const std::uint32_t bit : {27U, 28U, 29U, 30U}) {
+    open(newStream().draw(1).marker({3, 1}).marker({4 | 1U << bit, 0}).draw(2));
+    EXPECT_EQ(block().has(2, kAfterIdle), bit % 2 == 1) << bit;
+  }
+}
+
+TEST_P(SyntheticGraphics, ADrawsSizeMayComeInTwoWritesOfUserData) {
+  open(newStream().write(0xC347, 0xF | 4 << 4).write(0xC347, 0x1F).draw(1).draw(1));
+  EXPECT_EQ(std::tuple(block().events.size_x.at(0), block().events.size_y.at(0)), std::tuple(0x1F, 4));
+  EXPECT_TRUE(block().has(1, rscap::kSizeUnknown));
+}
+
+TEST(RadvBarriers, ALateEndMarkerHidesNoStall) {
+  const auto lost = [](const char* name) {
+    return analyze(loadCapture(test::sourcePath("tests/fixtures/radv") / name).value())
+        .starvation.value_or(Starvation{})
+        .light.lost_cycles;
+  };
+  EXPECT_GT(lost("barrier-ends-early.att.zst"), 200'000);
+  EXPECT_EQ(lost("barrier-ends-late.att.zst"), lost("barrier-ends-early.att.zst"));
+}
+
 TEST_P(SyntheticGraphics, MarkersResumeAfterLostPackets) {
   StreamBuilder stream = newStream();
   stream.marker({1 << 7}).losePackets().marker({5 | 2 << 12}).draw(1).issueEvent(0x35).marker({2 << 7, 0, 1}).draw(1);

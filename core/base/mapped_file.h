@@ -1,0 +1,18 @@
+// Maps large files into memory, in such a way that another program which shortens one does not end this one.
+#pragma once
+
+#include <cstddef>
+
+#include "capture_format/support/result.h"
+#include "capture_format/support/shared_span.h"
+
+namespace rollscope::platform {
+
+// What the file loses while it is mapped reads as zeros. The error does not name the file.
+Result<SharedBytes> mapFile(int descriptor, std::size_t size);
+
+// Whether the address lies in such a mapping, and whether anyone has read such zeros from it.
+bool isMapped(const void* address);
+bool wasShortened(const void* address);
+
+}  // namespace rollscope::platform
