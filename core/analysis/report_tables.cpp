@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "core/analysis/analyzer.h"
+#include "core/analysis/rolls/verdict_words.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
 
@@ -44,8 +45,10 @@ Result<Table> frameTable(const TableSource& source) {
        {{"modelled_ns", "Total", Unit::kDuration, "", Basis::kModelled}, modelled(&RunTotals::total_cycles)},
        {{"stall_ns", "Stalled", Unit::kDuration, terms::kStall, Basis::kModelled}, modelled(&RunTotals::stall_cycles)},
        {{"lost_ns", "Lost", Unit::kDuration, terms::kTimeLost, Basis::kModelled}, modelled(&RunTotals::lost_cycles)},
-       {{"verdict", "Verdict", Unit::kText, "", Basis::kModelled},
-        [clock](Row frame) { return clock ? Cell(verdictName(frame.verdict)) : Cell(); }}});
+       {{"verdict", "", Unit::kText, "", Basis::kModelled},
+        [clock](Row frame) { return clock ? Cell(verdictName(frame.verdict)) : Cell(); }},
+       {{"", "Verdict", Unit::kText, "", Basis::kModelled},
+        [clock](Row frame) { return clock ? Cell(verdictInWords(frame.verdict)) : Cell(); }}});
   table.event = [report](std::size_t row) { return report->frames[row].first_event; };
   return table;
 }

@@ -6,6 +6,7 @@
 #include "core/analysis/rolls/draw_state.h"
 #include "core/model/terms.h"
 #include "ui/document/event_text.h"
+#include "ui/document/frame_work.h"
 
 namespace rollscope::ui {
 namespace {
@@ -121,7 +122,7 @@ RichText describeSelection(const Document& document) {
     addRegisters(text, document.capture(), event);
   } else if (!selection.details) {
     if (!report.frames.empty()) {
-      text.append(frameSummary(document, document.currentFrame()));
+      text.append(frameSummary(document, document.currentFrame())).append(frameWork(document, document.currentFrame()));
     }
     addGuide(text, report);
   }

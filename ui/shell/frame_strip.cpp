@@ -161,7 +161,7 @@ QWidget* makeFrameBar(Document& document) {
     const Report& report = document.report();
     if (!report.frames.empty()) {
       number->setText(QString("Frame %1").arg(report.frames[document.currentFrame()].frame));
-      count->setText("of " + countText(report.frames.size()));
+      count->setText(QString("of %1–%2").arg(report.frames.front().frame).arg(report.frames.back().frame));
       worst->setText(QString("▾ %1: %2")
                          .arg(report.starvation ? "Worst" : "Longest")
                          .arg(report.frames[document.worstFrame()].frame));

@@ -1,5 +1,9 @@
 #include "ui/theme/text.h"
 
+#include <QFontMetrics>
+#include <QRegularExpression>
+#include <algorithm>
+
 namespace rollscope::ui {
 namespace {
 
@@ -47,6 +51,22 @@ QString countText(std::uint64_t count) { return toQString(timeline::groupDigits(
 QString countText(std::uint64_t count, const QString& noun) {
   const bool sibilant = noun.endsWith("ch") || noun.endsWith('s');
   return countText(count) + ' ' + noun + (count == 1 ? "" : sibilant ? "es" : "s");
+}
+
+QString elide(const QFontMetrics& metrics, const QString& text, int width, Qt::TextElideMode mode) {
+  QString shown = metrics.elidedText(text, mode, width);
+  if (shown == text || shown.isEmpty()) {
+    return shown;
+  }
+  qsizetype head = std::mismatch(shown.cbegin(), shown.cend(), text.begin(), text.end()).first - shown.cbegin();
+  qsizetype tail = text.size() - std::max<qsizetype>(shown.size() - head - 1, 0);
+  static const QRegularExpression number(R"([-+]?\d+([.,]\d+)*(e[-+]?\d+)?(%| ([nµm]?s|cycles?|[kMG]i?B)\b)?)");
+  for (auto numbers = number.globalMatch(text); numbers.hasNext();) {
+    const QRegularExpressionMatch found = numbers.next();
+    head = found.capturedStart() < head && head < found.capturedEnd() ? found.capturedStart() : head;
+    tail = found.capturedStart() < tail && tail < found.capturedEnd() ? found.capturedEnd() : tail;
+  }
+  return text.left(head) + QChar(0x2026) + text.mid(tail);
 }
 
 timeline::TimeFormat timeFormat(Clock clock, timeline::TimeUnit unit) {

@@ -11,6 +11,8 @@
 #include "core/base/units.h"
 #include "ui/theme/theme.h"
 
+class QFontMetrics;
+
 namespace rollscope::ui {
 
 QString toQString(std::string_view utf8);
@@ -21,6 +23,10 @@ std::vector<std::filesystem::path> toPaths(const QStringList& paths);
 // "12,345", "1 draw" or "2 draws".
 QString countText(std::uint64_t count);
 QString countText(std::uint64_t count, const QString& noun);
+
+// Shortens `text` with an ellipsis to fit `width`. A number goes whole with its unit, since a part would read as
+// another.
+QString elide(const QFontMetrics& metrics, const QString& text, int width, Qt::TextElideMode mode = Qt::ElideRight);
 
 // For ticks of `clock`, which are cycles unless it is the clock of nanoseconds.
 timeline::TimeFormat timeFormat(Clock clock, timeline::TimeUnit unit);

@@ -26,7 +26,7 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
   const int more_width = fontMetrics().horizontalAdvance("+00");
   int x = 0;
   for (std::size_t i = 0; i < entries_.size(); ++i) {
-    const QString name = fontMetrics().elidedText(entries_[i].name.simplified(), Qt::ElideLeft, kLongestName);
+    const QString name = elide(fontMetrics(), entries_[i].name.simplified(), kLongestName, Qt::ElideLeft);
     const int end = x + kChipRoom + fontMetrics().horizontalAdvance(name);
     painter.setPen(theme().muted);
     if (end + (i + 1 < entries_.size() ? kGap + more_width : 0) > width()) {

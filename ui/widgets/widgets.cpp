@@ -3,12 +3,14 @@
 #include <QBoxLayout>
 #include <QButtonGroup>
 #include <QEvent>
+#include <QHelpEvent>
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QStyle>
 #include <QToolButton>
+#include <QToolTip>
 
 #include "ui/theme/text.h"
 
@@ -28,17 +30,21 @@ void applyTextStyle(QLabel* label, TextStyle style) {
   }
 }
 
+// Asks for all the room that its text needs, and is elided only in a window too small to give it.
+class InsistentLabel : public ElidedLabel {
+ public:
+  using ElidedLabel::ElidedLabel;
+  QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
 }  // namespace
 
-QLabel* makeLabel(const QString& text, TextStyle style) {
+QLabel* makeLabel(const QString& text, TextStyle style) { return new InsistentLabel(text, style); }
+
+QLabel* makeParagraph(const QString& text, TextStyle style) {
   auto* label = new QLabel;
   applyTextStyle(label, style);
   label->setText(text);
-  return label;
-}
-
-QLabel* makeParagraph(const QString& text, TextStyle style) {
-  QLabel* label = makeLabel(text, style);
   label->setWordWrap(true);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // One long word must not widen the window.
@@ -147,15 +153,16 @@ ElidedLabel::ElidedLabel(const QString& text, TextStyle style, Qt::TextElideMode
 QSize ElidedLabel::minimumSizeHint() const { return {0, fontMetrics().height()}; }
 
 bool ElidedLabel::event(QEvent* event) {
-  if (event->type() == QEvent::ToolTip) {
-    setToolTip(sizeHint().width() > width() ? plainTooltip(text()) : QString());
+  if (event->type() == QEvent::ToolTip && sizeHint().width() > width()) {
+    QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTooltip(text()), this);
+    return true;
   }
   return QLabel::event(event);
 }
 
 void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
   QPainter(this).drawText(contentsRect(), static_cast<int>(alignment()) | Qt::TextSingleLine,
-                          fontMetrics().elidedText(text(), mode_, contentsRect().width() + 1));
+                          elide(fontMetrics(), text(), contentsRect().width() + 1, mode_));
 }
 
 PaneBar::PaneBar(std::initializer_list<Control> controls) : row_(new QHBoxLayout(this)) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/analysis/compare/diff.h"
+#include "core/analysis/rolls/verdict_words.h"
 
 namespace rollscope {
 namespace {
@@ -43,7 +44,7 @@ Table totalsTable(const Diff& diff) {
                       range(time->shift.before) + ", then " + range(time->shift.after)});
   }
   if (diff.verdict_before || diff.verdict_after) {
-    const auto name = [](std::optional<Verdict> verdict) { return verdict ? Cell(verdictName(*verdict)) : Cell(); };
+    const auto name = [](std::optional<Verdict> verdict) { return verdict ? Cell(verdictInWords(*verdict)) : Cell(); };
     totals.push_back({"Verdict (modelled)", name(diff.verdict_before), name(diff.verdict_after), Cell::Inapplicable()});
   }
   Table table = tableOf<Total>(

@@ -166,4 +166,8 @@ std::string formatSaving(const Starvation& now, const WhatIf& what_if) {
                      now.heavy.total_cycles - what_if.heavy.total_cycles);
 }
 
+std::string_view verdictInWords(Verdict verdict) {
+  return verdict == Verdict::kAtRisk ? "at risk" : verdictName(verdict);
+}
+
 }  // namespace rollscope

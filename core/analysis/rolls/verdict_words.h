@@ -21,4 +21,7 @@ std::string formatRange(Clock clock, std::int64_t light_cycles, std::int64_t hea
 // Likewise, the time that a change would save.
 std::string formatSaving(const Starvation& now, const WhatIf& what_if);
 
+// As verdictName(), but for people: "at risk".
+std::string_view verdictInWords(Verdict verdict);
+
 }  // namespace rollscope

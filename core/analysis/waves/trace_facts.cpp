@@ -117,6 +117,13 @@ std::string verdictObstacle(const ThreadTrace& trace) {
              : "";
 }
 
+const char* categoryWords(std::size_t category) {
+  constexpr std::array<const char*, sqtt::kCategoryCount> kWords = {
+      "Scalar ALU",  "Scalar memory",    "Vector ALU",     "Vector memory",      "Flat memory", "Local data share",
+      "Ray tracing", "Waits and no-ops", "Branches taken", "Branches not taken", "Messages",    "Traps"};
+  return kWords.at(category);
+}
+
 std::string queueName(std::uint8_t queue) {
   if (queue >= sqtt::kFirstComputeQueue) {
     return fmt::format("Compute pipe {}", queue - sqtt::kFirstComputeQueue);

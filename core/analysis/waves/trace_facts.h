@@ -12,6 +12,9 @@ Fact::Group traceSections(const ThreadTrace& trace);
 // Why a trace with draws gets no verdict on starvation, in sentences; empty if it may have one.
 std::string verdictObstacle(const ThreadTrace& trace);
 
+// A class of instructions, for people: "Vector ALU".
+const char* categoryWords(std::size_t category);
+
 // "Graphics pipe" or "Compute pipe 2".
 std::string queueName(std::uint8_t queue);
 

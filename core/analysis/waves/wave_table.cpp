@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/analysis/tables.h"
+#include "core/analysis/waves/trace_facts.h"
 #include "core/model/thread_trace.h"
 
 namespace rollscope {
@@ -85,8 +86,8 @@ Result<Table> waveTable(const TableSource& source) {
   for (std::size_t category = 0; category < sqtt::kCategoryCount; ++category) {
     const std::string name(sqtt::categoryName(static_cast<sqtt::Category>(category)));
     fields.emplace_back(
-        Column{name, name, kCount, "Instructions of this class, if the wave's were traced.", kBasis,
-               Column::Total::kSum},
+        Column{name, trace::categoryWords(category), kCount, "Instructions of this class, if the wave's were traced.",
+               kBasis, Column::Total::kSum},
         [category](Row row) { return row.traced != nullptr ? Cell(row.traced->instructions[category]) : Cell(); });
   }
   Table table = tableOf<WaveRow>(whole->waveCount(), WaveRows(whole), std::move(fields));

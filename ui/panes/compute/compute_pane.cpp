@@ -129,8 +129,8 @@ void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameA
   // A frame with more lanes gets room for them, unless the user has chosen a height.
   if (first_sight || (was_snug && view_->sizeHint().height() > view_->height())) {
     const int total = splitter_->height();
-    const int workgroups = workgroups_->isHidden() ? 0 : total * 3 / 10;
-    const int wanted = std::min(view_->sizeHint().height(), workgroups == 0 ? total * 3 / 5 : total / 5);
+    const int workgroups = workgroups_->isHidden() ? 0 : total / 4;
+    const int wanted = std::min(view_->sizeHint().height(), workgroups == 0 ? total * 3 / 5 : total * 2 / 5);
     splitter_->setSizes({wanted, workgroups, total - wanted - workgroups});
   }
   highlightSelection(std::exchange(must_reveal_when_built_, false));
@@ -188,7 +188,7 @@ void ComputePane::highlightSelection(bool reveal) {
   const std::optional<EventIndex> event = selection.event ? selection.event : workgroups_->shownEvent();
   const std::optional<TrackItem> item = event ? tracks_->itemOf(*event) : std::nullopt;
   view_->setHighlights(item ? std::vector{*item} : std::vector<TrackItem>());
-  if (item && reveal) {
+  if (item && reveal && selection.event) {
     view_->reveal(*item);
   }
 }

@@ -92,11 +92,10 @@ void ComputeTracks::addSubmits(const QString& title, const timeline::LaneStack& 
 void ComputeTracks::addQueue(const compute::QueueLanes& queue) {
   const Names& names = snapshot_.capture->names;
   const rscap::Queue info = names.queue(queue.queue);
-  QString title = info.name != 0 ? toQString(names.text(info.name)) : "Queue";
   if (frame_->queues.size() > 1) {
-    title += QString(" %1.%2").arg(info.family).arg(info.index);
+    const QString name = info.name != 0 ? toQString(names.text(info.name)) : "Queue";
+    tracks_.push_back(std::make_shared<HeadingTrack>(name + QString(" %1.%2").arg(info.family).arg(info.index)));
   }
-  tracks_.push_back(std::make_shared<HeadingTrack>(title));
   addSubmits("Submits", queue.submits);
   addLabels(queue);
   addFolds(queue);

@@ -108,8 +108,7 @@ void ConflictStrip::paintEvent(QPaintEvent* /*event*/) {
   const QString text = "Racing words along " + names.join(", ") + " (red: between workgroups)";
   painter.setClipping(false);
   painter.setPen(theme().muted);
-  painter.drawText(caption, Qt::AlignVCenter,
-                   fontMetrics().elidedText(text, Qt::ElideRight, static_cast<int>(caption.width())));
+  painter.drawText(caption, Qt::AlignVCenter, elide(fontMetrics(), text, static_cast<int>(caption.width())));
 }
 
 RichText ConflictStrip::tooltip(QPoint point) const {

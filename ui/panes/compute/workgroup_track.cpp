@@ -1,6 +1,7 @@
 #include "ui/panes/compute/workgroup_track.h"
 
 #include <QPainter>
+#include <QPainterPath>
 
 #include "ui/widgets/timeline/painting.h"
 
@@ -10,18 +11,17 @@ namespace {
 constexpr int kGroupMarginPx = 4;
 constexpr double kTallestGroupPx = 22;
 constexpr int kMostConflictsDescribed = 6;
-// Links between bars that lie under each other are fanned out over this many places.
-constexpr std::uint32_t kLinkPlaces = 16;
+constexpr double kWidestLinkPx = 26;
 
 }  // namespace
 
 QColor withinGroupColor() { return theme().rainbow.at(1); }
 
 WorkgroupTrack::WorkgroupTrack(SharedDispatch dispatch) : Track("Workgroups"), dispatch_(std::move(dispatch)) {
-  subtitle = rowCount() == 1 ? "only one" : QString("0 to %1, downwards").arg(countText(rowCount() - 1));
+  subtitle = rowCount() == 1 ? "only one" : QString("0 to %1 ↓").arg(countText(rowCount() - 1));
   help =
-      "Each workgroup's first start and last end, by the shader clock. A red link joins two that race, at no "
-      "particular time; an amber edge marks one whose own invocations do. Bars that "
+      "Each workgroup's first start and last end, by the shader clock. A red arc at the left joins two that race; "
+      "when they did is unknown. An amber edge marks one whose own invocations do. Bars that "
       "line up are no proof of order: caches can keep their data many steps apart.";
   max_growth = 600;
   for (const races::BufferRaces& buffer : dispatch_->races) {
@@ -78,31 +78,23 @@ void WorkgroupTrack::paint(QPainter& painter, const TrackArea& area) const {
       paintBarLabel(painter, bar, QString::number(group), fill, false);
     }
   }
-  paintLinks(painter, area);
 }
 
-void WorkgroupTrack::paintLinks(QPainter& painter, const TrackArea& area) const {
-  const QColor color = theme().tone(Tone::kCritical);
-  const double radius = std::clamp(pitch(area.height) / 2, 1.0, 2.5);
+// A race has no time, so its link stays off the axis.
+void WorkgroupTrack::paintMargin(QPainter& painter, const TrackArea& area) const {
+  const auto middle = [&](std::uint32_t group) {
+    const auto [top, bottom] = rowSpan(static_cast<int>(group), area.height);
+    return (top + bottom) / 2.0;
+  };
+  QPainterPath arcs;
+  for (const auto& [first, second] : links_) {
+    const double reach = std::min(kWidestLinkPx, 10 + std::abs(middle(second) - middle(first)) / 2);
+    arcs.moveTo(-2, middle(first));
+    arcs.cubicTo(-reach, middle(first), -reach, middle(second), -2, middle(second));
+  }
   painter.save();
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(color, 1.5));
-  painter.setBrush(color);
-  for (const auto& link : links_) {
-    const TimeRange first = rangeOf(link.first);
-    const TimeRange second = rangeOf(link.second);
-    const TimeRange shared{std::max(first.begin, second.begin), std::min(first.end, second.end)};
-    const auto end_at = [&](std::uint32_t group) {
-      const Time time = shared.empty()
-                            ? rangeOf(group).middle()
-                            : shared.begin + shared.length() * (link.first % kLinkPlaces + 1) / (kLinkPlaces + 1);
-      const auto [top, bottom] = rowSpan(static_cast<int>(group), area.height);
-      return QPointF(std::clamp(area.scale.x(time), -1e5, 1e5), (top + bottom) / 2.0);
-    };
-    painter.drawLine(end_at(link.first), end_at(link.second));
-    painter.drawEllipse(end_at(link.first), radius, radius);
-    painter.drawEllipse(end_at(link.second), radius, radius);
-  }
+  painter.strokePath(arcs, QPen(theme().tone(Tone::kCritical), 1.5));
   painter.restore();
 }
 

@@ -21,6 +21,7 @@ class WorkgroupTrack : public Track {
 
   int height() const override;
   void paint(QPainter& painter, const TrackArea& area) const override;
+  void paintMargin(QPainter& painter, const TrackArea& area) const override;
   std::optional<TrackItem> itemAt(const TrackArea& area, QPoint point) const override;
   RichText tooltip(const TrackArea& area, QPoint point) const override;
   std::optional<TrackItem> itemBeside(int row, Time time, bool forward) const override;
@@ -34,7 +35,6 @@ class WorkgroupTrack : public Track {
  private:
   TimeRange rangeOf(std::uint32_t group) const;
   double pitch(int track_height) const;
-  void paintLinks(QPainter& painter, const TrackArea& area) const;
 
   SharedDispatch dispatch_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> links_;  // of timed workgroups

@@ -11,6 +11,7 @@
 #include "core/output/key_figures.h"
 #include "ui/document/event_text.h"
 #include "ui/tables/table_widget.h"
+#include "ui/widgets/tile_grid.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -21,10 +22,7 @@ constexpr std::size_t kMaxNotes = 40;
 }  // namespace
 
 QWidget* makeFigures(const Document& document) {
-  auto* strip = new QWidget;
-  auto* row = new QHBoxLayout(strip);
-  row->setContentsMargins(0, 0, 0, 0);
-  row->setSpacing(12);
+  auto* strip = new TileGrid(150);
   const auto time = [&](Ticks ticks) { return durationText(ticks, document.timeUnit()).toStdString(); };
   for (const KeyFigure& figure : keyFigures(document.capture(), document.report(), time)) {
     auto* card = new Card;
@@ -35,7 +33,7 @@ QWidget* makeFigures(const Document& document) {
     card->body()->addWidget(new ElidedLabel(toQString(figure.name)));
     card->body()->addWidget(makeLabel(toQString(figure.value), TextStyle::kFigure));
     card->body()->addWidget(new ElidedLabel(toQString(figure.remark), TextStyle::kMuted));
-    row->addWidget(card);
+    strip->add(card);
   }
   return strip;
 }

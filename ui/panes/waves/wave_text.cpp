@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/waves/trace_facts.h"
 #include "ui/document/event_text.h"
 
 namespace rollscope::ui {
@@ -16,13 +17,10 @@ void addInstructions(const trace::Engine& engine, std::uint32_t wave, RichText& 
   if (found == traced.end() || found->wave != wave) {
     return;
   }
-  constexpr std::array<const char*, sqtt::kCategoryCount> kWords = {
-      "Scalar ALU",  "Scalar memory",    "Vector ALU",     "Vector memory",      "Flat memory", "Local data share",
-      "Ray tracing", "Waits and no-ops", "Branches taken", "Branches not taken", "Messages",    "Traps"};
   text.heading("Instructions (measured)");
-  for (std::size_t category = 0; category < kWords.size(); ++category) {
+  for (std::size_t category = 0; category < sqtt::kCategoryCount; ++category) {
     if (found->instructions[category] != 0) {
-      text.row(kWords[category], countText(found->instructions[category]));
+      text.row(trace::categoryWords(category), countText(found->instructions[category]));
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QDir>
-#include <QGridLayout>
 #include <QPushButton>
 #include <QScrollArea>
 
@@ -10,6 +9,7 @@
 #include "ui/shell/start/samples.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/text.h"
+#include "ui/widgets/tile_grid.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -104,13 +104,13 @@ QWidget* StartPage::makeRecent() {
 QWidget* StartPage::makeSamples() {
   auto* list = new QWidget;
   list->setMaximumWidth(1250);
-  auto* grid = new QGridLayout(list);
-  grid->setContentsMargins(28, 24, 28, 24);
-  grid->setSpacing(10);
-  grid->addWidget(makeLabel("Try a sample", TextStyle::kHeading), 0, 0, 1, kSampleColumns);
+  auto* column = new QVBoxLayout(list);
+  column->setContentsMargins(28, 24, 28, 24);
+  column->setSpacing(10);
+  column->addWidget(makeLabel("Try a sample", TextStyle::kHeading));
   const QList<Sample> samples = bundledSamples();
   if (samples.isEmpty()) {
-    grid->addWidget(makeParagraph("This installation has no samples.", TextStyle::kMuted), 1, 0, 1, kSampleColumns);
+    column->addWidget(makeParagraph("This installation has no samples.", TextStyle::kMuted));
   }
   QStringList groups;
   for (const Sample& sample : samples) {
@@ -120,19 +120,19 @@ QWidget* StartPage::makeSamples() {
   for (const QString& group : groups) {
     QLabel* heading = makeLabel(group, TextStyle::kMuted);
     heading->setContentsMargins(0, 6, 0, 0);
-    grid->addWidget(heading, grid->rowCount(), 0, 1, kSampleColumns);
-    int cell = grid->rowCount() * kSampleColumns;
+    auto* tiles = new TileGrid(fontMetrics().horizontalAdvance('0') * 30, kSampleColumns);
+    column->addWidget(heading);
+    column->addWidget(tiles);
     for (const Sample& sample : samples) {
       if (sample.group == group) {
         auto* tile = new Tile(makeParagraph(sample.title, TextStyle::kStrong),
                               makeParagraph(sample.description, TextStyle::kMuted), {14, 11, 14, 9});
         connect(tile, &QPushButton::clicked, this, [this, path = sample.path] { emit openRequested({path}); });
-        grid->addWidget(tile, cell / kSampleColumns, cell % kSampleColumns);
-        grid->setColumnStretch(cell++ % kSampleColumns, 1);
+        tiles->add(tile);
       }
     }
   }
-  grid->setRowStretch(grid->rowCount(), 1);
+  column->addStretch(1);
   auto* page = new QWidget;
   makeFlushColumn(page)->addWidget(list);
   return page;

@@ -5,7 +5,7 @@
 #include <QPainterPath>
 #include <QStaticText>
 
-#include "ui/theme/theme.h"
+#include "ui/theme/text.h"
 
 namespace rollscope::ui {
 namespace {
@@ -68,8 +68,7 @@ void paintBarLabel(QPainter& painter, const QRectF& bar, const QString& text, co
     if (room < kShortestElided || on_plate) {
       return;
     }
-    label = &shaped(painter.fontMetrics().elidedText(label->text(), Qt::ElideRight, static_cast<int>(room)),
-                    painter.font());
+    label = &shaped(elide(painter.fontMetrics(), label->text(), static_cast<int>(room)), painter.font());
   }
   const QSizeF size = label->size();
   const QPoint corner(qRound(bar.left() + kInset + (on_plate ? (room - size.width()) / 2 : 0)),

@@ -73,7 +73,15 @@ void TimelineView::reveal(const TrackItem& item) {
   if (const auto bounds = boundsOf(item)) {
     const int above = qRound(bounds->top()) - 4 - plotRect().top();
     const int below = qRound(bounds->bottom()) + 4 - plotRect().bottom();
-    scroll_->setValue(scroll_->value() + (above < 0 ? above : std::max(below, 0)));
+    int wanted = scroll_->value() + (above < 0 ? above : std::max(below, 0));
+    // The track at the top shows whole or not at all.
+    const int item_top = scroll_->value() + above + 4;
+    for (const PlacedTrack& place : placed_) {
+      if (wanted != scroll_->value() && place.top < wanted && wanted < place.bottom() && place.bottom() <= item_top) {
+        wanted = place.bottom();
+      }
+    }
+    scroll_->setValue(wanted);
   }
 }
 
@@ -101,7 +109,11 @@ void TimelineView::resizeEvent(QResizeEvent* /*event*/) { layOut(); }
 void TimelineView::layOut() {
   const QRect plot = plotRect();
   placed_ = placeTracks(tracks_, plot.height());
-  scroll_->setRange(0, std::max(0, (placed_.empty() ? 0 : placed_.back().bottom()) - plot.height()));
+  // Scrolling ends with a whole track at the top, unless the last one alone overfills the view.
+  const int excess = std::max(0, (placed_.empty() ? 0 : placed_.back().bottom()) - plot.height());
+  const auto last_top = std::partition_point(placed_.begin(), placed_.end(),
+                                             [excess](const PlacedTrack& place) { return place.top < excess; });
+  scroll_->setRange(0, last_top != placed_.end() ? last_top->top : excess);
   scroll_->setPageStep(plot.height());
   scroll_->setGeometry(plot.right() + 1, plot.top(), kScrollBarWidth, plot.height());
   scroll_->setVisible(scroll_->maximum() > 0);

@@ -18,8 +18,7 @@ void paintFoldMark(QPainter& painter, QPointF center, bool folded) {
 
 void paintElided(QPainter& painter, const QRect& box, const QString& text, const QColor& color) {
   painter.setPen(color);
-  painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
-                   painter.fontMetrics().elidedText(text, Qt::ElideRight, box.width()));
+  painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine, elide(painter.fontMetrics(), text, box.width()));
 }
 
 }  // namespace
@@ -67,10 +66,12 @@ void TimelineView::paintTrack(QPainter& painter, const PlacedTrack& place) const
   }
   painter.fillRect(band.left(), band.bottom(), band.width(), 1, theme().grid);
   painter.fillRect(titleWidth() - 1, band.top(), 1, band.height(), theme().border);
+  const TrackArea area = areaOf(place);
   painter.save();
-  painter.setClipRect(band & plotRect());
   painter.translate(titleWidth(), band.top());
-  place.track->paint(painter, areaOf(place));
+  place.track->paintMargin(painter, area);
+  painter.setClipRect((band & plotRect()).translated(-titleWidth(), -band.top()));
+  place.track->paint(painter, area);
   painter.restore();
 }
 

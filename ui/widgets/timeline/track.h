@@ -53,6 +53,8 @@ class Track {
 
   virtual int height() const = 0;
   virtual void paint(QPainter& painter, const TrackArea& area) const = 0;
+  // For what has no time, such as a scale: in the last few pixels of the title's column, where x is negative.
+  virtual void paintMargin(QPainter& /*painter*/, const TrackArea& /*area*/) const {}
   virtual std::optional<TrackItem> itemAt(const TrackArea& /*area*/, QPoint /*point*/) const { return std::nullopt; }
   virtual RichText tooltip(const TrackArea& /*area*/, QPoint /*point*/) const { return {}; }
   // The item before or after `time` on a row, for the arrow keys.
