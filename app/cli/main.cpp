@@ -189,6 +189,8 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
       ->check(CLI::IsMember({"zink", "radeonsi"}));
   record.add_flag("--check-races", options.check_races, "Prove races in compute shaders, which run slower");
   record.add_flag("--measure-work", options.measure_work, "With --virtual: count each draw's work in a second run");
+  record.add_flag("--isa", options.isa,
+                  "Keep each shader's assembly, on a real or virtual Radeon; pipelines compile slower");
   // Options after the program's name are the program's, also without --.
   record.positionals_at_end();
   return record;

@@ -24,6 +24,7 @@ inline constexpr const char* kFramesVariable = "ROLLSCOPE_FRAMES";
 inline constexpr const char* kTagsVariable = "ROLLSCOPE_TAGS";
 inline constexpr const char* kCheckRacesVariable = "ROLLSCOPE_CHECK_RACES";
 inline constexpr const char* kCountWorkVariable = "ROLLSCOPE_COUNT_WORK";
+inline constexpr const char* kIsaVariable = "ROLLSCOPE_ISA";
 
 // Files in the installation's library folder. The launcher writes the layer's manifest.
 inline constexpr const char* kVirtualRadeonLibrary = "librollscope_virtual_radeon.so";

@@ -50,7 +50,10 @@ class RecordJob {
           ensureDisplay();
           return plan_.gpu != nullptr ? virtualEnvironment() : realEnvironment();
         })
-        .and_then([&](Environment&& environment) { return run(std::move(environment), streams_); })
+        .and_then([&](Environment&& environment) {
+          environment.set(kIsaVariable, plan_.options.isa ? "1" : "0");
+          return run(std::move(environment), streams_);
+        })
         .and_then([&](const RunOutcome& outcome) {
           outcome_ = outcome;
           if (outcome_.left_running > 0) {

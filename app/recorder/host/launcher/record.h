@@ -17,6 +17,7 @@ struct RecordOptions {
   std::string opengl;  // "zink" or "radeonsi"
   bool check_races = false;
   bool measure_work = false;
+  bool isa = false;
 };
 
 // Runs the program and writes its capture. Says what happened on standard error, and gives the exit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "capture_format/rscap/chunk.h"
 #include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards_codec.h"
 
@@ -189,6 +190,12 @@ rscap::PipelineId BatchBuilder::idOf(Pipeline* pipeline) {
   }
   if (const rscap::StringId name = pipeline->name; pipeline->id == 0 || pipeline->record.name != name) {
     pipeline->record.name = name;
+    if (const auto& compiled = pipeline->compiled; compiled && !compiled->payload.empty()) {
+      pipeline->record.compiled = rscap::payloadChecksum(compiled->payload);
+      if (stored_shaders_.insert(pipeline->record.compiled).second) {
+        new_shaders_.push_back(*compiled);
+      }
+    }
     pipeline->id = tables_.pipeline(pipeline->record);
     if (const auto code = std::exchange(pipeline->unstored_code, nullptr);
         code && stored_shaders_.insert(code->hash).second) {

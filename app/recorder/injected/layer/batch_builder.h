@@ -27,7 +27,7 @@ class BatchBuilder {
   bool empty() const { return batch_.submits.empty() && batch_.extensions.empty(); }
   std::size_t size() const { return batch_.commands.size() + batch_.ranges.size(); }
   rscap::Batch take(std::uint32_t frame);
-  // The SPIR-V that is used for the first time, which goes before the batch.
+  // The SPIR-V and compiled code that are used for the first time, which go before the batch.
   std::vector<rscap::Extension> takeShaders() { return std::exchange(new_shaders_, {}); }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "app/recorder/injected/layer/command_buffer.h"
 #include "app/recorder/injected/layer/hooks/hooks.h"
+#include "app/recorder/injected/layer/pipeline_statistics.h"
 #include "app/recorder/injected/layer/queue.h"
 #include "app/recorder/injected/layer/session.h"
 
@@ -85,6 +86,11 @@ void Device::beforeCreation(DeviceRequest& request) {
   settings_ = session_->settings();
   settings_.tags = settings_.tags && properties_.vendorID == kAmdVendor &&
                    request.enableExtension(VK_AMD_BUFFER_MARKER_EXTENSION_NAME);
+  settings_.statistics = settings_.tags && enablePipelineStatistics(request);
+  if (settings_.isa && !settings_.statistics) {
+    recorder::notifyLauncher(recorder::Notice::kWarning, std::string(properties_.deviceName) +
+                                                             " gives no ISA; --isa needs a Radeon, real or virtual");
+  }
   calibrated_ = settings_.timed() && request.enableExtension(VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
   if (settings_.count_work && !(request.enableFeature(&VkPhysicalDeviceFeatures::pipelineStatisticsQuery) &&
                                 request.enableFeature(&VkPhysicalDeviceFeatures::occlusionQueryPrecise))) {

@@ -15,7 +15,8 @@
   X(vkDestroyShaderModule) X(vkDeviceWaitIdle) X(vkEndCommandBuffer) X(vkFreeMemory) X(vkGetBufferDeviceAddressKHR) \
   X(vkGetBufferMemoryRequirements) X(vkGetCalibratedTimestampsEXT) X(vkGetFenceStatus) X(vkGetQueryPoolResults) \
   X(vkGetSemaphoreCounterValue) X(vkGetSemaphoreCounterValueKHR) X(vkMapMemory) X(vkQueueSubmit) X(vkResetFences) \
-  X(vkResetQueryPoolEXT) X(vkWaitForFences)
+  X(vkResetQueryPoolEXT) X(vkWaitForFences) X(vkGetPipelineExecutableInternalRepresentationsKHR) \
+  X(vkGetPipelineExecutablePropertiesKHR) X(vkGetPipelineExecutableStatisticsKHR)
 // clang-format on
 
 namespace rollscope::layer {

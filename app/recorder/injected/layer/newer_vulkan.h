@@ -58,6 +58,20 @@ struct AddressBarriers {  // VkMemoryRangeBarriersInfoKHR
   const AddressBarrier* barriers;
 };
 
+struct PipelineFlags {  // VkPipelineCreateFlags2CreateInfo
+  static constexpr auto kType = static_cast<VkStructureType>(1000470005);
+
+  VkBaseInStructure head;
+  VkFlags64 flags;
+};
+
+struct PipelineBinaries {  // the start of VkPipelineBinaryInfoKHR
+  static constexpr auto kType = static_cast<VkStructureType>(1000483002);
+
+  VkBaseInStructure head;
+  std::uint32_t count;
+};
+
 template <typename... Arguments>
 using CommandFunction = void (*)(VkCommandBuffer, Arguments...);
 using InfoCommand = CommandFunction<const void*>;

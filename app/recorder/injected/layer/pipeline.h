@@ -25,7 +25,8 @@ struct ShaderCode {
 struct Pipeline {
   std::atomic<rscap::StringId> name = 0;  // the program may name it at any time
 
-  std::shared_ptr<const Kernel> kernel;  // of a compute pipeline
+  std::shared_ptr<const Kernel> kernel;              // of a compute pipeline
+  std::shared_ptr<const rscap::Extension> compiled;  // what the driver says of its code; null if it was not asked
 
   // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
   std::vector<rscap::StringId> carried_texts;

@@ -29,7 +29,8 @@ Settings requestedSettings() {
           .tags = recorder::switchIsOn(recorder::kTagsVariable),
           .count_work = recorder::switchIsOn(recorder::kCountWorkVariable),
           .check_races = recorder::switchIsOn(recorder::kCheckRacesVariable),
-          .frames = recorder::requestedFrames()};
+          .frames = recorder::requestedFrames(),
+          .isa = recorder::switchIsOn(recorder::kIsaVariable)};
 }
 
 }  // namespace

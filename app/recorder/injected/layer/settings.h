@@ -13,6 +13,8 @@ struct Settings {
   bool count_work = false;
   bool check_races = false;
   recorder::FrameRange frames;
+  bool statistics = false;  // the driver's, of each pipeline
+  bool isa = false;
 
   bool timed() const { return timing != rscap::Timing::kNone; }
 };

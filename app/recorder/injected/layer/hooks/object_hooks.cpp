@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "app/recorder/injected/layer/hooks/hooks.h"
+#include "app/recorder/injected/layer/pipeline_statistics.h"
 #include "app/recorder/injected/layer/session.h"
 
 // The lives and names of the program's objects.
@@ -45,11 +47,15 @@ void addPipelineHooks(Hooks& hooks) {
   hooks.before([](Device& device, auto module, auto) { device.shaders.take(module); }, CALL(vkDestroyShaderModule));
   // Some of the pipelines may be made even if the call fails; the others are null.
   hooks.around(
-      [](Device& device, auto next, auto, auto count, auto infos, auto allocator, auto pipelines) {
+      [](Device& device, auto next, auto, auto count, auto& infos, auto allocator, auto pipelines) {
+        const StatisticsRequest request(device, std::span(infos, count));
+        const auto* const originals = std::exchange(infos, request.infos());
         const VkResult result = next();
         for (std::uint32_t index = 0; index < count; ++index) {
           if (pipelines[index] != VK_NULL_HANDLE) {
-            adoptPipeline(device, infos[index], allocator, pipelines[index]);
+            auto compiled = request.answer(index, pipelines[index]);
+            adoptPipeline(device, originals[index], allocator, pipelines[index]);
+            device.pipelines.find(pipelines[index])->compiled = std::move(compiled);
           }
         }
         return result;
