@@ -29,8 +29,8 @@ Status writeTable(const TableSource& source, const ExportCommand& command, const
 Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOptions load_options) {
   const std::filesystem::path path(command.file);
   if (command.format == "rscap") {
-    if (const Scope& scope = command.reading.scope; scope.label || scope.pipeline) {
-      return fail("a .rscap file holds whole frames, so --label and --pipeline do not go with --to rscap");
+    if (const Scope& scope = command.reading.scope; scope.label || scope.pipeline || scope.pass) {
+      return fail("a .rscap file holds whole frames, so --label, --pipeline and --pass do not go with --to rscap");
     }
     if (command.reading.scope.frames) {
       load_options.copies_frame = [&](std::uint32_t frame) { return command.reading.scope.holdsFrame(frame); };

@@ -60,6 +60,7 @@ void addScope(CLI::App& app, Scope& scope) {
   app.add_option("--pipeline", scope.pipeline, "Count only the draws and dispatches with this pipeline")
       ->type_name("NAME")
       ->group("Scope");
+  addCount(app, "--pass", scope.pass, "Count only this pass (see `export --table passes`)")->group("Scope");
 }
 
 // CLI11 alone would take "nan", and read "010" as octal.
@@ -99,6 +100,8 @@ CLI::App& addReport(CLI::App& app, ReportCommand& command) {
   addCount(report, "--max-rolls", command.budget.max_rolls, "Fail if a frame has more rolls")->group("Budgets");
   addCount(report, "--max-redundant-rolls", command.budget.max_redundant_rolls,
            "Fail if a frame has more redundant rolls")
+      ->group("Budgets");
+  addCount(report, "--max-vgprs", command.budget.max_vgprs, "Fail if a shader has more vector registers")
       ->group("Budgets");
   std::vector<std::string> ids;
   for (const Rule* const rule : allRules()) {

@@ -17,9 +17,11 @@ enum EventType : std::uint32_t {
   kCsPartialFlush = 0x07,
   kVsPartialFlush = 0x0F,
   kPsPartialFlush = 0x10,
+  kCacheFlushAndInvTsEvent = 0x14,
   kZpassDone = 0x15,  // WAIT_SYNC from gfx11
   kCacheFlushAndInvEvent = 0x16,
   kSampleStreamoutStats = 0x20,
+  kVgtFlushEvent = 0x24,
   kDbCacheFlushAndInv = 0x2A,
   kFlushAndInvDbDataTs = 0x2B,
   kFlushAndInvDbMeta = 0x2C,

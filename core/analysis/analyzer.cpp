@@ -9,8 +9,11 @@ namespace rollscope {
 Analyzer::Analyzer(const ModelSettings& settings, const Scope& scope, Run run, std::int64_t origin_ns)
     : scope_(scope), test_(scope), scheduler_(settings, run), origin_ns_(origin_ns) {
   constexpr MakePass* kPasses[] = {
-      makeDamagePass, makeCountPass, makeCausePass,    makeStarvationPass, makeWhatIfPass, makeRedundancyPass,
-      makeTracePass,  makeCheckPass, makeDispatchPass, makeTimingPass,     makeRacePass,
+      makeDamagePass,        makeCountPass,     makeCausePass,           makeStarvationPass,  makeWhatIfPass,
+      makeRedundancyPass,    makeTracePass,     makeCheckPass,           makeDispatchPass,    makeTimingPass,
+      makeRacePass,          makeFramePass,     makeShaderPass,          makeSplitPassesRule, makeBroadBarrierRule,
+      makeDecompressionRule, makeSlowClearRule, makeLostCompressionRule, makeLateDepthRule,   makeTinyDrawsRule,
+      makeSpillsRule,        makeOccupancyRule, makeWastedLanesRule,
   };
   for (MakePass* const make : kPasses) {
     passes_.push_back(make(settings));
@@ -49,7 +52,8 @@ Status checkScope(const Scope& scope, const Report& report) {
   if (scope.isWhole() || !is_empty) {
     return {};
   }
-  return fail("no event lies in " + scope.text() + "; `export --to csv` lists each event's frame, label and pipeline");
+  return fail("no event lies in " + scope.text() +
+              "; `export --to csv` lists each event's frame, label, pipeline and pass");
 }
 
 Report analyze(const Capture& capture, const ModelSettings& settings, const Scope& scope, Run run) {

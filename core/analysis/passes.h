@@ -20,5 +20,17 @@ MakePass makeCheckPass;
 MakePass makeDispatchPass;
 MakePass makeTimingPass;
 MakePass makeRacePass;
+MakePass makeFramePass;
+MakePass makeShaderPass;
+MakePass makeSplitPassesRule;
+MakePass makeBroadBarrierRule;
+MakePass makeDecompressionRule;
+MakePass makeSlowClearRule;
+MakePass makeLostCompressionRule;
+MakePass makeLateDepthRule;
+MakePass makeTinyDrawsRule;
+MakePass makeSpillsRule;
+MakePass makeOccupancyRule;
+MakePass makeWastedLanesRule;
 
 }  // namespace rollscope

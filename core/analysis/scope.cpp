@@ -23,6 +23,9 @@ std::string Scope::text() const {
   if (pipeline) {
     parts.push_back("pipeline '" + *pipeline + "'");
   }
+  if (pass) {
+    parts.push_back(fmt::format("pass {}", *pass));
+  }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -57,7 +60,7 @@ void ScopeTest::learnNames(const Names& names) {
 std::vector<bool> ScopeTest::rowsOf(const Names& names, const Block& block, const Schedule* schedule,
                                     std::int64_t origin_ns) {
   std::vector<bool> rows(block.size(), scope_.holdsFrame(block.frame));
-  if (!scope_.holdsFrame(block.frame) || (!scope_.label && !scope_.pipeline && !scope_.time_ns)) {
+  if (!scope_.holdsFrame(block.frame) || (!scope_.label && !scope_.pipeline && !scope_.pass && !scope_.time_ns)) {
     return rows;
   }
   learnNames(names);
@@ -66,7 +69,9 @@ std::vector<bool> ScopeTest::rowsOf(const Names& names, const Block& block, cons
     return times.basis && times.start->ns() < scope_.time_ns->end && times.end->ns() >= scope_.time_ns->begin;
   };
   for (std::size_t row = 0; row < block.size(); ++row) {
-    rows[row] = (!scope_.label || valueAt(labels_, valueAt(block.events.label, row))) &&
+    const RenderPass* const pass = scope_.pass ? block.passOf(row) : nullptr;
+    rows[row] = (!scope_.pass || (pass != nullptr && pass->number == *scope_.pass)) &&
+                (!scope_.label || valueAt(labels_, valueAt(block.events.label, row))) &&
                 (!scope_.pipeline || valueAt(pipelines_, valueAt(block.events.pipeline, row))) &&
                 (!scope_.time_ns || touches(row));
   }

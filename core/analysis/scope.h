@@ -24,6 +24,7 @@ struct Scope {
   std::optional<timeline::TimeRange> time_ns;  // the events that touch it, as EventTimes places them
   std::optional<std::string> label;            // each label of that name or path, with all inside it
   std::optional<std::string> pipeline;
+  std::optional<std::uint32_t> pass;
 
   // "frames 3-5, label 'Shadows'"; empty for the whole capture.
   std::string text() const;

@@ -24,6 +24,13 @@ constexpr TableType kTableTypes[] = {
     {"pipelines", "Causes by pipeline", pipelineTable},
     {"registers", "Registers changed most often", registerTable},
     {"what-if", "What if", whatIfTable},
+    {"passes", "Passes", passTable},
+    {"targets", "Targets", targetTable},
+    {"barriers", "Barriers", barrierTable},
+    {"shaders", "Shaders", shaderTable},
+    {"isa", "Shader code", isaTable},
+    {"pipeline-costs", "Costliest pipelines", pipelineCostTable},
+    {"draw-costs", "Costliest draws", drawCostTable},
     {"pipeline-times", "Time by pipeline"},
     {"label-times", "Time by label"},
     {"checks", "The program's own checks"},
@@ -87,6 +94,21 @@ Result<Table> makeTable(std::string_view id, const TableSource& source) {
     table.title = type->title;
     return table.by_event && !source.scope.isWhole() ? inScope(std::move(table), source) : std::move(table);
   });
+}
+
+void forEachBlockInScope(const TableSource& source, const std::function<void(const Block&)>& visit) {
+  const Capture& capture = *source.capture;
+  const CaptureSchedule* const schedule = source.scope.time_ns ? source.needSchedule().get() : nullptr;
+  ScopeTest test(source.scope);
+  for (std::size_t index = 0; index < capture.blocks.size(); ++index) {
+    const Block& block = *capture.blocks[index];
+    if (source.scope.holdsFrame(block.frame)) {
+      const auto narrowed =
+          test.narrow(capture.names, block, schedule != nullptr ? schedule->blocks[index].get() : nullptr,
+                      schedule != nullptr ? schedule->origin_ns : 0);
+      visit(narrowed ? *narrowed : block);
+    }
+  }
 }
 
 Table withEvents(Table table, const Capture& capture, const std::function<bool(const EventRef&)>& keep) {

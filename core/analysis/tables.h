@@ -42,6 +42,9 @@ Result<Table> makeTable(std::string_view id, const TableSource& source);
 // The rows whose event `keep` accepts. The table's rows must lead to events.
 Table withEvents(Table table, const Capture& capture, const std::function<bool(const EventRef&)>& keep);
 
+// Calls `visit` with each block of the scope's frames, narrowed to the scope.
+void forEachBlockInScope(const TableSource& source, const std::function<void(const Block&)>& visit);
+
 // Every rule, with no capture.
 Table ruleList();
 
@@ -60,5 +63,12 @@ MakeTable labelTable;     // of Report::labels
 MakeTable pipelineTable;  // of Report::pipelines
 MakeTable registerTable;
 MakeTable whatIfTable;
+MakeTable passTable;
+MakeTable targetTable;
+MakeTable barrierTable;
+MakeTable drawCostTable;
+MakeTable pipelineCostTable;
+MakeTable shaderTable;  // its rows are those of Report::shaders
+MakeTable isaTable;
 
 }  // namespace rollscope

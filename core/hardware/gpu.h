@@ -24,8 +24,12 @@ struct Gpu {
   std::uint32_t shader_engines;
   std::uint32_t render_backends;
   std::uint32_t clock_mhz;
+  std::uint32_t compute_units;
+  std::uint32_t wave_slots;  // of a SIMD
+  std::uint32_t vgprs;       // of a SIMD, for waves of 64
 
   std::int64_t clockHz() const { return std::int64_t{clock_mhz} * 1'000'000; }
+  std::uint32_t simds() const { return compute_units * (family >= Family::kGfx10 ? 2 : 4); }
   std::uint32_t pixelsPerCycle() const { return render_backends * (family >= Family::kGfx10_3 ? 8 : 4); }
 };
 

@@ -10,6 +10,7 @@
 #include "capture_format/rscap/hazards.h"
 #include "core/base/mapped_file.h"
 #include "core/base/safe_text.h"
+#include "core/load/compiled_shaders.h"
 #include "core/load/packets/api_commands.h"
 #include "core/load/packets/blame.h"
 #include "core/load/trace/load_trace.h"
@@ -127,8 +128,12 @@ void CaptureBuilder::publish(Block block) {
   frame_ = block.frame;
   block.first_event = event_count_;
   event_count_ += block.size();
+  for (RenderPass& pass : block.passes) {
+    pass.number = pass.continued ? pass_count_ - 1 : pass_count_++;
+  }
   publishNames();
   narrowBlameToCalls(capture_.names, block);
+  addShadingCycles(capture_, block);
   const auto shared = std::make_shared<const Block>(std::move(block));
   if (options_.keep_blocks) {
     capture_.blocks.push_back(shared);
@@ -145,6 +150,8 @@ void CaptureBuilder::add(rscap::Extension extension) {
     if (const auto code = rscap::decode<hazards::Spirv>(extension.payload)) {
       capture_.shaders.emplace(rscap::payloadChecksum(asBytes(Words(code->words))), Shader{code->words});
     }
+  } else {
+    takeCompiledShaders(extension, capture_);
   }
 }
 

@@ -48,6 +48,7 @@ class CaptureBuilder : public LoadSink {
   std::vector<trace::TraceFile> trace_files_;
   std::optional<std::uint32_t> frame_;
   EventIndex event_count_ = 0;
+  std::uint32_t pass_count_ = 0;
   std::size_t unlisted_notes_ = 0;
   double fraction_done_ = 0;
   bool cancelled_ = false;

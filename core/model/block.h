@@ -10,6 +10,7 @@
 #include "capture_format/rscap/records.h"
 #include "capture_format/support/result.h"
 #include "core/hardware/api_state.h"
+#include "core/model/frame_parts.h"
 #include "core/model/schedule.h"
 
 namespace rollscope {
@@ -88,6 +89,9 @@ struct Block {
   std::vector<annotations::Plot> plots;
   std::vector<annotations::ResultCheck> result_checks;
 
+  std::vector<RenderPass> passes;     // by row
+  std::optional<FrameColumns> parts;  // absent without packets
+
   std::optional<RollColumns> rolls;          // absent if context state is unknown
   std::shared_ptr<const Schedule> observed;  // from a hardware trace; takes the stall model's place
 
@@ -96,6 +100,8 @@ struct Block {
   // Whether a pass is to count the event. The others still hold their contexts and take their time.
   bool counts(std::size_t row) const { return !has(row, kOutOfScope); }
   bool isDraw(std::size_t row) const { return events.kind[row] == EventKind::kDraw; }
+  bool isDriversDraw(std::size_t row) const { return parts && isDrivers(parts->draw_kind[row]); }
+  const RenderPass* passOf(std::size_t row) const;  // null between passes
   bool isTimed(std::size_t row) const {
     return !events.start_ns.empty() && !has(row, rscap::kUntimed | rscap::kBadStamp);
   }

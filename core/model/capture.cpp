@@ -15,6 +15,12 @@ const Stall* Schedule::stallOf(EventIndex event) const {
   return found != stalls.end() && found->event == event ? &*found : nullptr;
 }
 
+const RenderPass* Block::passOf(std::size_t row) const {
+  const auto found =
+      std::partition_point(passes.begin(), passes.end(), [&](const RenderPass& pass) { return pass.end_row <= row; });
+  return found != passes.end() && found->first_row <= row ? &*found : nullptr;
+}
+
 std::string_view kindName(EventKind kind) {
   constexpr std::string_view kNames[] = {"draw", "dispatch", "barrier"};
   return kNames[static_cast<std::size_t>(kind)];
@@ -44,6 +50,15 @@ std::string Names::labelPath(LabelId id) const {
   return id == 0 ? path : "… / " + path;
 }
 
+// A label's id is larger than its parent's.
+LabelId Names::commonLabel(LabelId a, LabelId b) const {
+  while (a != b && a != 0 && b != 0) {
+    LabelId& inner = a > b ? a : b;
+    inner = label(inner).parent;
+  }
+  return a == b ? a : 0;
+}
+
 std::string Names::pipelineName(PipelineId id) const {
   const rscap::Pipeline entry = pipeline(id);
   if (id == 0 || entry.name != 0) {
@@ -66,6 +81,11 @@ Blocks Capture::frame(std::uint32_t number) const {
   const auto first =
       std::partition_point(blocks.begin(), blocks.end(), [&](const auto& block) { return block->frame < number; });
   return {first, std::partition_point(first, blocks.end(), [&](const auto& block) { return block->frame == number; })};
+}
+
+const CompiledShaders* Capture::compiledFor(PipelineId pipeline) const {
+  const auto found = compiled.find(names.pipeline(pipeline).compiled);
+  return found != compiled.end() ? found->second.get() : nullptr;
 }
 
 bool Capture::complete() const {

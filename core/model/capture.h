@@ -33,6 +33,8 @@ class Names {
   std::string labelPath(LabelId id) const;        // "Frame / Opaque"
   std::string pipelineName(PipelineId id) const;  // its name, or else its hash
 
+  LabelId commonLabel(LabelId a, LabelId b) const;  // the innermost that holds both
+
   // Ids run from 1 to these.
   std::size_t stringCount() const { return tables_.strings.size(); }
   std::size_t labelCount() const { return tables_.labels.size(); }
@@ -57,6 +59,7 @@ struct Capture {
   const Gpu* gpu = nullptr;  // null unless the capture is of a Radeon that the model knows
   Names names;
   std::map<std::uint64_t, Shader> shaders;  // by the hash of their code, which a compute pipeline has too
+  std::map<std::uint64_t, std::shared_ptr<const CompiledShaders>> compiled;  // by Pipeline::compiled
   std::vector<rscap::Note> notes;
   std::shared_ptr<const ThreadTrace> trace;
 
@@ -67,6 +70,8 @@ struct Capture {
   std::vector<std::uint32_t> frameNumbers() const;
   std::size_t frameCount() const { return frameNumbers().size(); }
   Blocks frame(std::uint32_t number) const;  // empty if there is no such frame
+
+  const CompiledShaders* compiledFor(PipelineId pipeline) const;  // null if its driver told nothing
 
   bool complete() const;
   Basis countBasis() const { return trace ? Basis::kMeasured : Basis::kExact; }

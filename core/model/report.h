@@ -132,6 +132,37 @@ struct GroupTimes {
   std::vector<GroupTime> pipelines;
 };
 
+// A stage of a pipeline or, where packets name no pipeline, a shader at an address.
+struct ShaderUse {
+  std::string pipeline;
+  bool named = false;  // `pipeline` would be the same in another run
+  ShaderStage stage = ShaderStage::kVertex;
+  std::optional<BoundShader> bound;                // from packets
+  std::shared_ptr<const CompiledShader> compiled;  // from the driver; may be null
+  Count waves_per_simd;
+  std::string_view limit;  // of those: "slots", "vgprs", "sgprs" or "lds"
+  std::uint64_t uses = 0;  // draws or dispatches
+  double workgroups = 0;   // in those whose size is known
+  EventIndex first_event = 0;
+
+  Count vgprs() const { return bound ? Count(bound->vgprs) : fromDriver(&CompiledShader::vgprs); }
+  Count instructions() const { return fromDriver(&CompiledShader::instructions); }
+  Count fromDriver(Count CompiledShader::*figure) const { return compiled ? *compiled.*figure : std::nullopt; }
+};
+
+// What a frame's passes each take of it, in their order.
+struct FrameByPass {
+  struct Part {
+    std::uint32_t pass = 0;
+    std::string name;  // its label, or else its targets
+    EventIndex first_event = 0;
+    std::int64_t amount = 0;
+  };
+  std::uint32_t frame = 0;
+  std::optional<Basis> time_basis;  // of amounts that are nanoseconds; where times cannot be told, they are draws
+  std::vector<Part> parts;
+};
+
 struct Report {
   std::string scope;   // in words; empty for the whole capture
   rscap::Info source;  // its `gpu` is the one that was modelled
@@ -148,12 +179,16 @@ struct Report {
   std::vector<RegisterCount> top_written_registers;
   std::optional<WhatIf> drop_redundant;
   std::optional<WhatIf> sort_by_state;
+  FrameByPass longest_frame;
+  std::vector<ShaderUse> shaders;            // in order of first use; the driver's own are left out
+  std::uint64_t events_without_shaders = 0;  // draws and dispatches whose shaders' registers are unknown
+
   GroupTimes measured_times;
   GroupTimes modelled_times;              // in the light run
   bool instrumented = false;              // shaders were, so measured times say nothing of the program
   std::uint64_t draws_without_state = 0;  // whose rolls are unknown, and in no count
-  std::vector<Finding> findings;  // the gravest first
-  Fact::Group sections;           // more top-level keys for the report
+  std::vector<Finding> findings;          // the gravest first
+  Fact::Group sections;                   // more top-level keys for the report
 
   std::vector<RuleStatus> rules;  // every rule, found or not
   bool complete = true;           // the capture is

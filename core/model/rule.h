@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,8 +48,9 @@ struct Finding {
   std::string title = std::string(rule->title);  // a few words
   std::string message;                           // the evidence
   std::string remedy;
-  std::vector<EventIndex> events;  // where to look; at most kMaxFindingEvents
-  Fact::Group details;             // more keys for its JSON object
+  std::vector<EventIndex> events;       // where to look; at most kMaxFindingEvents
+  Fact::Group details;                  // more keys for its JSON object
+  std::optional<std::int64_t> cost_ns;  // what it adds to a frame by the model, where that is known
 
   std::string subject() const;  // all of them, with commas between
 };

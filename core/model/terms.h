@@ -20,6 +20,12 @@ inline constexpr const char* kIdle =
     "No draw or dispatch is at work. Red where a stall is the reason: that is context starvation.";
 inline constexpr const char* kBarrier =
     "The command processor waits for earlier work to finish. This is never counted as a context stall.";
+inline constexpr const char* kPass =
+    "A longest run of draws into the same targets. Without packets, a render pass as the program began and ended it.";
+inline constexpr const char* kCost =
+    "What it adds to its frame in the light run: its work, and the time for which the GPU was idle before it.";
+inline constexpr const char* kBoundBy =
+    "What most of its cost goes to: geometry, pixels or shading; or waiting for rolls, barriers or draw calls.";
 inline constexpr const char* kLightRun =
     "The model with the least work that each draw could be. Stalls starve the GPU most readily here.";
 inline constexpr const char* kHeavyRun =

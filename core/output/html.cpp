@@ -4,6 +4,7 @@
 
 #include "core/analysis/analyzer.h"
 #include "core/base/safe_text.h"
+#include "core/base/units.h"
 #include "core/model/worst_frame.h"
 #include "core/output/page.h"
 #include "core/output/svg_timeline.h"
@@ -28,6 +29,7 @@ td:first-child, th:first-child { padding-left: 0 } .t { text-align: left }
 svg text { font-size: 12px; fill: var(--dim) } .lane { fill: var(--page) } .stall { fill: url(#hatch) }
 .c0 { fill: #8a93a0 } .c1 { fill: #d55e00 } .c2 { fill: #e69f00 } .c3 { fill: #d9c91e }
 .c4 { fill: #009e73 } .c5 { fill: #56b4e9 } .c6 { fill: #0072b2 } .c7 { fill: #cc79a7 }
+.bar { width: 100%; height: 28px; border-radius: 4px } .key { width: .8em; height: .8em; margin-right: .5em }
 </style>
 )";
 
@@ -39,11 +41,29 @@ std::string rowHtml(const TableText& table, const std::vector<std::string>& cell
   return html + "</tr>\n";
 }
 
+std::string barHtml(const std::vector<BarPart>& bar) {
+  std::string parts;
+  std::string legend;
+  double left = 0;
+  for (std::size_t index = 0; index < bar.size(); ++index) {
+    const BarPart& part = bar[index];
+    const std::size_t colour = part.pass ? 1 + index * 3 % kBarPasses : 0;  // neighbours differ in hue
+    parts += fmt::format(R"(<rect class="c{}" x="{:.2f}%" width="{:.2f}%" height="100%"><title>{}</title></rect>)",
+                         colour, left * 100, part.share * 100, escapeHtml(part.name));
+    legend += fmt::format(
+        R"(<tr><td class=t><svg class="key"><rect class="c{}" width="100%" height="100%"/></svg>{}</td><td>{}</td><td>{}</td></tr>)",
+        colour, escapeHtml(part.name), part.value, escapeHtml(formatShare(part.share, 1)));
+    left += part.share;
+  }
+  return fmt::format(R"(<svg class="bar" role="img" aria-label="Passes">{}</svg><table>{}</table>)", parts, legend);
+}
+
 std::string sectionHtml(const Section& section) {
   constexpr std::string_view kToneClasses[] = {"plain", "good", "warning", "bad"};
   std::string html = fmt::format("<section class=\"{}\"><h2>{} <small>{}</small></h2>\n",
                                  kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
                                  escapeHtml(section.aside));
+  html += section.bar.empty() ? "" : barHtml(section.bar);
   if (section.table) {
     const TableText table = tableText(*section.table);
     html += "<table>" + (table.header.empty() ? "" : rowHtml(table, table.header, "th"));

@@ -176,7 +176,8 @@ Json findingJson(const Finding& finding) {
                {"message", finding.message},
                {"remedy", finding.remedy},
                {"events", finding.events},
-               {"subject", orNull(finding.subject())}};
+               {"subject", orNull(finding.subject())},
+               {"cost_ns", orNull(finding.cost_ns)}};
   addFacts(finding.details, json);
   return json;
 }
@@ -336,7 +337,8 @@ std::string diffJson(const Diff& diff) {
        {"confidence", confidenceName(diff.confidence)},
        {"warnings", diff.warnings},
        {"incomparable", orNull(diff.incomparable)},
-       {"unchecked", diff.unchecked}});
+       {"unchecked", diff.unchecked},
+       {"shaders", tableJson(shaderChangeTable(diff))}});
 }
 
 }  // namespace rollscope

@@ -15,7 +15,7 @@ Section tableSection(const Table& table, std::size_t max_rows) {
     section.paragraphs = {fmt::format("And {} more.", formatCount(table.rows - max_rows))};
   }
   for (const Column& column : table.columns) {
-    if (column.basis && section.aside.find(basisName(*column.basis)) == std::string::npos) {
+    if (column.basis && !column.title.empty() && section.aside.find(basisName(*column.basis)) == std::string::npos) {
       section.aside.append(section.aside.empty() ? "" : " and ").append(basisName(*column.basis));
     }
   }

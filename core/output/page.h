@@ -6,6 +6,7 @@
 
 #include "core/analysis/compare/diff.h"
 #include "core/model/report.h"
+#include "core/output/overview.h"
 
 // What a report says to people, before it is laid out as text or HTML. All strings are plain text.
 namespace rollscope {
@@ -18,6 +19,7 @@ struct Section {
   Tone tone = Tone::kPlain;
   std::vector<std::string> paragraphs;
   std::optional<Table> table;  // it stands before the paragraphs
+  std::vector<BarPart> bar;
 };
 
 struct Page {
@@ -26,7 +28,7 @@ struct Page {
   std::vector<Section> sections;
 };
 
-// Findings first, then counts and causes. The page refers to `report`.
+// The frame by pass, the leading findings and the verdict, then the rest. The page refers to `report`.
 Page reportPage(const Capture& capture, const Report& report);
 Page diffPage(const Capture& before, const Capture& after, const Diff& diff);
 

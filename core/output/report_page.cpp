@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "capture_format/support/text.h"
 #include "core/analysis/table_query.h"
@@ -11,9 +12,28 @@
 namespace rollscope {
 namespace {
 
-void addFindings(const Report& report, Page& page) {
-  for (const Finding& finding : report.findings) {
-    page.sections.push_back(findingSection(finding));
+void addVerdict(const Report& report, Page& page) {
+  if (!report.starvation) {
+    page.sections.push_back({.heading = "No verdict on context rolls", .paragraphs = {report.no_verdict_reason}});
+  } else if (report.starvation->verdict == Verdict::kOk) {
+    page.sections.push_back(
+        {report.starvation->headline, "ok, modelled", Tone::kGood, {report.starvation->explanation}});
+  }
+}
+
+void addOverview(const Report& report, Page& page) {
+  if (PassBar bar = passBar(report); !bar.parts.empty()) {
+    page.sections.push_back({.heading = bar.title, .aside = bar.basis, .bar = std::move(bar.parts)});
+  }
+  const std::vector<const Finding*> findings = findingsByWorth(report);
+  const std::size_t leading = std::min(findings.size(), kLeadingFindings);
+  for (std::size_t index = 0; index < leading; ++index) {
+    Section& section = page.sections.emplace_back(findingSection(*findings[index]));
+    section.heading.insert(0, leading > 1 ? fmt::format("{}. ", index + 1) : "");
+  }
+  addVerdict(report, page);
+  for (std::size_t index = leading; index < findings.size(); ++index) {
+    page.sections.push_back(findingSection(*findings[index]));
   }
   for (const RuleStatus& status : report.rules) {
     if (status.coverage == Coverage::kPartly) {
@@ -22,12 +42,6 @@ void addFindings(const Report& report, Page& page) {
                                Tone::kWarning,
                                {upperCase(status.reason.substr(0, 1)) + status.reason.substr(1) + '.'}});
     }
-  }
-  if (!report.starvation) {
-    page.sections.push_back({.heading = "No verdict on context rolls", .paragraphs = {report.no_verdict_reason}});
-  } else if (report.starvation->verdict == Verdict::kOk) {
-    page.sections.push_back(
-        {report.starvation->headline, "ok, modelled", Tone::kGood, {report.starvation->explanation}});
   }
 }
 
@@ -118,7 +132,7 @@ std::string describeSource(const Capture& capture) {
 
 Page reportPage(const Capture& capture, const Report& report) {
   Page page{capture.file + (report.scope.empty() ? "" : ": " + report.scope), describeSource(capture)};
-  addFindings(report, page);
+  addOverview(report, page);
   addTables(capture, report, page);
   return page;
 }

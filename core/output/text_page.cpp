@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/safe_text.h"
+#include "core/base/units.h"
 
 namespace rollscope {
 namespace {
@@ -15,6 +17,17 @@ std::size_t widthOf(std::string_view text) {
 
 std::string styled(std::string_view text, std::string_view style, bool colour) {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", style, oneLine(text)) : oneLine(text);
+}
+
+std::string barLines(const std::vector<BarPart>& bar) {
+  constexpr int kCells = 20;
+  std::string out;
+  for (const BarPart& part : bar) {
+    const auto filled = static_cast<int>(std::lround(part.share * kCells));
+    out += fmt::format("  {:█<{}}{:·<{}} {:>5} {:>12}  {}\n", "", filled, "", kCells - filled,
+                       formatShare(part.share, 1), part.value, oneLine(part.name));
+  }
+  return out;
 }
 
 }  // namespace
@@ -52,6 +65,7 @@ std::string pageText(const Page& page, bool colour) {
   for (const Section& section : page.sections) {
     out += '\n' + styled(section.heading, kToneStyles[static_cast<std::size_t>(section.tone)], colour);
     out += section.aside.empty() ? "\n" : fmt::format("  {}\n", styled("[" + section.aside + "]", "2", colour));
+    out += barLines(section.bar);
     out += section.table ? tableLines(*section.table, colour) : "";
     for (const std::string& paragraph : section.paragraphs) {
       out += fmt::format("  {}\n", oneLine(paragraph));

@@ -30,12 +30,35 @@ void checkLimit(const Budget& budget, Count limit, std::uint64_t FrameSummary::*
   }
 }
 
+void checkVgprs(const Budget& budget, const Report& report, BudgetResult& result) {
+  if (!budget.max_vgprs) {
+    return;
+  }
+  bool any_known = false;
+  for (const ShaderUse& shader : report.shaders) {
+    any_known |= shader.vgprs().has_value();
+    if (shader.vgprs() > budget.max_vgprs) {
+      result.exceeded.push_back(fmt::format("the {} stage of '{}' has {} VGPRs, over the budget of {}",
+                                            shaderStageName(shader.stage), shader.pipeline, *shader.vgprs(),
+                                            *budget.max_vgprs));
+    }
+  }
+  if (!any_known) {
+    result.undecided.emplace_back("its shaders' registers are unknown; record with --virtual GPU to get them");
+  } else if (report.events_without_shaders > 0 && !budget.allow_unchecked) {
+    result.undecided.push_back(
+        fmt::format("the registers of {} are unknown{}",
+                    countOf(report.events_without_shaders, "draw or dispatch", "draws or dispatches"), kAllowHint));
+  }
+}
+
 }  // namespace
 
 BudgetResult checkBudget(const Budget& budget, const Report& report) {
   BudgetResult result;
   checkLimit(budget, budget.max_rolls, &FrameSummary::rolls, "roll", report, result);
   checkLimit(budget, budget.max_redundant_rolls, &FrameSummary::redundant_rolls, "redundant roll", report, result);
+  checkVgprs(budget, report, result);
   for (const Rule* const rule : budget.fail_on) {
     const auto found = std::find_if(report.findings.begin(), report.findings.end(),
                                     [&](const Finding& finding) { return finding.rule->covers(*rule); });
@@ -50,7 +73,8 @@ BudgetResult checkBudget(const Budget& budget, const Report& report) {
       result.undecided.push_back(fmt::format("{} was only partly checked: {}{}", rule->id, status.reason, kAllowHint));
     }
   }
-  if (!report.complete && (budget.max_rolls || budget.max_redundant_rolls || !budget.fail_on.empty())) {
+  if (!report.complete &&
+      (budget.max_rolls || budget.max_redundant_rolls || budget.max_vgprs || !budget.fail_on.empty())) {
     result.undecided.emplace_back("the capture is incomplete");
   }
   return result;

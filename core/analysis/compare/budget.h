@@ -12,6 +12,7 @@ struct Budget {
   Count max_redundant_rolls;
   std::vector<const Rule*> fail_on;
   bool allow_unchecked = false;  // what was checked in part may pass
+  Count max_vgprs;               // of any one shader
 };
 
 struct BudgetResult {

@@ -198,6 +198,7 @@ Diff compare(const Report& before, const Report& after, double threshold) {
   if (before.starvation && after.starvation) {
     compareCosts(before, after, threshold, diff);
   }
+  diff.shaders = changedShaders(before, after);
   compareFindings(before, after, diff);
   judgeDiff(before, after, threshold, diff);
   return diff;

@@ -44,6 +44,12 @@ struct TimeChange {
   std::vector<GroupTimeChange> pipelines;  // of draws
 };
 
+// A stage of a pipeline that both sides name.
+struct ShaderChange {
+  ShaderUse before;
+  ShaderUse after;
+};
+
 enum class Outcome : std::uint8_t { kSame, kChanged, kImprovement, kRegression };
 
 std::string_view outcomeName(Outcome outcome);
@@ -60,6 +66,7 @@ struct Diff {
   std::vector<CostChange> causes;  // the largest change first
   std::vector<CostChange> labels;
   std::vector<CostChange> pipelines;
+  std::vector<ShaderChange> shaders;  // in registers, occupancy or instructions
   std::vector<Finding> new_findings;
   std::vector<Finding> fixed_findings;
   std::vector<Finding> unchecked_findings;  // of `before`, which `after` was not fully checked for
@@ -81,6 +88,9 @@ struct Diff {
 Diff compare(const Report& before, const Report& after, double threshold = kDiffThreshold);
 // The totals, and then the changes in rolls and in time. Each is there, though it may have no rows.
 std::vector<Table> diffTables(const Diff& diff);
+
+std::vector<ShaderChange> changedShaders(const Report& before, const Report& after);
+Table shaderChangeTable(const Diff& diff);
 
 // Empty if either is unknown.
 std::optional<std::int64_t> deltaOf(Count before, Count after);

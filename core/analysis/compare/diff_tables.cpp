@@ -105,7 +105,8 @@ std::vector<Table> diffTables(const Diff& diff) {
           costTable(diff, diff.pipelines, "Rolls a frame by pipeline", "Pipeline"),
           timeTable(time.kernels, time.basis, "Time a frame by kernel", "Kernel"),
           timeTable(time.labels, time.basis, "Time a frame by label", "Label"),
-          timeTable(time.pipelines, time.basis, "Time a frame by pipeline", "Pipeline")};
+          timeTable(time.pipelines, time.basis, "Time a frame by pipeline", "Pipeline"),
+          shaderChangeTable(diff)};
 }
 
 }  // namespace rollscope

@@ -135,8 +135,8 @@ Shift decidingShift(const Report& before, const Report& after, double threshold,
 }
 
 bool differs(const Diff& diff) {
-  bool found = !diff.causes.empty() || !diff.labels.empty() || !diff.pipelines.empty() || !diff.new_findings.empty() ||
-               !diff.fixed_findings.empty() || !diff.unchecked_findings.empty() ||
+  bool found = !diff.causes.empty() || !diff.labels.empty() || !diff.pipelines.empty() || !diff.shaders.empty() ||
+               !diff.new_findings.empty() || !diff.fixed_findings.empty() || !diff.unchecked_findings.empty() ||
                (diff.time && diff.time->before_ns != diff.time->after_ns);
   Counts::forEach([&](auto, auto, Count Counts::*count) { found |= diff.before.*count != diff.after.*count; });
   return found;

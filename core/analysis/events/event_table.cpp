@@ -74,6 +74,13 @@ Cell totalSize(const EventRow& event) {
   return ifSized(event, static_cast<std::int64_t>(std::min(size, 1e18)));
 }
 
+Cell passNumber(const EventRow& event) {
+  if (const RenderPass* const pass = event.block().passOf(event.place.row)) {
+    return pass->number;
+  }
+  return event.kind() == EventKind::kDraw ? Cell() : Cell(Cell::Inapplicable());
+}
+
 std::vector<Field<EventRow>> eventFields(const TableSource& source) {
   using enum Unit;
   using rscap::Commands;
@@ -81,6 +88,9 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
   const Capture& capture = *source.capture;
   const bool has_contexts = source.needSchedule()->first() != nullptr;
   const bool has_frames = !capture.blocks.empty() && capture.blocks.front()->frame != capture.blocks.back()->frame;
+  const bool has_passes = std::any_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
+    return !block->passes.empty() && block->passes.back().number > 0;
+  });
   // People are spared a column that is the same, or unknown, throughout.
   const auto only_if = [](bool useful, const char* title) { return useful ? title : ""; };
   const char* const run = source.run == Run::kLight ? "light" : "heavy";
@@ -121,6 +131,7 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
        [](Row e) { return e.times().duration; }},
       cachedText({"cause", only_if(has_contexts, "Why it rolled"), kText, terms::kRoll}, causeMask, causeWords),
       {{"size", "Size", kCount, "A draw's vertices times its instances, or a dispatch's workgroups."}, totalSize},
+      {{"pass", only_if(has_passes, "Pass"), kNumber, terms::kPass}, passNumber},
   };
 }
 
@@ -139,8 +150,8 @@ Result<Table> eventTable(const TableSource& source) {
   Table table = tableOf<EventRow>(source.capture->eventCount(), row_at, eventFields(source));
   table.event = [](std::size_t row) { return row; };
   table.by_event = true;
-  table.order = {"index", "name",     "duration_ns", "stall_ns", "context", "cause",
-                 "label", "pipeline", "size",        "start_ns", "basis"};
+  table.order = {"index", "name",  "duration_ns", "stall_ns", "context",  "cause",
+                 "pass",  "label", "pipeline",    "size",     "start_ns", "basis"};
   if (schedule->first() != nullptr && (source.capture->trace || source.capture->info.timing == rscap::Timing::kNone)) {
     table.clock = schedule->first()->clock;
   }

@@ -67,6 +67,8 @@ class RedundancyPass : public Pass {
     }
     if (report.drop_redundant && report.starvation) {
       const Starvation& now = *report.starvation;
+      finding.cost_ns = now.clock.toNs(now.light.total_cycles - report.drop_redundant->light.total_cycles) /
+                        std::ssize(report.frames);
       finding.remedy +=
           fmt::format(" Without redundant rolls {} would remain, which by the model saves {}.",
                       formatCount(report.drop_redundant->rolls),

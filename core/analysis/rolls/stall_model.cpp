@@ -11,7 +11,16 @@ constexpr std::uint64_t kUnknownAreaPixels = 1920 * 1080;
 // About two seconds. The cap keeps sums within 64 bits whatever a file claims.
 constexpr std::uint64_t kMaxWorkCycles = std::uint64_t{1} << 32;
 
+std::uint64_t shadingOf(const Block& block, std::size_t row) {
+  return block.parts ? valueAt(block.parts->shading_cycles, row) : 0;
+}
+
 }  // namespace
+
+std::string_view limitName(Limit limit) {
+  constexpr std::string_view kNames[kLimits] = {"geometry", "pixels", "shading", "rolls", "barriers", "draw calls"};
+  return kNames[static_cast<std::size_t>(limit)];
+}
 
 bool ModelSettings::hurts(const RunTotals& run) const {
   return run.lost_cycles > 0 && run.lost_cycles >= hurt_cycles &&
@@ -92,6 +101,9 @@ std::int64_t StallModel::workCycles(const Block& block, std::size_t row) const {
   const std::uint64_t geometry = divide(events.primitives[row], gpu_.shader_engines);
   if (block.has(row, rscap::kCounted)) {
     const std::uint64_t light = bounded(std::max(geometry, divide(events.fragments[row], gpu_.pixelsPerCycle())));
+    if (const std::uint64_t shading = shadingOf(block, row); shading != 0) {
+      return bounded(std::max<std::uint64_t>(light, shading * (run_ == Run::kLight ? 1 : settings_.shader_cost)));
+    }
     return run_ == Run::kLight ? light : bounded(light * settings_.shader_cost);
   }
   if (run_ == Run::kLight) {
@@ -99,6 +111,15 @@ std::int64_t StallModel::workCycles(const Block& block, std::size_t row) const {
   }
   const std::uint32_t area = block.rolls->area[row];
   return bounded(std::max(geometry, divide(area != 0 ? area : kUnknownAreaPixels, gpu_.pixelsPerCycle())));
+}
+
+Limit StallModel::workLimit(const Block& block, std::size_t row) const {
+  const std::uint64_t geometry = block.events.primitives[row] / gpu_.shader_engines;
+  const std::uint64_t pixels = valueAt(block.events.fragments, row) / gpu_.pixelsPerCycle();
+  if (shadingOf(block, row) > std::max(geometry, pixels)) {
+    return Limit::kShading;
+  }
+  return pixels > geometry ? Limit::kPixels : Limit::kGeometry;
 }
 
 template <bool Detailed>

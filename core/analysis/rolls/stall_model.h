@@ -11,10 +11,10 @@ namespace rollscope {
 struct ModelSettings {
   std::int64_t retire_latency_cycles = 2000;  // from the end of a draw's work to its end of pipe
   std::int64_t issue_cycles = 50;             // what the command processor spends on a draw
-  std::int64_t shader_cost = 8;               // heavy work over light work, for counted draws
-  double hurt_share = 0.05;                   // a run hurts if it loses this share of its total
-  std::int64_t hurt_cycles = 100'000;         // and this many cycles
-  std::uint32_t banks = 0;                    // 0 for the GPU's own number
+  std::int64_t shader_cost = 8;        // heavy over light: of a counted draw's shading if known, else of its work
+  double hurt_share = 0.05;            // a run hurts if it loses this share of its total
+  std::int64_t hurt_cycles = 100'000;  // and this many cycles
+  std::uint32_t banks = 0;             // 0 for the GPU's own number
 
   bool hurts(const RunTotals& run) const;
   Verdict verdict(const RunTotals& light, const RunTotals& heavy) const;
@@ -23,6 +23,11 @@ struct ModelSettings {
 
 // Packets do not say how much work a draw is, so the model runs with the least and with the most.
 enum class Run : std::uint8_t { kLight, kHeavy };
+
+// What sets the time that some draws take. The first three are the terms of a draw's work.
+enum class Limit : std::uint8_t { kGeometry, kPixels, kShading, kRolls, kBarriers, kIssue };
+inline constexpr std::size_t kLimits = 6;
+std::string_view limitName(Limit limit);
 
 // An event in the order in which the model is to run it.
 struct ModelStep {
@@ -50,6 +55,10 @@ class StallModel {
   // The same, when only the totals matter.
   RunTotals totals(const Block& block, std::span<const ModelStep> steps);
 
+  // W, and which of its terms is the largest.
+  std::int64_t workCycles(const Block& block, std::size_t row) const;
+  Limit workLimit(const Block& block, std::size_t row) const;
+
   std::optional<ContextSpan> openContext() const;
   std::uint32_t usableBanks() const { return static_cast<std::uint32_t>(held_.size()); }
 
@@ -67,7 +76,6 @@ class StallModel {
 
   template <bool Detailed>
   RunTotals advance(const Block& block, std::span<const ModelStep> steps, Schedule* out);
-  std::int64_t workCycles(const Block& block, std::size_t row) const;
   void execute(Pipe& pipe, std::int64_t work) const;
   void startFrame(std::uint32_t frame);
 

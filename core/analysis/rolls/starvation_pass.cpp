@@ -105,6 +105,7 @@ class StarvationPass : public Pass {
           " The trace passes both context checks, but reading graphics traces is unconfirmed on real data.";
     }
     if (finding) {
+      finding->cost_ns = clock_.toNs(std::max(frames_[worst].light.lost_cycles, frames_[worst].heavy.lost_cycles));
       finding->events = lastIsWorst() ? stalls_ : worst_stalls_;
       if (finding->events.empty()) {
         finding->events = {report.frames[worst].first_event};

@@ -14,15 +14,6 @@ namespace {
 
 constexpr std::size_t kMaxAdvice = 5;
 
-// The innermost label that holds both. A label's id is larger than its parent's.
-LabelId commonLabel(const Names& names, LabelId a, LabelId b) {
-  while (a != b && a != 0 && b != 0) {
-    LabelId& inner = a > b ? a : b;
-    inner = names.label(inner).parent;
-  }
-  return a == b ? a : 0;
-}
-
 class Prediction {
  public:
   void add(const Gpu& gpu, const ModelSettings& settings, const Block& block, std::span<const ModelStep> steps) {
@@ -101,7 +92,7 @@ class WhatIfPass : public Pass {
   void addRun(const Capture& capture, const Block& block, const SortedRun& run) {
     LabelId label = valueAt(block.events.label, run.first_row);
     for (std::size_t row = run.first_row; row < run.end_row && label != 0; ++row) {
-      label = commonLabel(capture.names, label, block.events.label[row]);
+      label = capture.names.commonLabel(label, block.events.label[row]);
     }
     if (run.rolls_saved == 0 || !countsAny(block, run.first_row, run.end_row)) {
       return;

@@ -121,6 +121,23 @@ void attachCommand(const rscap::Commands& commands, std::size_t command, std::si
   }
 }
 
+// A driver only notes what a barrier needs, and emits it with the next draw or dispatch. The rows from `first` to `end`
+// are those that the command itself brought.
+void blameBarrier(StringId call, std::uint32_t first, std::uint32_t end, Block& block) {
+  const auto is_work = [](EventKind kind) { return kind != EventKind::kBarrier; };
+  const auto kinds = block.events.kind.begin();
+  const auto next_work =
+      static_cast<std::uint32_t>(std::find_if(kinds + first, block.events.kind.end(), is_work) - kinds);
+  std::vector<Barrier>& barriers = block.parts->barriers;
+  const auto gap = std::partition_point(barriers.begin(), barriers.end(),
+                                        [&](const Barrier& barrier) { return barrier.row < next_work; });
+  if (gap != barriers.end() && gap->row == next_work) {
+    gap->call = call;
+    ++gap->calls;
+    gap->driver_work += std::count_if(kinds + first, kinds + end, is_work);
+  }
+}
+
 void startPassAt(std::size_t row, Block& block) {
   if (row < block.size()) {
     block.events.flags[row] |= kStartsPass;
@@ -133,6 +150,12 @@ void takeCommands(rscap::Batch batch, Block& block) {
   checkTimes(batch.commands);
   block.events = std::move(batch.commands);
   takeSideTables(batch, block, [&](std::uint32_t command) { return std::min<std::size_t>(command, block.size()); });
+  for (const rscap::Range& range : block.ranges) {
+    if (range.kind == rscap::RangeKind::kRenderPass && range.first_command < range.end_command &&
+        (block.passes.empty() || block.passes.back().end_row <= range.first_command)) {
+      block.passes.push_back({.first_row = range.first_command, .end_row = range.end_command});
+    }
+  }
 }
 
 void attachCommands(rscap::Batch batch, Block& block) {
@@ -161,6 +184,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     attachCommand(commands, command, first, end, block);
     if (commands.kind[command] == EventKind::kBarrier) {
       startPassAt(first, block);
+      blameBarrier(valueAt(commands.name, command), first, end, block);
     }
     command_rows.push_back(first);
     done = end;

@@ -67,15 +67,18 @@ PacketDecoder::PacketDecoder(Family family, rscap::TableBuilder& tables)
                    stateMask("occlusionQuery") | stateMask("transformFeedback")),
       other_state_(stateMask("other")),
       tracker_(family),
-      markers_(tables) {}
+      markers_(tables),
+      frame_(family) {}
 
 void PacketDecoder::startFrame() {
   after_idle_ = in_barrier_ = false;
   starts_pass_ = true;
+  frame_.startFrame();
 }
 
 void PacketDecoder::forgetState() {
   state_ = {};
+  frame_.shaders().forget();
   tracker_stale_ = starts_pass_ = true;
 }
 
@@ -89,14 +92,18 @@ std::size_t PacketDecoder::decode(const SharedWords& packets, const SharedWords&
                             .checkpoint = checkpoint.empty() ? SharedWords(state_.checkpoint()) : checkpoint,
                             .packets = packets};
   set_ids_.clear();
+  frame_.startBlock(block);
   const std::size_t sound = pm4::forEachPacket(packets, [&](const pm4::Packet& packet) {
-    if (packet.opcode == Opcode::kSetContextReg || packet.opcode == Opcode::kSetShReg) {
+    if (packet.opcode == Opcode::kSetContextReg) {
       state_.apply(packet);
+    } else if (packet.opcode == Opcode::kSetShReg) {
+      frame_.shaders().setRun(packet);
     } else {
       takeOther(packet, block);
     }
   });
   markers_.closeBlock(block);
+  frame_.closeBlock(block);
   block.rolls->cycles.resize(block.rolls->cycles.empty() ? 0 : block.size());
   return sound;
 }
@@ -120,6 +127,7 @@ void PacketDecoder::takeOther(const pm4::Packet& packet, Block& block) {
     missing_buffers_ +=
         static_cast<std::uint64_t>(bitsOf(packet.word(2), 19, 0) != 0 && bitsOf(packet.word(2), 20, 20) == 0);
   } else if (ordersDraws(packet)) {
+    frame_.takeOrdering(packet);
     starts_pass_ = true;
     if (pm4::waitsForIdle(packet, has_pipeline_waits_)) {
       if (!in_barrier_) {
@@ -129,6 +137,7 @@ void PacketDecoder::takeOther(const pm4::Packet& packet, Block& block) {
     }
   } else {
     state_.apply(packet);
+    frame_.takeOther(packet);
   }
 }
 
@@ -140,6 +149,7 @@ void PacketDecoder::addDraw(const pm4::Packet& packet, Block& block) {
   bool loads = false;
   const pm4::Gap gap = state_.draw([&](const pm4::RegisterWrite& write) {
     key[key_size++] = write.reg | flagIf(write.changed(), kChangedBit);
+    frame_.takeWrite(write);
     if (write.changed()) {
       changed_states |= registers_[write.reg].statesOf(write.changedBits());
       loads |= write.after == pm4::kUnknownValue;
@@ -167,6 +177,7 @@ void PacketDecoder::addDraw(const pm4::Packet& packet, Block& block) {
   addEvent(EventKind::kDraw, flags, packet, {vertices.value_or(0), state_.instances(), 1}, block);
   block.events.primitives.back() =
       vertices ? std::uint64_t{primitiveCount(state_.topology(), *vertices)} * state_.instances() : 1;
+  frame_.addDraw(state_, gap.clears_state, block);
   RollColumns& rolls = *block.rolls;
   rolls.state_key.back() = traits_.state_key;
   rolls.area.back() = traits_.area;
@@ -206,6 +217,7 @@ void PacketDecoder::addDispatch(const pm4::Packet& packet, Block& block) {
   } else {
     addEvent(EventKind::kDispatch, rscap::kSizeUnknown, packet, {}, block);
   }
+  frame_.addDispatch(packet, block);
   in_barrier_ = false;
   starts_pass_ = true;
 }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "core/load/packets/draw_traits.h"
+#include "core/load/packets/frame_decoder.h"
 #include "core/load/packets/marker_tracker.h"
 
 namespace rollscope {
@@ -16,7 +17,7 @@ class PacketDecoder {
  public:
   PacketDecoder(Family family, rscap::TableBuilder& tables);
 
-  // Fills the block's `events` and `rolls`. Returns the number of words that were whole packets.
+  // Fills the block's `events`, `rolls`, `passes` and `parts`. Returns the number of words that were whole packets.
   std::size_t decode(const SharedWords& packets, const SharedWords& checkpoint, Block& block);
 
   void startFrame();
@@ -52,6 +53,7 @@ class PacketDecoder {
   DrawTraitsTracker tracker_;
   DrawTraits traits_;
   MarkerTracker markers_;
+  FrameDecoder frame_;
   std::array<StringId, 256> packet_names_{};
   std::unordered_map<std::u16string, std::uint32_t, KeyHash, std::equal_to<>> set_ids_;
   Annotations annotations_;

@@ -46,10 +46,10 @@ TEST(Csv, EventsHaveIntegerTimesAndLeaveUnknownsEmpty) {
   EXPECT_EQ(
       csvOf("events", loadContents(kTwoDraws)),
       "index,frame,kind,name,label,context,start_ns,end_ns,stall_ns,basis,run,pipeline,rolled,redundant,size_x,"
-      "size_y,size_z,duration_ns,cause,size\n"
-      "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,,1000,,\n"
-      "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,,100,colour write mask and sample count,6\n"
-      "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,,2266,,\n");
+      "size_y,size_z,duration_ns,cause,size,pass\n"
+      "0,0,draw,DRAW_INDEX_2,,1,0,1000,0,modelled,light,,0,0,,,,1000,,,0\n"
+      "1,0,draw,DRAW_INDEX_AUTO,,2,1000,1100,0,modelled,light,,1,0,6,1,,100,colour write mask and sample count,6,0\n"
+      "2,0,barrier,WAIT_REG_MEM,,,61,2327,0,modelled,light,,,,,,,2266,,,\n");
 }
 
 TEST(Csv, RollsHaveARowPerRegister) {

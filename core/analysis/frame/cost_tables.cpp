@@ -1,0 +1,99 @@
+// The tables that rank draws and pipelines by their modelled cost.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/analysis/frame/costs.h"
+#include "core/analysis/tables.h"
+#include "core/model/terms.h"
+
+namespace rollscope {
+namespace {
+
+struct CostRow {
+  EventIndex event = 0;  // of a pipeline, its first draw
+  PipelineId pipeline = 0;
+  std::optional<std::uint32_t> pass;
+  std::uint64_t draws = 0;
+  Cost cost;
+  std::size_t rank = 0;
+};
+
+// Those of the program's whose work is known.
+Result<std::vector<CostRow>> costedDraws(const TableSource& source) {
+  std::vector<CostRow> rows;
+  std::uint64_t draws = 0;
+  CostMeter meter(source.settings);
+  forEachBlockInScope(source, [&](const Block& block) {
+    const std::vector<Cost> costs = meter.next(*source.capture, block);
+    for (std::size_t row = 0; row < block.size(); ++row) {
+      const bool is_programs = block.isDraw(row) && block.counts(row) && !block.isDriversDraw(row);
+      draws += is_programs ? 1 : 0;
+      if (is_programs && !costs.empty() && isWorkKnown(block, row)) {
+        rows.push_back(
+            {block.first_event + row, valueAt(block.events.pipeline, row), block.passOf(row)->number, 1, costs[row]});
+      }
+    }
+  });
+  if (const std::string obstacle = rankingObstacle(draws, rows.size()); !obstacle.empty()) {
+    return fail("its draws cannot be ranked: " + obstacle);
+  }
+  return rows;
+}
+
+Table rankedTable(const TableSource& source, std::vector<CostRow> rows, const std::vector<Field<CostRow>>& own) {
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& a, const auto& b) { return a.cost.total() > b.cost.total(); });
+  std::int64_t whole = 0;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    rows[index].rank = index + 1;
+    whole += rows[index].cost.total();
+  }
+  using Row = const CostRow&;
+  const Clock clock{source.capture->gpu->clockHz()};
+  std::vector<Field<CostRow>> fields{
+      {{"rank", "Rank", Unit::kNumber, "", Basis::kModelled}, &CostRow::rank},
+      {{"pipeline", "Pipeline"},
+       [capture = source.capture](Row row) { return capture->names.pipelineName(row.pipeline); }},
+      {{"cost_ns", "Cost", Unit::kDuration, terms::kCost, Basis::kModelled, Column::Total::kSum},
+       [clock](Row row) {
+         return Ticks{row.cost.total(), clock};
+       }},
+      {{"share", "Share", Unit::kShare, "Of all that is listed.", Basis::kModelled, Column::Total::kSum},
+       [whole](Row row) { return static_cast<double>(row.cost.total()) / std::max(static_cast<double>(whole), 1.0); }},
+      {{"bound", "Bound by", Unit::kText, terms::kBoundBy, Basis::kModelled},
+       [](Row row) { return limitName(row.cost.limit()); }}};
+  fields.insert(fields.end(), own.begin(), own.end());
+  const auto list = std::make_shared<const std::vector<CostRow>>(std::move(rows));
+  Table table = tableOf<CostRow>(list, *list, std::move(fields));
+  table.event = [list](std::size_t row) { return (*list)[row].event; };
+  table.clock = clock;
+  return table;
+}
+
+}  // namespace
+
+Result<Table> drawCostTable(const TableSource& source) {
+  return costedDraws(source).map([&](std::vector<CostRow>&& draws) {
+    return rankedTable(source, std::move(draws),
+                       {{{"event", "#", Unit::kNumber, "The draw's number in the capture."}, &CostRow::event},
+                        {{"pass", "Pass", Unit::kNumber, terms::kPass}, &CostRow::pass}});
+  });
+}
+
+Result<Table> pipelineCostTable(const TableSource& source) {
+  return costedDraws(source).map([&](const std::vector<CostRow>& draws) {
+    std::vector<CostRow> pipelines;
+    std::map<PipelineId, std::size_t> places;
+    for (const CostRow& draw : draws) {
+      const auto [place, is_new] = places.try_emplace(draw.pipeline, pipelines.size());
+      CostRow& sum = is_new ? pipelines.emplace_back(CostRow{draw.event, draw.pipeline}) : pipelines[place->second];
+      ++sum.draws;
+      sum.cost += draw.cost;
+    }
+    return rankedTable(source, std::move(pipelines),
+                       {{{"draws", "Draws", Unit::kCount, "", Basis::kExact, Column::Total::kSum}, &CostRow::draws}});
+  });
+}
+
+}  // namespace rollscope

@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "core/analysis/frame/advice.h"
+
+namespace rollscope {
+namespace {
+
+constexpr Rule kLateDepth{"late-depth-test", "Depth is tested after shading", Severity::kInfo, kNeedsTargets};
+
+class LateDepthRule : public AdvicePass {
+ public:
+  explicit LateDepthRule(const ModelSettings& model) : AdvicePass(kLateDepth, model) {}
+
+ private:
+  static std::uint32_t bitOf(DrawKind kind) { return 1U << static_cast<int>(kind); }
+
+  // Discarding is too common to warn of, and keeps the early test for fragments that fail it.
+  void look(const Capture& /*capture*/, const Block& block) override {
+    for (const RenderPass& pass : block.passes) {
+      const bool has_depth = !pass.targets.empty() && pass.targets.back().isDepth();
+      for (std::size_t row = pass.first_row; has_depth && row < pass.end_row; ++row) {
+        if (const DrawKind kind = block.parts->draw_kind[row]; kind >= DrawKind::kExportsDepth && !isDrivers(kind)) {
+          see(block, row, bitOf(kind));
+        }
+      }
+    }
+  }
+
+  void word(const Capture& capture, const Sightings& seen, Finding& finding) const override {
+    struct Reason {
+      DrawKind kind;
+      const char* evidence;
+      const char* remedy;
+    };
+    constexpr Reason kReasons[] = {
+        {DrawKind::kLateForStores, "The fragment shader writes to a buffer or an image.",
+         "If hidden fragments need not write, declare layout(early_fragment_tests), or [earlydepthstencil] in HLSL."},
+        {DrawKind::kExportsDepth, "The fragment shader writes depth.",
+         "Do not write gl_FragDepth, or bound it with layout(depth_greater) or layout(depth_less), which Mesa 22 "
+         "ignores."},
+        {DrawKind::kLateOtherwise, "The driver forces it, as it does when the depth attachment is also sampled.",
+         "Sample depth in a read-only layout; in OpenGL, sample a copy of it."}};
+    finding.message = fmt::format("Hidden fragments are shaded before they are rejected, in {} {}.",
+                                  countOf(seen.count, "draw"), seen.where());
+    for (const Reason& reason : kReasons) {
+      if ((seen.sorts & bitOf(reason.kind)) != 0) {
+        finding.message.append(" ").append(reason.evidence);
+        finding.remedy.append(finding.remedy.empty() ? "" : " ").append(reason.remedy);
+      }
+    }
+    for (const PipelineId pipeline : seen.pipelines) {
+      finding.subjects.push_back(capture.names.pipelineName(pipeline));
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> makeLateDepthRule(const ModelSettings& settings) {
+  return std::make_unique<LateDepthRule>(settings);
+}
+
+}  // namespace rollscope
