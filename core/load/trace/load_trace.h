@@ -26,7 +26,7 @@ struct LoadedTrace {
 struct TraceOptions {
   const Gpu* gpu = nullptr;  // gives the clock of a trace that tells none
   std::optional<std::uint32_t> frame;
-  OnProgress on_progress;
+  OnProgress on_progress = [](double) { return true; };
 };
 
 // Each run among the files becomes a frame, and frames are laid end to end.
