@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
+#include <memory>
 #include <sstream>
 
 #include "app/cli/commands.h"
@@ -37,6 +38,13 @@ CLI::Option* addFiles(CLI::App& app, std::vector<std::string>& files, const std:
   constexpr int kMany = 1 << 24;
   return app.add_option("FILE", files, help)->expected(kMany)->allow_extra_args(false)->take_all()->option_text("...");
 }
+
+struct UsageWithoutCounts : CLI::Formatter {
+  std::string make_option_usage(const CLI::Option* option) const override {
+    const std::string name = option->get_name() + (option->get_expected_max() > 1 ? "..." : "");
+    return option->get_required() ? name : "[" + name + "]";
+  }
+};
 
 void addSource(CLI::App& app, Reading& reading) {
   app.add_option("--gpu", reading.gpu, "The Radeon that the packets are for (see `rollscope gpus`)")->type_name("NAME");
@@ -204,6 +212,7 @@ int runProgram(int argc, char** argv) {
       "Rollscope finds context rolls, stalls and compute races in GPU captures.\nWith no command, it opens the window.",
       "rollscope");
   app.set_version_flag("--version", "rollscope " ROLLSCOPE_VERSION);
+  app.formatter(std::make_shared<UsageWithoutCounts>());
   app.require_subcommand(0, 1);
   WindowCommand window;
   addFiles(app, window.files, "Captures to open in the window");

@@ -5,6 +5,7 @@
 #include "core/analysis/passes.h"
 #include "core/analysis/scope.h"
 #include "core/analysis/timing/submit_rows.h"
+#include "core/model/thread_trace.h"
 
 namespace rollscope {
 namespace {
@@ -63,6 +64,9 @@ class CountPass : public Pass {
     Counts& counts = report.counts;
     counts.frames = frames_.size();
     counts.submits = submits_ > 0 ? Count(submits_) : std::nullopt;
+    if (capture.trace && !capture.trace->decoded()) {
+      return;
+    }
     counts.draws = sum(&FrameSummary::draws);
     counts.dispatches = sum(&FrameSummary::dispatches);
     counts.barriers = sum(&FrameSummary::events) - *counts.draws - *counts.dispatches;

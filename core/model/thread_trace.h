@@ -80,6 +80,8 @@ struct ThreadTrace {
   std::uint64_t approximate_waves = 0;  // of those, given to the latest draw for want of boundaries
   Fact::Group system;                   // groups of what the file says about the GPU, the host and itself
 
+  // If not, nothing is known of what ran.
+  bool decoded() const { return engines.empty() || engines.front().stream.generation != sqtt::Generation::kGfx8; }
   std::uint64_t waveCount() const;
   std::array<std::uint64_t, sqtt::kCategoryCount> instructionTotals() const;
 };

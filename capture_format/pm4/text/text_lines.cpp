@@ -37,8 +37,9 @@ std::string_view asUtf8(std::string_view bytes, std::string& storage) {
 bool isText(Bytes bytes) {
   std::string storage;
   const std::string_view start = asUtf8(asText(bytes).substr(0, 2048), storage).substr(0, 512);
-  return !start.empty() &&
-         std::none_of(start.begin(), start.end(), [](char c) { return static_cast<std::uint8_t>(c) < 7; });
+  // Logs pick up a NUL here and there.
+  const std::size_t nuls = std::count(start.begin(), start.end(), '\0');
+  return nuls * 16 < start.size() && std::none_of(start.begin(), start.end(), [](char c) { return c > 0 && c < 7; });
 }
 
 TextLines::TextLines(Bytes bytes, std::function<bool(double)> proceed)

@@ -68,6 +68,11 @@ class StarvationPass : public Pass {
     if (contexts_ && trace != nullptr && trace->checks.bank_reuse.tried > 0) {
       report.contexts->usable = std::max(contexts_->usable, trace->banks_used);
     }
+    if (trace != nullptr && !trace->decoded()) {
+      report.no_verdict_reason = "The trace cannot be decoded, so rolls and stalls are unknown.";
+      cover(Coverage::kUnchecked, "the trace cannot be decoded");
+      return;
+    }
     if (!contexts_ && trace != nullptr) {
       report.no_verdict_reason = "The trace holds no draws, and only draws roll the context.";
       cover(Coverage::kChecked, "");

@@ -13,7 +13,9 @@ class TracePass : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
-    if (capture.trace) {
+    if (capture.trace && !capture.trace->decoded()) {
+      report.sections.push_back({"system", "", capture.trace->system});
+    } else if (capture.trace) {
       // A wave that belongs to no event lies in no scope.
       report.counts.waves = report.scope.empty() ? capture.trace->waveCount() : waves_of_events_;
       const Fact::Group sections = trace::traceSections(*capture.trace);

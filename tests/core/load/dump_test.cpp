@@ -66,6 +66,7 @@ TEST(Dumps, OtherOutputSpoilsNoBanner) {
     EXPECT_EQ(outcomeOf(dumpNamed(name)), "2 draws, 1 rolls, 0 redundant") << name;
   }
   EXPECT_EQ(outcomeOf("---- Loading begin ----\nat c0001000\n" + mesaBlock() + "---- Loading end ----\n"), kThreeDraws);
+  EXPECT_EQ(outcomeOf(std::string("log\0\n", 5) + mesaBlock()), kThreeDraws);
   std::string glued = mesaBlock();
   EXPECT_EQ(outcomeOf(glued.insert(glued.rfind("c0012d00"), "Saving... ")), kThreeDraws);
 }

@@ -181,6 +181,8 @@ TEST(TraceFiles, AGfx8ProfileShowsItsSystemAndListsWhatIsMissing) {
   EXPECT_THAT(capture.notes.at(0).text, HasSubstr("rolls, waves and times are missing"));
   EXPECT_EQ(capture.gpu->family, Family::kGfx8);
   EXPECT_EQ(capture.trace->system.size(), 2U);
+  const Counts counts = analyze(capture).counts;
+  EXPECT_FALSE(counts.draws || counts.rolls || counts.waves);
 }
 
 TEST(TraceFiles, AnEmptyOrCutStreamSaysSo) {
