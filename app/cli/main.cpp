@@ -181,6 +181,7 @@ CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   shot.add_option("--theme", command.theme, "The colours")->check(CLI::IsMember({"light", "dark"}));
   addCount(shot, "--event", command.event, "Select this event and zoom to it");
   addSource(shot, command.reading);
+  addScope(shot, command.reading.scope);
   return shot;
 }
 
@@ -217,6 +218,7 @@ int runProgram(int argc, char** argv) {
   WindowCommand window;
   addFiles(app, window.files, "Captures to open in the window");
   addSource(app, window.reading);
+  addScope(app, window.reading.scope);
 
   int status = kDone;
   ReportCommand report;
@@ -228,9 +230,13 @@ int runProgram(int argc, char** argv) {
       if (!window.files.empty()) {
         throw CLI::ExtrasError(window.files);
       }
-      // --gpu and --frame may also stand before the command's name.
+      // --gpu, --frame and a scope may also stand before the command's name.
       command.reading.gpu = command.reading.gpu.empty() ? window.reading.gpu : command.reading.gpu;
       command.reading.frame = command.reading.frame ? command.reading.frame : window.reading.frame;
+      Scope& scope = command.reading.scope;
+      scope.frames = scope.frames ? scope.frames : window.reading.scope.frames;
+      scope.label = scope.label ? scope.label : window.reading.scope.label;
+      scope.pipeline = scope.pipeline ? scope.pipeline : window.reading.scope.pipeline;
       status = run(command);
     });
   };

@@ -37,6 +37,14 @@ int run(const WindowCommand& command) {
   add_option("--gpu", command.reading.gpu);
   add_option("--frame", command.reading.frame ? std::to_string(*command.reading.frame) : "");
   add_option("--event", command.event ? std::to_string(*command.event) : "");
+  const Scope& scope = command.reading.scope;
+  add_option("--frames",
+             scope.frames ? std::to_string(scope.frames->first) + '-' + std::to_string(scope.frames->last) : "");
+  for (const auto& [name, value] : {std::pair("--label", scope.label), std::pair("--pipeline", scope.pipeline)}) {
+    if (value) {
+      arguments.insert(arguments.end(), {name, *value});
+    }
+  }
   if (shot) {
     arguments.emplace_back("--shot");
     add_option("--view", command.view);

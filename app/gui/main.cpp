@@ -24,14 +24,7 @@ int complain(const Error& error) {
 void goToRequestedPlace(ui::CapturePage& page, const Options& options) {
   page.showPane(options.pane);
   ui::Document& document = page.document();
-  QObject::connect(
-      &document, &ui::Document::stateChanged, &document,
-      [&document, event = options.event] {
-        if (event) {
-          document.select({.event = event});
-        }
-      },
-      Qt::SingleShotConnection);
+  document.setScope(options.scope, options.event ? std::optional(ui::Selection{.event = options.event}) : std::nullopt);
 }
 
 // A picture is the same for everyone: it neither reads the user's settings nor leaves a trace in them.
@@ -46,6 +39,12 @@ int takeShot(const Options& options) {
   ui::finishJobs();
   if (!page.document().hasSnapshot()) {
     return complain({oneLine(page.document().error().toStdString())});
+  }
+  if (page.document().scope().isWhole() != options.scope.isWhole()) {
+    return complain({oneLine("no event lies in " + options.scope.text())});
+  }
+  if (page.document().scope() != options.scope) {
+    return complain({oneLine(fmt::format("event {} is not in {}", options.event.value_or(0), options.scope.text()))});
   }
   if (options.event && !page.document().selection().event) {
     return complain({fmt::format("there is no event {}: the capture has {}", *options.event,
@@ -65,6 +64,10 @@ int showWindow(const Options& options) {
   ui::MainWindow window;
   window.restoreLayout();
   window.show();
+  if (options.source.paths.isEmpty()) {
+    window.restoreSession();
+    return QApplication::exec();
+  }
   window.openAll(options.source);
   if (ui::CapturePage* page = window.currentPage()) {
     goToRequestedPlace(*page, options);

@@ -2,6 +2,7 @@
 
 #include <QCommandLineParser>
 
+#include "ui/document/scope_actions.h"
 #include "ui/shell/pane_types.h"
 
 namespace rollscope::gui {
@@ -20,6 +21,7 @@ QString viewNames() {
 
 QString usage() {
   return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--event N] [--theme light|dark]\n"
+         "                     [--frames A-B] [--label NAME] [--pipeline NAME]\n"
          "       rollscope-gui --shot FILE -o PNG [--size WxH] [the options above]\n"
          "Opens the window or, with --shot, draws it into a picture with no display.\n"
          "Views: " +
@@ -47,6 +49,14 @@ Result<ui::Source> parseSource(const QCommandLineParser& parser) {
     }
   }
   return source;
+}
+
+Status parseScope(const QCommandLineParser& parser, Scope& scope) {
+  const auto name = [&](const char* option) {
+    return parser.isSet(option) ? std::optional(parser.value(option).toStdString()) : std::nullopt;
+  };
+  scope = {.frames = ui::parseFrames(parser.value("frames")), .label = name("label"), .pipeline = name("pipeline")};
+  return scope.frames || !parser.isSet("frames") ? Status() : badValue(parser, "frames", "a range such as 3-5");
 }
 
 Status parseLook(const QCommandLineParser& parser, Options& options) {
@@ -86,7 +96,7 @@ Result<Options> parseOptions(const QStringList& arguments) {
   parser.addOptions({QCommandLineOption("shot"), QCommandLineOption("version"),
                      QCommandLineOption(QStringList{"h", "help"}),
                      QCommandLineOption(QStringList{"o", "output"}, {}, "PNG")});
-  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme"}) {
+  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme", "frames", "label", "pipeline"}) {
     parser.addOption(QCommandLineOption(name, {}, "VALUE"));
   }
   if (!parser.parse(arguments)) {
@@ -103,7 +113,9 @@ Result<Options> parseOptions(const QStringList& arguments) {
   if (options.shot && (options.source.paths.isEmpty() || options.output.isEmpty())) {
     return fail("a shot needs a capture to show, and -o with the picture to write");
   }
-  return parseLook(parser, options).map([&] { return options; });
+  return parseLook(parser, options).and_then([&] { return parseScope(parser, options.scope); }).map([&] {
+    return options;
+  });
 }
 
 }  // namespace rollscope::gui

@@ -13,6 +13,7 @@ struct Options {
   QString text_to_print;  // for --help and --version
   bool shot = false;
   int pane = 0;
+  Scope scope;
   std::optional<EventIndex> event;
   QString output;
   QSize size{1600, 900};

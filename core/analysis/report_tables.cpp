@@ -11,8 +11,8 @@ namespace {
 
 // `rule_of(row)` gives a const Rule*.
 template <typename Row>
-std::vector<Field<Row>> ruleFields(auto rule_of) {
-  return {{{"id", "Rule"}, [rule_of](const Row& row) { return std::invoke(rule_of, row)->id; }},
+std::vector<Field<Row>> ruleFields(auto rule_of, const char* title_of_ids) {
+  return {{{"id", title_of_ids}, [rule_of](const Row& row) { return std::invoke(rule_of, row)->id; }},
           {{"severity", "Severity"},
            [rule_of](const Row& row) { return severityName(std::invoke(rule_of, row)->severity); }}};
 }
@@ -50,6 +50,16 @@ Result<Table> frameTable(const TableSource& source) {
        {{"", "Verdict", Unit::kText, "", Basis::kModelled},
         [clock](Row frame) { return clock ? Cell(verdictInWords(frame.verdict)) : Cell(); }}});
   table.event = [report](std::size_t row) { return report->frames[row].first_event; };
+  // People are spared a column that is unknown throughout.
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::size_t row = 0;
+    while (row < table.rows && !table.cell(row, column).hasValue()) {
+      ++row;
+    }
+    if (row > 0 && row == table.rows) {
+      table.columns[column].title.clear();
+    }
+  }
   return table;
 }
 
@@ -77,13 +87,14 @@ Result<Table> countTable(const TableSource& source) {
 
 Result<Table> findingTable(const TableSource& source) {
   const auto& report = source.needReport();
-  std::vector<Field<Finding>> fields = ruleFields<Finding>(&Finding::rule);
+  std::vector<Field<Finding>> fields = ruleFields<Finding>(&Finding::rule, "");
   fields.insert(fields.end(), {{{"basis", "Basis"}, [](const Finding& finding) { return basisName(finding.basis); }},
                                {{"title", "Finding"}, &Finding::title},
                                {{"subject", "Subject"}, [](const Finding& finding) { return finding.subject(); }},
                                {{"message", "Evidence"}, &Finding::message},
                                {{"remedy", "Remedy"}, &Finding::remedy}});
   Table table = tableOf<Finding>(report, report->findings, std::move(fields));
+  table.order = {"title"};
   table.event = [report](std::size_t row) {
     const std::vector<EventIndex>& events = report->findings[row].events;
     return events.empty() ? std::nullopt : std::optional(events.front());
@@ -108,7 +119,7 @@ Result<Table> ruleTable(const TableSource& source) {
 
 Table ruleList() {
   using Row = const Rule*;
-  std::vector<Field<Row>> fields = ruleFields<Row>(std::identity());
+  std::vector<Field<Row>> fields = ruleFields<Row>(std::identity(), "Rule");
   fields.insert(fields.end(), {{{"title", "Title"}, &Rule::title},
                                {{"means_wrong", "Wrong result", Unit::kFlag}, &Rule::means_wrong},
                                {{"implies", "Also fails"},

@@ -15,7 +15,7 @@ struct TableQuery {
   TableFilter filter;
   std::optional<std::size_t> sort_by;  // ties keep their order, and unknown values come last
   bool descending = false;
-  std::optional<std::size_t> group_by;  // makes a flat table a tree
+  std::optional<std::size_t> group_by;  // makes a flat table a tree, as groupRows() does
 };
 
 // The rows that a query keeps, in order. A tree keeps the rows above those that match.
@@ -26,8 +26,7 @@ struct TableView {
     std::size_t count = 0;
   };
 
-  // The table that was queried, whose rows keep their numbers. Grouping adds a row for each group after them, with
-  // the totals of its matching rows, and two columns after the others: `group`, its name, and `rows`.
+  // The table that was queried, whose rows keep their numbers, with the groups of those that match.
   Table table;
   std::vector<std::size_t> rows;                     // the top level first; then siblings stand together
   std::size_t top_rows = 0;                          // all of `rows` if the table is flat

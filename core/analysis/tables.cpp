@@ -11,6 +11,7 @@ namespace {
 
 constexpr TableType kTableTypes[] = {
     {"events", "Events", eventTable},
+    {"event-tree", "Totals by label", eventTreeTable},
     {"rolls", "Registers written in each roll", rollTable},
     {"waves", "Waves", waveTable},
     {"frames", "Frames", frameTable},
@@ -33,6 +34,7 @@ constexpr TableType kTableTypes[] = {
     {"draw-costs", "Costliest draws", drawCostTable},
     {"pipeline-times", "Time by pipeline"},
     {"label-times", "Time by label"},
+    {"pipeline-waves", "Waves by pipeline"},
     {"checks", "The program's own checks"},
     {"unchecked", "Unchecked dispatches"},
 };
@@ -40,8 +42,9 @@ constexpr TableType kTableTypes[] = {
 Result<Table> sectionTable(const TableType& type, const TableSource& source) {
   const Table* const table = findFactTable(source.needReport()->sections, type.id);
   if (table == nullptr) {
-    return fail(
-        fmt::format("it holds no table '{}'; that comes from `rollscope record` on a GPU that runs shaders", type.id));
+    return fail(fmt::format(
+        "it holds no table '{}'; that comes from {}", type.id,
+        type.id == "pipeline-waves" ? "a Radeon's thread trace" : "`rollscope record` on a GPU that runs shaders"));
   }
   return *table;
 }
@@ -57,16 +60,7 @@ Table keepRows(Table table, const std::function<bool(EventIndex)>& keep) {
 }
 
 Table inScope(Table table, const TableSource& source) {
-  const Capture& capture = *source.capture;
-  ScopeTest test(source.scope);
-  std::vector<bool> held;
-  for (std::size_t index = 0; index < capture.blocks.size(); ++index) {
-    const CaptureSchedule* const schedule = source.scope.time_ns ? source.needSchedule().get() : nullptr;
-    const std::vector<bool> rows = test.rowsOf(capture.names, *capture.blocks[index],
-                                               schedule != nullptr ? schedule->blocks[index].get() : nullptr,
-                                               schedule != nullptr ? schedule->origin_ns : 0);
-    held.insert(held.end(), rows.begin(), rows.end());
-  }
+  const std::vector<bool> held = eventsInScope(source);
   return keepRows(std::move(table), [&](EventIndex event) { return valueAt(held, event); });
 }
 
@@ -79,6 +73,21 @@ const std::shared_ptr<const Report>& TableSource::needReport() const {
 const std::shared_ptr<const CaptureSchedule>& TableSource::needSchedule() const {
   return schedule ? schedule
                   : schedule = std::make_shared<const CaptureSchedule>(scheduleCapture(*capture, settings, run));
+}
+
+std::vector<bool> eventsInScope(const TableSource& source) {
+  const Capture& capture = *source.capture;
+  const CaptureSchedule* const schedule = source.scope.time_ns ? source.needSchedule().get() : nullptr;
+  ScopeTest test(source.scope);
+  std::vector<bool> held;
+  for (std::size_t index = 0; index < capture.blocks.size(); ++index) {
+    const std::vector<bool> rows = test.rowsOf(capture.names, *capture.blocks[index],
+                                               schedule != nullptr ? schedule->blocks[index].get() : nullptr,
+                                               schedule != nullptr ? schedule->origin_ns : 0);
+    held.resize(capture.blocks[index]->first_event);
+    held.insert(held.end(), rows.begin(), rows.end());
+  }
+  return held;
 }
 
 std::span<const TableType> tableTypes() { return kTableTypes; }

@@ -39,6 +39,9 @@ struct TableType {
 std::span<const TableType> tableTypes();
 // With its id and title, and narrowed to the source's scope.
 Result<Table> makeTable(std::string_view id, const TableSource& source);
+// By event: whether the source's scope holds it.
+std::vector<bool> eventsInScope(const TableSource& source);
+
 // The rows whose event `keep` accepts. The table's rows must lead to events.
 Table withEvents(Table table, const Capture& capture, const std::function<bool(const EventRef&)>& keep);
 
@@ -50,6 +53,7 @@ Table ruleList();
 
 // Each is in the file of its name, or in its folder's tables.cpp. Call them through makeTable().
 MakeTable eventTable;
+MakeTable eventTreeTable;
 MakeTable rollTable;
 MakeTable waveTable;
 MakeTable frameTable;

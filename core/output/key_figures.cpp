@@ -33,20 +33,18 @@ std::vector<KeyFigure> rollFigures(const Report& report, const std::string& basi
     figures.push_back({"Time lost", "unknown", "no verdict", terms::kTimeLost});
     return figures;
   }
-  const FrameSummary& frame = report.frames[report.starvation->worst_frame];
-  const Clock clock = report.starvation->clock;
-  const auto add_loss = [&](const std::string& name, const RunTotals& run, const char* help) {
-    figures.push_back({name + (frames > 1 ? fmt::format(", frame {}", frame.frame) : ""),
-                       time({run.lost_cycles, clock}),
+  const Starvation& starvation = *report.starvation;
+  const auto add_loss = [&](const char* name, const RunTotals& run, const char* help) {
+    figures.push_back({name, time({run.lost_cycles, starvation.clock}),
                        fmt::format("{} of {} · modelled", shareText(run.lost_cycles, run.total_cycles),
-                                   time({run.total_cycles, clock})),
+                                   time({run.total_cycles, starvation.clock})),
                        help});
   };
-  if (frame.light == frame.heavy) {
-    add_loss("Time lost", frame.light, terms::kTimeLost);
+  if (starvation.light == starvation.heavy) {
+    add_loss("Time lost", starvation.light, terms::kTimeLost);
   } else {
-    add_loss("Lost if light", frame.light, terms::kLightRun);
-    add_loss("Lost if heavy", frame.heavy, terms::kHeavyRun);
+    add_loss("Lost if light", starvation.light, terms::kLightRun);
+    add_loss("Lost if heavy", starvation.heavy, terms::kHeavyRun);
   }
   return figures;
 }
@@ -69,8 +67,9 @@ std::vector<KeyFigure> workFigures(const Report& report, const std::string& basi
     figures.push_back({"GPU span", time({measured_ns}), "measured, with gaps",
                        "From the first start to the last end on the GPU, summed over the frames."});
   }
-  figures.push_back({"Context rolls", counts.rolls ? formatCount(*counts.rolls) : "unknown",
-                     counts.rolls ? basis : "not in this capture", terms::kRoll});
+  if (counts.draws > 0U) {
+    figures.push_back({"Context rolls", "unknown", "not in this capture", terms::kRoll});
+  }
   return figures;
 }
 

@@ -36,6 +36,8 @@ Page diffPage(const Capture& before, const Capture& after, const Diff& diff);
 inline constexpr std::size_t kPageRows = 10;
 Section tableSection(const Table& table, std::size_t max_rows = kPageRows);
 Section findingSection(const Finding& finding);
+// What opens a report that has neither a warning nor a word to say on rolls: what was checked, and where the time goes.
+std::optional<Section> workSection(const Report& report);
 
 // The header, unless the table needs none, and each row: of the columns that are for people.
 struct TableText {

@@ -13,9 +13,9 @@ namespace rollscope {
 namespace {
 
 void addVerdict(const Report& report, Page& page) {
-  if (!report.starvation) {
+  if (!report.starvation && report.counts.draws > 0U) {
     page.sections.push_back({.heading = "No verdict on context rolls", .paragraphs = {report.no_verdict_reason}});
-  } else if (report.starvation->verdict == Verdict::kOk) {
+  } else if (report.starvation && report.starvation->verdict == Verdict::kOk) {
     page.sections.push_back(
         {report.starvation->headline, "ok, modelled", Tone::kGood, {report.starvation->explanation}});
   }
@@ -24,6 +24,9 @@ void addVerdict(const Report& report, Page& page) {
 void addOverview(const Report& report, Page& page) {
   if (PassBar bar = passBar(report); !bar.parts.empty()) {
     page.sections.push_back({.heading = bar.title, .aside = bar.basis, .bar = std::move(bar.parts)});
+  }
+  if (std::optional<Section> summary = workSection(report)) {
+    page.sections.push_back(std::move(*summary));
   }
   const std::vector<const Finding*> findings = findingsByWorth(report);
   const std::size_t leading = std::min(findings.size(), kLeadingFindings);

@@ -29,6 +29,7 @@ Result<Snapshot> withScope(const Snapshot& snapshot, const Scope& scope) {
   if (!scope.isWhole()) {
     next.scope = scope;
     next.report = std::make_shared<Report>(analyze(*next.capture, next.settings, scope, next.run));
+    next.in_scope = std::make_shared<const std::vector<bool>>(eventsInScope(next.tableSource()));
   }
   return checkScope(scope, *next.report).map([&] { return next; });
 }
@@ -151,7 +152,8 @@ void Document::moveScopeTo(std::uint32_t frame, Selection then) {
 }
 
 void Document::selectInScope() {
-  if (hasSnapshot() && snapshot_.scope == scope_) {
+  const bool more_to_come = state_ == State::kLoading && snapshot_.partial;
+  if (hasSnapshot() && snapshot_.scope == scope_ && !more_to_come) {
     if (std::optional<Selection> wanted = std::exchange(selection_in_scope_, std::nullopt)) {
       select(std::move(*wanted));
     }

@@ -33,8 +33,10 @@ struct Snapshot {
   bool partial = false;  // only the first blocks: loading goes on, or was stopped
   Scope scope;
   std::shared_ptr<const Report> whole_report;
+  std::shared_ptr<const std::vector<bool>> in_scope;  // by event; null with no scope
 
   TableSource tableSource() const { return {capture, report, schedule, settings, run, scope}; }
+  bool holds(EventIndex event) const { return !in_scope || valueAt(*in_scope, event); }
   // The same with no scope.
   Snapshot whole() const { return {capture, whole_report, schedule, settings, run, partial, {}, whole_report}; }
 };
@@ -47,6 +49,7 @@ struct Selection {
   // For what is not an event, such as a wave or a submit. The details panel shows it first.
   std::function<RichText()> details;
   std::optional<StateId> cause;  // of rolls
+  std::vector<Scope> parts;      // the frame, labels or pipeline that `details` are of
 };
 
 // One open capture. It loads off the UI thread, and gives snapshots of the first blocks on the way.

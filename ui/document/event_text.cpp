@@ -30,13 +30,13 @@ QString sizeText(const Block& block, std::size_t row) {
 
 void addIdentity(RichText& text, const Capture& capture, const Block& block, std::size_t row) {
   if (capture.locate(capture.eventCount() - 1).block->frame > 0) {
-    text.row("Frame", QString::number(block.frame));
+    text.row("Frame", QString::number(block.frame), "scope:frame");
   }
   if (const LabelId label = valueAt(block.events.label, row)) {
-    text.row("Label", toQString(capture.names.labelPath(label)));
+    text.row("Label", toQString(capture.names.labelPath(label)), "scope:label");
   }
   if (const PipelineId pipeline = valueAt(block.events.pipeline, row)) {
-    text.row("Pipeline", toQString(capture.names.pipelineName(pipeline)));
+    text.row("Pipeline", toQString(capture.names.pipelineName(pipeline)), "scope:pipeline");
   }
   if (block.events.kind[row] != EventKind::kBarrier) {
     text.row("Size", sizeText(block, row));
@@ -126,10 +126,16 @@ RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::Time
   return text;
 }
 
-RichText frameSummary(const Document& document, std::size_t index) {
-  const FrameSummary& frame = document.report().frames[index];
+namespace {
+
+RichText summaryOfFrames(const Document& document, const QString& title, const FrameSummary& frame) {
   RichText text;
-  text.title("Frame " + QString::number(frame.frame));
+  text.title(title);
+  Scope within = document.snapshot().scope;
+  within.frames.reset();
+  if (!within.isWhole()) {
+    text.note("Only " + toQString(within.text()));
+  }
   text.row("Draws", countText(frame.draws)).row("Dispatches", countText(frame.dispatches));
   if (frame.measured_ns > 0) {
     text.row("GPU span", document.nanosecondsText(frame.measured_ns) + " (measured)");
@@ -143,6 +149,31 @@ RichText frameSummary(const Document& document, std::size_t index) {
   text.row("Total", document.cyclesText(run.total_cycles));
   addStallRows(text, document, run.stalls, run.stall_cycles, "Time lost", run.lost_cycles);
   return text;
+}
+
+}  // namespace
+
+RichText frameSummary(const Document& document, std::size_t index) {
+  const FrameSummary& frame = document.report().frames[index];
+  return summaryOfFrames(document, "Frame " + QString::number(frame.frame), frame);
+}
+
+RichText scopeSummary(const Document& document) {
+  const std::vector<FrameSummary>& frames = document.report().frames;
+  if (frames.size() == 1) {
+    return frameSummary(document, 0);
+  }
+  FrameSummary sum;
+  for (const FrameSummary& frame : frames) {
+    sum.draws += frame.draws;
+    sum.dispatches += frame.dispatches;
+    sum.rolls += frame.rolls;
+    sum.redundant_rolls += frame.redundant_rolls;
+    sum.light += frame.light;
+    sum.heavy += frame.heavy;
+    sum.measured_ns += frame.measured_ns;
+  }
+  return summaryOfFrames(document, countText(frames.size(), "frame") + " together", sum);
 }
 
 QString deviceText(const Capture& capture) {

@@ -16,6 +16,8 @@ RichText eventSummary(const Snapshot& snapshot, EventIndex event, timeline::Time
 
 // `index` is into Report::frames.
 RichText frameSummary(const Document& document, std::size_t index);
+// Likewise, for all the frames of the scope.
+RichText scopeSummary(const Document& document);
 
 // "navi21 (gfx10.3, virtual)".
 QString deviceText(const Capture& capture);

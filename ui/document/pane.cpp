@@ -1,7 +1,9 @@
 #include "ui/document/pane.h"
 
+#include <QMenu>
 #include <QStackedLayout>
 
+#include "ui/document/scope_actions.h"
 #include "ui/widgets/timeline/timeline_view.h"
 #include "ui/widgets/widgets.h"
 
@@ -31,6 +33,19 @@ void Pane::showContent() { pages_->setCurrentIndex(0); }
 
 void Pane::showEvent(QShowEvent* /*event*/) { catchUp(); }
 
+void Pane::addSelectionActions(QMenu& menu) {
+  menu.addSeparator();
+  const Selection& selection = document_.selection();
+  if (selection.event) {
+    addEventActions(menu, document_, *selection.event);
+    return;
+  }
+  if (!selection.parts.empty()) {
+    menu.addAction("Show its events", this, [this, part = selection.parts.back()] { showEventsOf(document_, part); });
+  }
+  addScopeActions(menu, document_, selection.parts);
+}
+
 void Pane::catchUp() {
   if (!isVisible() || !document_.hasSnapshot()) {
     return;
@@ -40,6 +55,7 @@ void Pane::catchUp() {
     rebuild();
     for (TimelineView* view : findChildren<TimelineView*>()) {
       view->axis().setUnit(document_.timeUnit());
+      connect(view, &TimelineView::menuOpening, this, &Pane::addSelectionActions, Qt::UniqueConnection);
     }
   }
   showSelection(std::exchange(must_reveal_, false));

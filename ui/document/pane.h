@@ -6,6 +6,7 @@
 
 #include "ui/document/document.h"
 
+class QMenu;
 class QStackedLayout;
 class QVBoxLayout;
 
@@ -34,6 +35,9 @@ class Pane : public QWidget {
   void showWaiting(const QString& title);
   void showContent();
   void select(Selection selection) { document_.select(std::move(selection), this); }
+
+  // For the context menu of each TimelineView in the pane: where the selection leads.
+  virtual void addSelectionActions(QMenu& menu);
 
   void showEvent(QShowEvent* event) override;
 

@@ -46,6 +46,18 @@ QString partText(const Scope& part) {
   return part.label ? "label " + name : name.startsWith("pipeline ") ? name : "pipeline " + name;
 }
 
+Scope partOfFrame(std::uint32_t frame) { return {.frames = Scope::Frames{frame, frame}}; }
+
+std::optional<Scope::Frames> parseFrames(const QString& text) {
+  const QStringList ends = text.split('-');
+  bool has_first = false;
+  bool has_last = true;
+  const Scope::Frames frames{ends.first().toUInt(&has_first),
+                             ends.last().isEmpty() ? Scope::Frames::kToTheEnd : ends.last().toUInt(&has_last)};
+  return ends.size() <= 2 && has_first && has_last && frames.first <= frames.last ? std::optional(frames)
+                                                                                  : std::nullopt;
+}
+
 std::vector<Scope> partsOfLabel(std::string_view path) {
   constexpr std::size_t kMostParts = 8;
   std::vector<Scope> parts;
@@ -62,7 +74,7 @@ std::vector<Scope> partsOfEvent(const Capture& capture, EventIndex event) {
   const Block& block = *place.block;
   std::vector<Scope> parts = partsOfLabel(capture.names.labelPath(valueAt(block.events.label, place.row)));
   if (capture.blocks.front()->frame != capture.blocks.back()->frame) {
-    parts.insert(parts.begin(), Scope{.frames = Scope::Frames{block.frame, block.frame}});
+    parts.insert(parts.begin(), partOfFrame(block.frame));
   }
   if (const PipelineId pipeline = valueAt(block.events.pipeline, place.row)) {
     parts.push_back({.pipeline = capture.names.pipelineName(pipeline)});
@@ -80,8 +92,7 @@ std::optional<Scope> partOfRow(const Table& table, std::size_t row) {
     }
   }
   if (const auto frame = cellUnder(table, row, "Frame").number()) {
-    const auto number = static_cast<std::uint32_t>(*frame);
-    return Scope{.frames = Scope::Frames{number, number}};
+    return partOfFrame(static_cast<std::uint32_t>(*frame));
   }
   return std::nullopt;
 }

@@ -14,6 +14,9 @@ namespace rollscope::ui {
 Scope narrowed(Scope scope, const Scope& part);
 // "frame 6", "label GBuffer": short enough for a menu.
 QString partText(const Scope& part);
+Scope partOfFrame(std::uint32_t frame);
+// "3-5", "3-" or "3".
+std::optional<Scope::Frames> parseFrames(const QString& text);
 // "A", "A / B" and "A / B / C", for the last of these.
 std::vector<Scope> partsOfLabel(std::string_view path);
 

@@ -2,6 +2,7 @@
 
 #include <QBoxLayout>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
@@ -10,10 +11,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "ui/shell/desk.h"
 #include "ui/shell/details_panel.h"
 #include "ui/shell/frame_strip.h"
 #include "ui/shell/pane_list.h"
 #include "ui/shell/pane_types.h"
+#include "ui/shell/scope_bar.h"
 #include "ui/shell/search_box.h"
 #include "ui/shell/status_line.h"
 #include "ui/theme/icons.h"
@@ -27,7 +30,7 @@ constexpr int kDefaultDetailsWidth = 300;
 
 }  // namespace
 
-CapturePage::CapturePage(Source source) : document_(std::move(source)), panes_(paneTypes().size()) {
+CapturePage::CapturePage(Source source) : document_(std::move(source)), desks_(paneTypes().size()) {
   setAccessibleName(document_.source().title());
   waiting_ = new EmptyState;
   retry_ = makeButton({}, ButtonStyle::kPlain, [this] {
@@ -53,6 +56,7 @@ CapturePage::CapturePage(Source source) : document_(std::move(source)), panes_(p
   connect(&document_, &Document::changed, this, [this] {
     history_.forgetDetails();
     showState();
+    visit_timer_.start();
   });
   connect(list_, &PaneList::chosen, this, &CapturePage::showPane);
   recordVisit();
@@ -67,10 +71,22 @@ QWidget* CapturePage::makeNavigation() {
   forward_ = makeIconButton(Glyph::kForward, "Forward", [this] { step(true); });
   title_ = makeLabel({}, TextStyle::kStrong);
 
-  help_ = new ElidedLabel({}, TextStyle::kMuted);
+  layout_button_ = makeIconButton(Glyph::kSplit, "Dock another pane (Ctrl+K)", [] {});
+  layout_button_->setShortcut(QKeySequence("Ctrl+K"));
+  layout_button_->setPopupMode(QToolButton::InstantPopup);
+  layout_button_->setMenu(new QMenu(layout_button_));
+  connect(layout_button_->menu(), &QMenu::aboutToShow, this, [this, menu = layout_button_->menu()] {
+    qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    menu->clear();
+    desk()->fillMenu(*menu);
+  });
   search_ = new SearchBox(document_);
   details_button_ = makeIconButton(Glyph::kSidePanel, "Show or hide the details", [this] { emit detailsToggled(); });
-  auto* bar = new PaneBar({{makeTightRow({back_, forward_})}, {title_}, {help_, 1}, {search_}, {details_button_}});
+  auto* bar = new PaneBar({{makeTightRow({back_, forward_})},
+                           {title_},
+                           {new ScopeBar(document_), 1},
+                           {search_},
+                           {makeTightRow({layout_button_, details_button_})}});
   bar->row()->setContentsMargins(6, 3, 8, 3);
   return bar;
 }
@@ -107,36 +123,52 @@ void CapturePage::focusPane() {
   }
 }
 
+// For a pane that the snapshot cannot fill.
+QWidget* CapturePage::makeStandIn() {
+  const Snapshot& snapshot = document_.snapshot();
+  const PaneType& type = paneTypes()[current_];
+  if (!type.fits(snapshot.whole())) {
+    return makeAbsentPanesPage(snapshot.whole(), current_);
+  }
+  auto* page = new EmptyState(type.lackIn(snapshot)->lack, "That is for " + toQString(snapshot.scope.text()) + '.');
+  page->actions()->addWidget(
+      makeButton("Show the whole capture", ButtonStyle::kPlain, [this] { document_.setScope({}); }));
+  return page;
+}
+
 void CapturePage::bringUpPane() {
   if (!document_.hasSnapshot()) {
     return;
   }
   const PaneType& type = paneTypes()[current_];
-  const bool filled = type.lackIn(document_.snapshot()) == nullptr;
-  QWidget* const stale = std::exchange(absent_, filled ? nullptr : makeAbsentPanesPage(document_.snapshot(), current_));
+  const bool filled = type.fits(document_.snapshot());
+  QWidget* const stale = std::exchange(absent_, filled ? nullptr : makeStandIn());
   if (!filled) {
     pane_stack_->addWidget(absent_);
-  } else if (panes_[current_] == nullptr) {
-    panes_[current_] = type.create(document_);
-    panes_[current_]->setAccessibleName(type.title);
-    pane_stack_->addWidget(panes_[current_]);
+  } else if (desks_[current_] == nullptr) {
+    desks_[current_] = new Desk(document_, current_);
+    connect(desks_[current_], &Desk::rearranged, this, &CapturePage::arrange);
+    pane_stack_->addWidget(desks_[current_]);
+  } else {
+    desks_[current_]->refresh();
   }
-  title_->setText(filled ? type.title : "Absent panes");
-  help_->setText(filled ? type.help : "The panes that this capture cannot fill, and the recordings that would");
-  list_->showPanes(document_.snapshot(), current_);
+  const bool listed = filled || type.fits(document_.snapshot().whole());
+  title_->setText(listed ? type.title : "Absent panes");
+  title_->setToolTip(listed ? type.help : "The panes that this capture cannot fill, and the recordings that would");
+  list_->showPanes(document_.snapshot().whole(), current_);
   arrange();
-  pane_stack_->setCurrentWidget(filled ? panes_[current_] : absent_);
+  pane_stack_->setCurrentWidget(filled ? desks_[current_] : absent_);
   delete stale;
 }
 
 void CapturePage::showRequestedPane(const QString& id) {
-  const std::vector<PaneType>& types = paneTypes();
-  const auto fits = [&](const PaneType& type) { return type.lackIn(document_.snapshot()) == nullptr; };
   if (!id.isEmpty()) {
     showPane(std::max(paneIndex(id), 0));
-  } else if (!types[currentPane()].shows_events || !fits(types[currentPane()])) {
-    const auto best =
-        std::find_if(types.begin(), types.end(), [&](const PaneType& type) { return type.shows_events && fits(type); });
+  } else if (desk() == nullptr || !desk()->shows(&PaneType::shows_events)) {
+    const std::vector<PaneType>& types = paneTypes();
+    const auto best = std::find_if(types.begin(), types.end(), [&](const PaneType& type) {
+      return type.shows_events && type.fits(document_.snapshot());
+    });
     showPane(best == types.end() ? paneIndex("events") : static_cast<int>(best - types.begin()));
   }
 }
@@ -170,12 +202,14 @@ void CapturePage::keyPressEvent(QKeyEvent* event) {
 }
 
 void CapturePage::arrange() {
-  const PaneType& type = paneTypes()[current_];
-  const Pane* pane = absent_ == nullptr ? panes_[current_] : nullptr;
-  frame_bar_->setVisible(pane != nullptr && type.frame_strip && document_.report().frames.size() > 1);
+  const Desk* front = desk();
+  layout_button_->setEnabled(front != nullptr);
+  frame_bar_->setVisible(front != nullptr && front->shows(&PaneType::frame_strip) &&
+                         document_.report().frames.size() > 1);
   // In a narrow window the details give way before the pane's controls do.
   const int room = width() - list_->width() - splitter_->handleWidth();
-  const int spare = pane != nullptr && type.details_panel ? room - pane->minimumSizeHint().width() : 0;
+  const int spare =
+      front != nullptr && front->shows(&PaneType::details_panel) ? room - front->minimumSizeHint().width() : 0;
   const int details_width = std::min(QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt(), spare);
   details_button_->setEnabled(spare >= details_->minimumWidth());
   details_->setVisible(details_button_->isEnabled() && details_wanted_);
@@ -189,7 +223,10 @@ void CapturePage::setDetailsWanted(bool wanted) {
 
 void CapturePage::recordVisit() {
   visit_timer_.stop();
-  history_.visit({currentPane(), document_.selection()});
+  // A place is reached only once its scope is analysed.
+  if (document_.snapshot().scope == document_.scope()) {
+    history_.visit({currentPane(), document_.selection(), document_.scope()});
+  }
   back_->setEnabled(canStep(false));
   forward_->setEnabled(canStep(true));
 }
@@ -198,7 +235,7 @@ void CapturePage::step(bool forward) {
   recordVisit();
   if (canStep(forward)) {
     const History::Place place = history_.step(forward);
-    document_.select(place.selection);
+    document_.setScope(place.scope, place.selection);
     showPane(place.pane);
     recordVisit();
   }

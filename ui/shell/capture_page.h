@@ -16,8 +16,8 @@ class QToolButton;
 
 namespace rollscope::ui {
 
+class Desk;
 class EmptyState;
-class Pane;
 class PaneList;
 class SearchBox;
 
@@ -50,6 +50,8 @@ class CapturePage : public QWidget {
  private:
   QWidget* makeNavigation();
   QWidget* makeBody();
+  Desk* desk() const { return absent_ == nullptr ? desks_[current_] : nullptr; }
+  QWidget* makeStandIn();
   void bringUpPane();
   void showRequestedPane(const QString& id);
   void showState();
@@ -62,7 +64,7 @@ class CapturePage : public QWidget {
   QTimer visit_timer_;
   int current_ = 0;
   bool details_wanted_ = true;
-  std::vector<Pane*> panes_;
+  std::vector<Desk*> desks_;
 
   QStackedWidget* stages_ = nullptr;
   EmptyState* waiting_ = nullptr;
@@ -71,10 +73,10 @@ class CapturePage : public QWidget {
   QToolButton* back_ = nullptr;
   QToolButton* forward_ = nullptr;
   QLabel* title_ = nullptr;
-  QLabel* help_ = nullptr;
   PaneList* list_ = nullptr;
   QWidget* absent_ = nullptr;
   SearchBox* search_ = nullptr;
+  QToolButton* layout_button_ = nullptr;
   QToolButton* details_button_ = nullptr;
   QWidget* view_ = nullptr;
   QWidget* frame_bar_ = nullptr;

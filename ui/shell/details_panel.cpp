@@ -3,10 +3,15 @@
 #include <QEvent>
 #include <map>
 
+#include "core/analysis/events/event_search.h"
+#include "core/analysis/rolls/api_values.h"
 #include "core/analysis/rolls/draw_state.h"
+#include "core/analysis/rolls/state_table.h"
 #include "core/model/terms.h"
+#include "core/output/page.h"
 #include "ui/document/event_text.h"
 #include "ui/document/frame_work.h"
+#include "ui/document/scope_actions.h"
 
 namespace rollscope::ui {
 namespace {
@@ -15,7 +20,8 @@ constexpr std::size_t kMaxFieldsShown = 200;
 constexpr qsizetype kMaxCallsShown = 40;
 
 void addFinding(RichText& text, const Finding& finding, std::optional<EventIndex> selected) {
-  text.title(toQString(finding.title)).note(toQString(finding.message));
+  const Section words = findingSection(finding);
+  text.title(toQString(words.heading)).note(reportText(words.paragraphs.front()));
   const auto place = std::find(finding.events.begin(), finding.events.end(), selected.value_or(~EventIndex{0}));
   if (place != finding.events.end() && finding.events.size() > 1) {
     const auto next = std::next(place) == finding.events.end() ? finding.events.begin() : std::next(place);
@@ -25,15 +31,81 @@ void addFinding(RichText& text, const Finding& finding, std::optional<EventIndex
   text.rule();
 }
 
-void addCalls(RichText& text, const Capture& capture, const EventRef& event) {
-  const QStringList calls =
+// The draw or dispatch itself, with what the capture holds of its arguments.
+QString ownCall(const Capture& capture, const EventRef& event) {
+  const Block& block = *event.block;
+  const QString name = toQString(eventName(capture, event));
+  const std::uint32_t x = valueAt(block.events.size_x, event.row);
+  const std::uint32_t y = valueAt(block.events.size_y, event.row);
+  if (block.events.size_x.empty() || block.has(event.row, rscap::kSizeUnknown)) {
+    return name;
+  }
+  return name +
+         (block.isDraw(event.row)
+              ? QString("(%1 %2, instances %3)").arg(name.contains("Indexed") ? "indices" : "vertices").arg(x).arg(y)
+              : QString("(%1, %2, %3)").arg(x).arg(y).arg(valueAt(block.events.size_z, event.row)));
+}
+
+void addCalls(RichText& text, const Capture& capture, const EventRef& event, const std::vector<ApiValue>& values) {
+  QStringList calls =
       toQString(capture.names.text(valueAt(event.block->events.calls, event.row))).split('\n', Qt::SkipEmptyParts);
-  if (!calls.isEmpty()) {
-    text.heading("Calls since the last draw").paragraph(calls.mid(0, kMaxCallsShown).join('\n'));
+  if (calls.isEmpty()) {
+    return;
   }
-  if (calls.size() > kMaxCallsShown) {
-    text.note("and " + countText(calls.size() - kMaxCallsShown) + " more");
+  const qsizetype more = calls.size() - kMaxCallsShown;
+  calls = calls.mid(0, kMaxCallsShown);
+  bool from_registers = false;
+  for (QString& call : calls) {
+    QStringList arguments;
+    if (call == "vkCmdBindPipeline") {
+      arguments << toQString(capture.names.pipelineName(valueAt(event.block->events.pipeline, event.row)));
+    } else {
+      for (const ApiValue& value : values) {
+        // Some are recorded in the form that takes a count.
+        if (!value.now.empty() && QString(call).remove("WithCount") == toQString(apiStates()[value.state].call)) {
+          arguments << toQString(value.now);
+          from_registers = true;
+        }
+      }
+    }
+    call += arguments.join("").isEmpty() ? "" : '(' + arguments.join("; ") + ')';
   }
+  text.heading("Calls since the last draw").paragraph(calls.join('\n') + '\n' + ownCall(capture, event));
+  if (more > 0) {
+    text.note("and " + countText(more) + " more");
+  }
+  if (from_registers) {
+    text.note("State is given as the registers hold it at this draw.");
+  }
+}
+
+void addApiChanges(RichText& text, const Capture& capture, EventIndex draw, const std::vector<ApiValue>& values) {
+  const std::optional<EventIndex> previous = drawFrom(capture, draw - 1, -1);
+  if (!previous || values.empty()) {
+    return;
+  }
+  const auto pipeline_of = [&](EventIndex event) {
+    const EventRef place = capture.locate(event);
+    const QString name = toQString(capture.names.pipelineName(valueAt(place.block->events.pipeline, place.row)));
+    return name.isEmpty() ? QString("none") : name.section("pipeline ", -1);
+  };
+  RichText changes;
+  if (pipeline_of(*previous) != pipeline_of(draw)) {
+    changes.change("pipeline", pipeline_of(*previous), pipeline_of(draw));
+  }
+  QStringList others;
+  for (const ApiValue& value : values) {
+    if (value.changed && !value.before.empty()) {
+      changes.change(toQString(apiStates()[value.state].name), toQString(value.before), toQString(value.now));
+    } else if (value.changed) {
+      others << toQString(apiStates()[value.state].words);
+    }
+  }
+  if (!others.isEmpty()) {
+    changes.note((changes.empty() ? "Changed: " : "Also: ") + others.join(", "));
+  }
+  text.heading("Since the draw before").row("Draw", eventTitle(capture, *previous), eventLink(*previous));
+  changes.empty() ? text.note("The same pipeline and context state.") : text.append(changes);
 }
 
 // AMD's names for values can be very long and differ only at the end.
@@ -118,11 +190,22 @@ RichText describeSelection(const Document& document) {
     const EventRef event = document.capture().locate(*selection.event);
     (selection.details ? text.rule() : text)
         .append(eventSummary(document.snapshot(), *selection.event, document.timeUnit()));
-    addCalls(text, document.capture(), event);
+    const Gpu* gpu = document.capture().gpu;
+    const std::vector<ApiValue> values =
+        gpu != nullptr && event.block->isDraw(event.row)
+            ? apiValues(stateInForce(*event.block, event.row, gpu->family), gpu->family)
+            : std::vector<ApiValue>();
+    addCalls(text, document.capture(), event, values);
+    addApiChanges(text, document.capture(), *selection.event, values);
     addRegisters(text, document.capture(), event);
   } else if (!selection.details) {
     if (!report.frames.empty()) {
-      text.append(frameSummary(document, document.currentFrame())).append(frameWork(document, document.currentFrame()));
+      text.append(selection.frame ? frameSummary(document, *selection.frame) : scopeSummary(document));
+      const RichText work = frameWork(document, document.currentFrame());
+      if (!selection.frame && report.frames.size() > 1 && !work.empty()) {
+        text.rule().title(QString("In frame %1").arg(report.frames[document.currentFrame()].frame));
+      }
+      text.append(work);
     }
     addGuide(text, report);
   }
@@ -163,6 +246,13 @@ void DetailsPanel::refresh() {
 void DetailsPanel::follow(const QUrl& link) {
   if (link.scheme() == "event") {
     document_.select({.event = link.path().toULongLong(), .finding = document_.selection().finding});
+  } else if (const std::optional<EventIndex> event = document_.selection().event; event && link.scheme() == "scope") {
+    // The innermost label comes last.
+    Scope chosen;
+    for (const Scope& part : partsOfEvent(document_.capture(), *event)) {
+      chosen = link.path() == (part.frames ? "frame" : part.label ? "label" : "pipeline") ? part : chosen;
+    }
+    document_.setScope(narrowed(document_.scope(), chosen));
   }
 }
 

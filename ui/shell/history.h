@@ -12,11 +12,12 @@ class History {
   struct Place {
     int pane = 0;
     Selection selection;
+    Scope scope;
   };
 
   void visit(Place place) {
     const Place& here = places_[index_];
-    if (here.pane != place.pane || here.selection.event != place.selection.event ||
+    if (here.pane != place.pane || here.scope != place.scope || here.selection.event != place.selection.event ||
         here.selection.frame != place.selection.frame) {
       places_.resize(++index_ + 1);
     }

@@ -10,12 +10,15 @@
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
+#include <algorithm>
 
 #include "core/load/inputs.h"
 #include "ui/document/save_file.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
+#include "ui/shell/pane_types.h"
 #include "ui/shell/record/record_dialog.h"
+#include "ui/shell/session.h"
 #include "ui/shell/start/recent_files.h"
 #include "ui/shell/start/start_page.h"
 #include "ui/theme/icons.h"
@@ -124,6 +127,8 @@ CapturePage& MainWindow::open(Source source) {
     return others;
   };
   applyChoices(*page);
+  // Compare leads into other captures.
+  connect(document, &Document::paneRequested, this, [this, page] { tabs_->setCurrentIndex(stack_->indexOf(page)); });
   connect(page, &CapturePage::detailsToggled, details_, &QAction::trigger);
   connect(
       document, &Document::changed, this, [paths = source.paths] { rememberCapture(paths); }, Qt::SingleShotConnection);
@@ -139,10 +144,8 @@ CapturePage& MainWindow::open(Source source) {
   stack_->addWidget(page);
   const int index = tabs_->addTab(fontMetrics().elidedText(source.title(), Qt::ElideMiddle, 280).replace('&', "&&"));
   tabs_->setTabToolTip(index, plainTooltip(source.paths.join('\n')));
-  QToolButton* close = makeIconButton(Glyph::kClose, "Close this capture", [this, page] { closePage(page); });
-  close->setProperty("role", "close");
+  QToolButton* close = makeCloseButton("Close this capture", [this, page] { closePage(page); });
   close->setFocusPolicy(Qt::NoFocus);
-  close->setFixedSize(18, 16);
   tabs_->setTabButton(index, QTabBar::RightSide, close);
   tabs_->setCurrentIndex(index);
   return *page;
@@ -214,7 +217,27 @@ void MainWindow::restoreLayout() {
   }
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) { QSettings().setValue(kGeometryKey, saveGeometry()); }
+void MainWindow::restoreSession() {
+  int front = 0;
+  for (const SessionPage& saved : savedSession()) {
+    CapturePage& page = open(saved.source);
+    page.document().setScope(saved.scope);
+    page.showPane(std::max(paneIndex(saved.pane), 0));
+    front = saved.in_front ? tabs_->currentIndex() : front;
+  }
+  tabs_->setCurrentIndex(front);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+  QSettings().setValue(kGeometryKey, saveGeometry());
+  std::vector<SessionPage> session;
+  for (CapturePage* page : pages()) {
+    const Document& document = page->document();
+    session.push_back(
+        {document.source(), paneTypes()[page->currentPane()].id, document.scope(), page == currentPage()});
+  }
+  saveSession(session);
+}
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   if (!droppedFiles(*event->mimeData()).isEmpty()) {

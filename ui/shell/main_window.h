@@ -34,6 +34,8 @@ class MainWindow : public QMainWindow {
 
   // The size and place from the last run.
   void restoreLayout();
+  // Opens what was open at the end of the last run.
+  void restoreSession();
 
  protected:
   void closeEvent(QCloseEvent* event) override;

@@ -24,9 +24,11 @@ struct PaneType {
   bool shows_events = false;       // findings and search lead to the first such pane, or else to Events
   bool details_panel = false;
   bool frame_strip = false;
+  bool docks_timeline = false;  // until the user lays it out otherwise
 
   // The first need that is not met, or null.
   const Need* lackIn(const Snapshot& snapshot) const;
+  bool fits(const Snapshot& snapshot) const { return lackIn(snapshot) == nullptr; }
 };
 
 // In the order of the list at the window's side, a group after another.

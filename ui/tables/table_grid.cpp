@@ -5,6 +5,7 @@
 #include <QKeyEvent>
 #include <QMouseEvent>
 #include <QPainter>
+#include <QResizeEvent>
 #include <QStyledItemDelegate>
 #include <algorithm>
 #include <utility>
@@ -33,6 +34,10 @@ class CellDelegate : public QStyledItemDelegate {
     const QVariant open = index.data(TableModel::kOpenRole);
     QStyleOptionViewItem cell = option;
     cell.state &= ~QStyle::State_HasFocus;
+    // The end of a label's path tells most.
+    if (static_cast<const TableModel*>(index.model())->columnIn(index.column()).title == "Label") {
+      cell.textElideMode = Qt::ElideLeft;
+    }
     cell.rect.setLeft(option.rect.left() + indentOf(index));
     cell.font.setBold(index.siblingAtColumn(0).data(TableModel::kOpenRole).isValid());
     if (option.state.testFlag(QStyle::State_Selected)) {
@@ -125,7 +130,9 @@ void TableGrid::fitColumns() {
   const int digit = fontMetrics().horizontalAdvance('0');
   const auto width_of = [&](int section, int most_digits) {
     const bool is_text = model_->columnIn(section).unit == Unit::kText;
-    return is_text ? std::min(wanted_widths_[section], most_digits * digit) : wanted_widths_[section];
+    // A tree needs room for its indents.
+    const int most = (section == 0 && model_->view()->table.parent ? most_digits + 14 : most_digits) * digit;
+    return is_text ? std::min(wanted_widths_[section], most) : wanted_widths_[section];
   };
   const auto spare_with = [&](int most_digits) {
     int spare = viewport()->width();
@@ -148,8 +155,13 @@ void TableGrid::fitColumns() {
 }
 
 void TableGrid::resizeEvent(QResizeEvent* event) {
+  const int current_top = currentIndex().isValid() ? rowViewportPosition(currentIndex().row()) : -1;
   QTableView::resizeEvent(event);
   fitColumns();
+  // The selected line stays in sight.
+  if (current_top >= std::max(event->size().height() - rowHeight(0), 0) && current_top < event->oldSize().height()) {
+    scrollTo(currentIndex(), PositionAtCenter);
+  }
 }
 
 void TableGrid::mousePressEvent(QMouseEvent* event) {

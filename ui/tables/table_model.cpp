@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
 #include "ui/theme/text.h"
 
 namespace rollscope::ui {
@@ -16,8 +18,15 @@ constexpr std::size_t kMaxLines = 30'000'000;
 
 bool isTime(Unit unit) { return unit == Unit::kDuration || unit == Unit::kInstant; }
 
+// Our own sentences mark commands for a terminal. Other columns hold a capture's names, which stay as they are.
+QString wordsOf(const Column& column, std::string_view text) {
+  const bool is_prose = column.key == "reason" || column.key == "message" || column.key == "remedy";
+  return is_prose ? reportText(text) : toQString(text);
+}
+
 QVariant alignmentOf(const Column& column) {
-  const bool left = column.unit == Unit::kText || column.unit == Unit::kContext || column.unit == Unit::kFlag;
+  const bool left = column.unit == Unit::kText || column.unit == Unit::kContext ||
+                    (column.unit == Unit::kFlag && column.total != Column::Total::kSum);
   return QVariant::fromValue((left ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
 }
 
@@ -28,22 +37,39 @@ TableModel::TableModel(QObject* parent) : QAbstractTableModel(parent) {
   connect(&filler_, &QTimer::timeout, this, [this] { announceLines(kLinesPerSlice); });
 }
 
-void TableModel::setView(std::shared_ptr<const TableView> view, timeline::TimeUnit unit, bool open) {
+void TableModel::setView(std::shared_ptr<const TableView> view, timeline::TimeUnit unit, bool open,
+                         const QStringList& hidden) {
   beginResetModel();
   view_ = std::move(view);
   unit_ = unit;
   const Table& table = view_->table;
   sections_ = table.shownColumns();
   leaf_names_ = table.parent && table.columnOf("group") == sections_.front() ? table.columnOf("name") : std::nullopt;
-  std::erase_if(sections_, [this](std::size_t column) { return column == leaf_names_; });
+  std::erase_if(sections_, [&](std::size_t column) {
+    return column == leaf_names_ || hidden.contains(toQString(table.columns[column].key));
+  });
   open_.clear();
   for (auto branch = view_->branches.begin(); open && branch != view_->branches.end(); ++branch) {
     open_.insert(branch->first);
+  }
+  if (table.parent) {
+    openOuterGroups(std::nullopt);
   }
   addTreeLines(std::nullopt);
   announced_ = 0;
   endResetModel();
   announceLines(kLinesPerSlice);
+}
+
+// The top level, and below it each group that has no sibling.
+void TableModel::openOuterGroups(std::optional<std::size_t> parent) {
+  const std::span<const std::size_t> siblings = view_->childrenOf(parent);
+  for (const std::size_t row : !parent || siblings.size() == 1 ? siblings : siblings.first(0)) {
+    if (const auto children = view_->childrenOf(row); !children.empty() && view_->branches.contains(children[0])) {
+      open_.insert(row);
+      openOuterGroups(row);
+    }
+  }
 }
 
 void TableModel::addTreeLines(std::optional<std::size_t> parent) {
@@ -122,7 +148,7 @@ QString TableModel::text(const Column& column, const Cell& value) const {
   const Unit unit = value.unit.value_or(column.unit);
   const std::optional<double> ns = value.number();
   if (!ns || !isTime(unit)) {
-    return toQString(cellText(column, value)).simplified();
+    return wordsOf(column, cellText(column, value)).simplified();
   }
   const std::optional<Clock>& clock = view_->table.clock;
   const timeline::TimeFormat format = timeFormat(clock.value_or(Clock{}), unit_);
@@ -149,7 +175,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
       return text(column, cell(index));
     case Qt::ToolTipRole:
-      return plainTooltip(toQString(cell(index).text()));
+      return plainTooltip(wordsOf(column, cell(index).text()));
     case Qt::TextAlignmentRole:
       return alignmentOf(column);
     case Qt::DecorationRole: {
@@ -157,6 +183,9 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
       return bank ? QVariant(theme().context(static_cast<std::size_t>(*bank))) : QVariant();
     }
     case Qt::ForegroundRole: {
+      if (index.column() == 0 && names_are_links && partOfRow(view_->table, row)) {
+        return theme().accent;
+      }
       const Cell value = cell(index);
       const bool is_nothing = column.total == Column::Total::kSum && value.number() == 0.0;
       return !value.hasValue() || is_nothing ? QVariant(theme().muted) : QVariant();

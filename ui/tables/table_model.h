@@ -24,8 +24,9 @@ class TableModel : public QAbstractTableModel {
 
   explicit TableModel(QObject* parent = nullptr);
 
-  // `open` unfolds every branch.
-  void setView(std::shared_ptr<const TableView> view, timeline::TimeUnit unit, bool open = false);
+  // `open` unfolds every branch; without it, only the outermost groups of groups are. `hidden` has keys of columns.
+  void setView(std::shared_ptr<const TableView> view, timeline::TimeUnit unit, bool open = false,
+               const QStringList& hidden = {});
   const std::shared_ptr<const TableView>& view() const { return view_; }
   bool isFilling() const { return filler_.isActive(); }
 
@@ -37,9 +38,12 @@ class TableModel : public QAbstractTableModel {
   // The Table's column in each section.
   const std::vector<std::size_t>& sections() const { return sections_; }
   const Column& columnIn(int section) const { return view_->table.columns[sections_[section]]; }
+  std::optional<std::size_t> leafNames() const { return leaf_names_; }
   Cell cell(const QModelIndex& index) const;
   // With times in the unit that the user chose.
   QString text(const Column& column, const Cell& value) const;
+
+  bool names_are_links = false;  // where a row has a scope
 
   int rowCount(const QModelIndex& parent = {}) const override;
   int columnCount(const QModelIndex& parent = {}) const override;
@@ -47,6 +51,7 @@ class TableModel : public QAbstractTableModel {
   QVariant headerData(int section, Qt::Orientation orientation, int role = Qt::DisplayRole) const override;
 
  private:
+  void openOuterGroups(std::optional<std::size_t> parent);
   void addTreeLines(std::optional<std::size_t> parent);
   void announceLines(int more);
   QVariant treeData(std::size_t row, int role) const;

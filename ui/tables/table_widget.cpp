@@ -15,6 +15,7 @@
 
 #include "ui/document/event_text.h"
 #include "ui/document/save_file.h"
+#include "ui/document/scope_actions.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -63,7 +64,10 @@ TableWidget::TableWidget(Document& document, const QString& name)
   column->addWidget(totals_);
   setFocusProxy(grid_);
 
-  grid_->setContextMenuPolicy(Qt::ActionsContextMenu);
+  grid_->setContextMenuPolicy(Qt::CustomContextMenu);
+  grid_->horizontalHeader()->setContextMenuPolicy(Qt::CustomContextMenu);
+  connect(grid_, &QWidget::customContextMenuRequested, this, &TableWidget::showRowMenu);
+  connect(grid_->horizontalHeader(), &QWidget::customContextMenuRequested, this, &TableWidget::showHeaderMenu);
   grid_->addAction("Copy", QKeySequence::Copy, this, &TableWidget::copy)->setShortcutContext(Qt::WidgetShortcut);
   grid_->addAction("Save as CSV…", this, [this] { save("csv", writeCsv); });
   grid_->addAction("Save as JSON lines…", this, [this] { save("jsonl", writeJsonLines); });
@@ -78,10 +82,11 @@ TableWidget::TableWidget(Document& document, const QString& name)
           });
   connect(grid_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &TableWidget::selectCurrentRow);
   connect(grid_, &QTableView::activated, this, [this](const QModelIndex& index) {
-    if (const QVariant open = index.siblingAtColumn(0).data(TableModel::kOpenRole); open.isValid()) {
+    const QVariant open = index.siblingAtColumn(0).data(TableModel::kOpenRole);
+    if (open.isValid() && !partOfRow(grid_->table().view()->table, grid_->table().lines()[index.row()])) {
       grid_->table().setOpen(index.row(), !open.toBool());
-    } else if (table_.event) {
-      document_.showPane();
+    } else {
+      follow(index.row());
     }
   });
   connect(&document, &Document::selectionChanged, this, [this](const QObject* origin) {
@@ -98,6 +103,12 @@ void TableWidget::addControl(QWidget* control, int stretch) {
 void TableWidget::makeCompact(std::size_t rows) {
   bar_->hide();
   totals_->hide();
+  grid_->table().names_are_links = true;
+  connect(grid_, &QTableView::clicked, this, [this](const QModelIndex& index) {
+    if (index.column() == 0) {
+      follow(index.row());
+    }
+  });
   const int lines = static_cast<int>(std::min(rows, kMostLinesInACard));
   // With room for the header and a scroll bar.
   setFixedHeight((lines + 2) * grid_->verticalHeader()->defaultSectionSize());
@@ -140,12 +151,16 @@ void TableWidget::runQuery() {
       });
 }
 
-void TableWidget::present(const std::shared_ptr<const TableView>& view) {
+void TableWidget::present(std::shared_ptr<const TableView> view) {
   {
     const QScopedValueRollback quiet(following_, true);
     TableModel& model = grid_->table();
     // Groups begin folded, as a summary; a table that is a tree by itself begins open.
-    model.setView(view, document_.timeUnit(), static_cast<bool>(table_.parent));
+    QStringList hidden = hiddenColumns();
+    if (!arrangement_.group_by.empty() && arrangement_.group_by != "name") {
+      hidden << toQString(arrangement_.group_by);
+    }
+    model.setView(std::move(view), document_.timeUnit(), static_cast<bool>(table_.parent), hidden);
     int sorted = model.columnCount() - 1;
     while (sorted >= 0 && nameOf(model.columnIn(sorted)) != arrangement_.sort_by) {
       --sorted;

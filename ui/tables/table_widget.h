@@ -13,6 +13,7 @@
 #include "ui/tables/table_grid.h"
 
 class QLineEdit;
+class QMenu;
 
 namespace rollscope::ui {
 
@@ -52,6 +53,9 @@ class TableWidget : public QWidget {
   // A row of the Table; none while a new one is being made.
   std::optional<std::size_t> currentRow() const;
 
+  // For a table whose rows lead into other captures than its own.
+  std::function<Document&(const Table& table, std::size_t row)> document_of_row;
+
  signals:
   // The grid has new lines.
   void filled();
@@ -62,12 +66,21 @@ class TableWidget : public QWidget {
 
  private:
   void runQuery();
-  void present(const std::shared_ptr<const TableView>& view);
+  void present(std::shared_ptr<const TableView> view);
   QString totalsText() const;
   void selectCurrentRow();
   void followSelection();
   void copy();
   void save(const QString& ending, void (*write)(const Table&, const WriteOut&));
+
+  // In table_widget_menu.cpp.
+  Document& documentOf(std::size_t row) const;
+  void follow(int line);
+  void showRowMenu(QPoint point);
+  void showHeaderMenu(QPoint point);
+  void addColumnChoices(QMenu& menu);
+  QString hiddenColumnsKey() const;
+  QStringList hiddenColumns() const;
 
   Document& document_;
   PaneBar* bar_;

@@ -44,6 +44,12 @@ void paintGlyph(QPainter& painter, Glyph glyph) {
     case Glyph::kSidePanel:
       painter.drawRoundedRect(QRectF(1.5, 2.5, 13, 11), 2, 2);
       return stroke(painter, {{10, 2.5}, {10, 13.5}});
+    case Glyph::kSplit:
+      painter.drawRoundedRect(QRectF(1.5, 2.5, 13, 11), 2, 2);
+      return stroke(painter, {{1.5, 8.5}, {14.5, 8.5}});
+    case Glyph::kSwap:
+      stroke(painter, {{2.5, 6}, {13.5, 6}, {10.5, 3}});
+      return stroke(painter, {{13.5, 10}, {2.5, 10}, {5.5, 13}});
     case Glyph::kSearch:
       painter.drawEllipse(QPointF(7, 7), 4.2, 4.2);
       return stroke(painter, {{10.2, 10.2}, {13.5, 13.5}});
@@ -102,6 +108,13 @@ QToolButton* makeIconButton(Glyph glyph, const QString& name, std::function<void
   button->setToolTip(name);
   button->setAccessibleName(name);
   QObject::connect(button, &QToolButton::clicked, button, std::move(on_click));
+  return button;
+}
+
+QToolButton* makeCloseButton(const QString& name, std::function<void()> on_click) {
+  QToolButton* button = makeIconButton(Glyph::kClose, name, std::move(on_click));
+  button->setProperty("role", "close");
+  button->setFixedSize(18, 16);
   return button;
 }
 

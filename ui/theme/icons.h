@@ -12,12 +12,26 @@ class QToolButton;
 
 namespace rollscope::ui {
 
-enum class Glyph : std::uint8_t { kBack, kForward, kClose, kSidePanel, kSearch, kZoomIn, kZoomOut, kFit, kLogo };
+enum class Glyph : std::uint8_t {
+  kBack,
+  kForward,
+  kClose,
+  kSidePanel,
+  kSplit,
+  kSwap,
+  kSearch,
+  kZoomIn,
+  kZoomOut,
+  kFit,
+  kLogo
+};
 
 QIcon makeIcon(Glyph glyph);
 
 // `name` is its tooltip and its accessible name.
 QToolButton* makeIconButton(Glyph glyph, const QString& name, std::function<void()> on_click);
+// A small cross.
+QToolButton* makeCloseButton(const QString& name, std::function<void()> on_click);
 
 // A shape that tells the tone without its colour: a tick, an "i", a triangle or a cross.
 class ToneIcon : public QWidget {

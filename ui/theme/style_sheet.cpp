@@ -15,6 +15,7 @@ QMenu::item { padding: 5px 22px 5px 12px; border-radius: 4px; }
 QMenu::item:disabled { color: $faint; }
 QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
 QSplitter::handle { background: $border; }
+QMainWindow::separator { background: $border; width: 3px; height: 3px; }
 QScrollArea, QAbstractScrollArea::corner { border: none; }
 
 QLabel[role="muted"] { color: $muted; }
@@ -43,6 +44,7 @@ QToolButton { background: transparent; border: 1px solid transparent; border-rad
 QToolButton:hover { background: $hover; }
 QToolButton:pressed, QToolButton:checked { background: $selection; }
 QToolButton:focus { border-color: $accent; }
+QToolButton[role="close"] { padding: 0; }
 QToolButton::menu-indicator { image: none; }
 QFrame[role="segments"] { background: $window; border: 1px solid $border; border-radius: 6px; }
 QFrame[role="segments"] QToolButton { color: $muted; padding: 1px 6px; border-radius: 4px; }

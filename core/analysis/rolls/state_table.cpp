@@ -1,11 +1,13 @@
 #include "core/analysis/rolls/state_table.h"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/analysis/rolls/api_values.h"
 #include "core/analysis/rolls/draw_state.h"
 
 namespace rollscope {
@@ -28,6 +30,30 @@ std::optional<EventIndex> drawFrom(const Capture& capture, EventIndex event, int
     }
   }
   return std::nullopt;
+}
+
+Table stateSummaryTable(const Capture& capture, EventIndex draw) {
+  const EventRef place = capture.locate(draw);
+  std::vector<ApiValue> values;
+  if (capture.gpu != nullptr) {
+    values = apiValues(stateInForce(*place.block, place.row, capture.gpu->family), capture.gpu->family);
+  }
+  std::stable_partition(values.begin(), values.end(), [](const ApiValue& value) { return value.changed; });
+  using Row = const ApiValue&;
+  return tableOf<ApiValue>(
+      std::move(values),
+      {{{"state", "State", Unit::kText, "Under its name in Vulkan."},
+        [](Row value) { return apiStates()[value.state].name; }},
+       {{"value", "Value", Unit::kText, "As the registers give it."},
+        [](Row value) { return value.now.empty() ? "see its registers" : std::string_view(value.now); }},
+       {{"before", "At the previous draw", Unit::kText, "Only where it changed."},
+        [](Row value) {
+          return !value.changed ? "" : value.before.empty() ? "different" : std::string_view(value.before);
+        }},
+       {{"group", "Group"}, [](Row value) { return apiStates()[value.state].group; }},
+       {{"call", "Set by", Unit::kText, "The call that usually sets it."}, [](Row value) {
+          return apiStates()[value.state].call.empty() ? "the driver" : apiStates()[value.state].call;
+        }}});
 }
 
 Table stateTable(const Capture& capture, EventIndex draw, bool only_changed) {

@@ -1,4 +1,5 @@
 #include "core/analysis/passes.h"
+#include "core/analysis/waves/pipeline_waves.h"
 #include "core/analysis/waves/trace_facts.h"
 
 namespace rollscope {
@@ -10,6 +11,9 @@ class TracePass : public Pass {
     for (std::size_t row = 0; capture.trace && row < block.size(); ++row) {
       waves_of_events_ += block.counts(row) ? valueAt(capture.trace->events, block.first_event + row).waves : 0;
     }
+    if (capture.trace) {
+      pipelines_.add(*capture.trace, block);
+    }
   }
 
   void finish(const Capture& capture, Report& report) const override {
@@ -18,13 +22,15 @@ class TracePass : public Pass {
     } else if (capture.trace) {
       // A wave that belongs to no event lies in no scope.
       report.counts.waves = report.scope.empty() ? capture.trace->waveCount() : waves_of_events_;
-      const Fact::Group sections = trace::traceSections(*capture.trace);
+      Fact::Group sections = trace::traceSections(*capture.trace);
+      sections.insert(sections.begin(), {"", "Waves by pipeline", pipelines_.table(capture)});
       report.sections.insert(report.sections.end(), sections.begin(), sections.end());
     }
   }
 
  private:
   std::uint64_t waves_of_events_ = 0;
+  trace::PipelineWaves pipelines_;
 };
 
 }  // namespace

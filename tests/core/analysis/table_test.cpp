@@ -21,21 +21,27 @@ Table fruitTable() {
     std::optional<double> ripening_ns;
     bool sweet;
   };
-  return tableOf<Fruit>({{"plum", "Red", 1100, true}, {"lime", "green", {}, false}, {"=fig", "Red", 0.4, true}, {"pear", "green", 2000, true}},
-                        {{{"name", "Name"}, &Fruit::name},
-                         {{"colour", "Colour"}, &Fruit::colour},
-                         {{"ripening_ns", "Ripening", Unit::kDuration, "", {}, Column::Total::kSum}, &Fruit::ripening_ns},
-                         {{"sweet", "", Unit::kFlag, "", {}, Column::Total::kSum}, &Fruit::sweet},
-                         {{"", "For people"}, [](const Fruit& fruit) { return std::string("a ") + fruit.name; }}});
+  return tableOf<Fruit>(
+      {{"plum", "Red", 1100, true},
+       {"lime", "green", {}, false},
+       {"=fig", "Red", 0.4, true},
+       {"pear", "green", 2000, true}},
+      {{{"name", "Name"}, &Fruit::name},
+       {{"colour", "Colour"}, &Fruit::colour},
+       {{"ripening_ns", "Ripening", Unit::kDuration, "", {}, Column::Total::kSum}, &Fruit::ripening_ns},
+       {{"sweet", "", Unit::kFlag, "", {}, Column::Total::kSum}, &Fruit::sweet},
+       {{"", "For people"}, [](const Fruit& fruit) { return std::string("a ") + fruit.name; }}});
 }
 
-std::vector<std::size_t> fruitRows(std::string_view filter, std::optional<std::size_t> sort_by = {}, bool descending = false) {
+std::vector<std::size_t> fruitRows(std::string_view filter, std::optional<std::size_t> sort_by = {},
+                                   bool descending = false) {
   const Table table = fruitTable();
   return queryTable(table, {TableFilter::parse(filter, table.columns).value(), sort_by, descending}).rows;
 }
 
 TEST(TableWriters, GiveNumbersAndLeaveOutWhatIsForPeople) {
-  EXPECT_EQ(csvOf(fruitTable()), "name,colour,ripening_ns,sweet\nplum,Red,1100,1\nlime,green,,0\n\"'=fig\",Red,0,1\npear,green,2000,1\n");
+  EXPECT_EQ(csvOf(fruitTable()),
+            "name,colour,ripening_ns,sweet\nplum,Red,1100,1\nlime,green,,0\n\"'=fig\",Red,0,1\npear,green,2000,1\n");
   std::string lines;
   writeJsonLines(subset(fruitTable(), {1, 2}), [&](std::string_view piece) { lines += piece; });
   EXPECT_EQ(lines, R"({"name":"lime","colour":"green","ripening_ns":null,"sweet":false}
@@ -48,7 +54,8 @@ TEST(TableQuery, FiltersByAnyColumn) {
   EXPECT_THAT(fruitRows("ripening_ns < 1 ms sweet"), ElementsAre(0, 2, 3));
   EXPECT_THAT(fruitRows("COLOUR != red and name ~ e"), ElementsAre(1, 3));
   EXPECT_THAT(fruitRows("\"a p\""), ElementsAre(0, 3));
-  EXPECT_THAT(TableFilter::parse("size > 1", fruitTable().columns).error().message, HasSubstr("choose from name, colour, ripening, sweet"));
+  EXPECT_THAT(TableFilter::parse("size > 1", fruitTable().columns).error().message,
+              HasSubstr("choose from name, colour, ripening, sweet"));
   EXPECT_THAT(TableFilter::parse("ripening > 5", fruitTable().columns).error().message, HasSubstr("needs a time"));
 }
 
@@ -62,8 +69,8 @@ TEST(TableQuery, AGroupIsTheSumOfItsMatchingRows) {
   const Table table = fruitTable();
   const TableView view = queryTable(table, {TableFilter::parse("name != plum", table.columns).value(), 2, true, 1});
   EXPECT_EQ(csvOf(view.flattened()),
-            "name,colour,ripening_ns,sweet,group,rows\n,,2000,1,green,2\npear,green,2000,1,,\nlime,green,,0,,\n"
-            ",,0,1,Red,1\n\"'=fig\",Red,0,1,,\n");
+            "name,colour,ripening_ns,sweet,group,rows\n,green,2000,1,green,2\npear,green,2000,1,,\nlime,green,,0,,\n"
+            ",Red,0,1,Red,1\n\"'=fig\",Red,0,1,,\n");
   EXPECT_EQ(view.matches, 3U);
   EXPECT_EQ(view.totals.cell(0, 2).number(), 2000.4);
 }

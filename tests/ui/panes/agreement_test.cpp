@@ -1,6 +1,7 @@
 // Every output gives each event the same time, stall and basis. The CSV is the yardstick.
 #include <gmock/gmock.h>
 
+#include <QAbstractButton>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -163,6 +164,9 @@ class Agreement {
     document.setTimeUnit(timeline::TimeUnit::kNanoseconds);
     ui::finishJobs();
     ui::EventsPane pane(document);
+    for (QAbstractButton* preset : pane.findChildren<QAbstractButton*>()) {
+      preset->setChecked(preset->text() == "All");
+    }
     pane.show();
     ui::finishJobs();
     const auto& grid = dynamic_cast<const ui::TableGrid&>(*pane.findChild<QTableView*>());

@@ -6,6 +6,7 @@
 #include <QTimer>
 #include <tuple>
 
+#include "tests/support/read_back.h"
 #include "tests/support/tables.h"
 #include "tests/ui/shell/window_fixture.h"
 
@@ -55,13 +56,19 @@ TEST_F(SavingTest, ANameWithNoEndingGetsOne) {
 }
 
 TEST_F(SavingTest, ASavedTableIsTheCommandLinesWhateverTheTimeUnit) {
-  for (const auto& [pane, name, id] :
-       {std::tuple("events", "Events", "events"), std::tuple("rolls", "Causes of rolls", "causes")}) {
-    open(scene(), pane);
-    press(Qt::Key_T, Qt::ControlModifier);
-    EXPECT_EQ(saveTable(name, folder_ / "saved.csv"), "");
-    EXPECT_EQ(test::readFile(folder_ / "saved.csv"), test::csvOf(id, document().capture()));
+  open(scene(), "rolls");
+  press(Qt::Key_T, Qt::ControlModifier);
+  EXPECT_EQ(saveTable("Causes of rolls", folder_ / "saved.csv"), "");
+  EXPECT_EQ(test::readFile(folder_ / "saved.csv"), test::csvOf("causes", document().capture()));
+
+  open(scene(), "events");
+  click("All");
+  EXPECT_EQ(saveTable("Events", folder_ / "saved.csv"), "");
+  auto saved = test::csvRecords(test::readFile(folder_ / "saved.csv"));
+  for (auto& record : saved) {
+    ASSERT_EQ(record.erase("submit") + record.erase("cost_ns"), 2U);
   }
+  EXPECT_TRUE(saved == test::csvRecords(test::csvOf("events", document().capture())));
 }
 
 TEST_F(SavingTest, NothingIsWrittenOverAnyOpenCapture) {

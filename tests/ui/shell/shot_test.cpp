@@ -46,12 +46,21 @@ TEST_F(ShotTest, TakesAnyNameForTheCaptureAndThePicture) {
   }
 }
 
+TEST_F(ShotTest, TheCommandLineHandsOnItsScope) {
+  const auto shoot_frames = [&](const char* frames) {
+    return test::runCommand({test::buildPath("bin/rollscope"), "shot", listing_, "--frames", frames, "-o", picture_});
+  };
+  EXPECT_EQ(shoot_frames("0-").status, 0);
+  EXPECT_THAT(shoot_frames("2-").err, testing::HasSubstr("no event lies in frames from 2"));
+}
+
 TEST_F(ShotTest, BadInputNamesItsCauseAndWritesNothing) {
   const std::pair<std::vector<std::string>, const char*> cases[] = {
       {{"--view", "pie"}, "overview, timeline"}, {{"--size", "9x"}, "WxH"},
       {{"--theme", "blue"}, "light or dark"},    {{"--gpu", "voodoo"}, "navi21"},
       {{"--event", "5000"}, "has 1000"},         {{"--frame", "-1"}, "frame"},
-      {{"-o", listing_}, "läuft.txt"},           {{"--colour"}, "colour"}};
+      {{"-o", listing_}, "läuft.txt"},           {{"--colour"}, "colour"},
+      {{"--frames", "3-1"}, "a range"},          {{"--label", "sky"}, "no event lies in label 'sky'"}};
   for (const auto& [options, cause] : cases) {
     const test::CommandResult result = shoot(listing_, options);
     EXPECT_EQ(result.status, 2) << options[0];

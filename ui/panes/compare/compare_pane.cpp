@@ -1,11 +1,17 @@
 #include "ui/panes/compare/compare_pane.h"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QSplitter>
+#include <algorithm>
+#include <span>
 #include <utility>
 
+#include "ui/document/event_text.h"
 #include "ui/panes/compare/compare_side.h"
 #include "ui/tables/table_widget.h"
+#include "ui/theme/icons.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"
 
@@ -18,16 +24,41 @@ struct Comparison {
   Diff diff;
 };
 
-QString findingChanges(const Diff& diff) {
-  QStringList parts;
-  for (const auto& [prefix, findings] :
-       {std::pair("New: ", &diff.new_findings), std::pair("Gone: ", &diff.fixed_findings),
-        std::pair("Not checked again: ", &diff.unchecked_findings)}) {
-    for (const Finding& finding : *findings) {
-      parts << prefix + toQString(finding.title) + '.';
+// What a comparison says besides its figures, the gravest first.
+struct Remark {
+  const char* kind;
+  std::string text;
+};
+
+std::vector<Remark> remarksOn(const Diff& diff) {
+  std::vector<Remark> remarks;
+  const auto add_findings = [&](const char* kind, const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings) {
+      remarks.push_back({kind, finding.title + (finding.subjects.empty() ? "" : " (" + finding.subject() + ")") + '.'});
     }
+  };
+  add_findings("New", diff.new_findings);
+  add_findings("Not checked again", diff.unchecked_findings);
+  add_findings("Gone", diff.fixed_findings);
+  for (const std::string& warning : diff.warnings) {
+    remarks.push_back({"Warning", warning});
   }
-  return parts.isEmpty() ? "The findings are the same." : parts.join("  ");
+  for (const std::string& gap : diff.unchecked) {
+    remarks.push_back({"Not checked", gap + '.'});
+  }
+  return remarks;
+}
+
+QString firstRemarks(const std::vector<Remark>& remarks) {
+  constexpr std::size_t kMostShown = 3;
+  QStringList lines;
+  for (const Remark& remark : std::span(remarks).first(std::min(remarks.size(), kMostShown))) {
+    lines << QString(remark.kind) + ": " + reportText(remark.text);
+  }
+  if (remarks.size() > kMostShown) {
+    lines << QString("The table of findings and warnings has %1 more.").arg(remarks.size() - kMostShown);
+  }
+  return lines.isEmpty() ? "The findings are the same." : lines.join("  ");
 }
 
 }  // namespace
@@ -37,25 +68,61 @@ ComparePane::ComparePane(Document& document)
       before_(new SidePicker("Before", document)),
       after_(new SidePicker("After", document)),
       outcome_(makeParagraph({}, TextStyle::kStrong)),
+      confidence_(makeBadge({})),
       detail_(makeParagraph({}, TextStyle::kMuted)),
-      topic_(new SegmentedControl(
-          "What to compare", {"Totals", "State", "Label", "Pipeline", "Kernel time", "Label time", "Pipeline time"})),
+      topic_(new QComboBox),
       table_(new TableWidget(document, "Changes")),
       pair_(new TimelinePair) {
-  auto* bar = new PaneBar({{before_, 1}, {after_, 1}, {makeZoomButtons(pair_->view(0))}});
-  bar->row()->setSpacing(20);
+  auto* bar =
+      new PaneBar({{before_, 1},
+                   {makeIconButton(Glyph::kSwap, "Swap before and after", [this] { before_->swapWith(*after_); })},
+                   {after_, 1},
+                   {makeZoomButtons(pair_->view(0))}});
+  bar->row()->setSpacing(12);
   outcome_->setContentsMargins(10, 8, 10, 2);
   detail_->setContentsMargins(10, 0, 10, 8);
 
+  topic_->setAccessibleName("What to compare");
+  topic_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   table_->addControl(topic_);
-  for (QWidget* widget : std::initializer_list<QWidget*>{bar, outcome_, detail_}) {
+  // A row leads to the side after, unless only the side before has it.
+  table_->document_of_row = [this](const Table& table, std::size_t row) -> Document& {
+    const std::size_t after = table.columnOf("rolls_after").value_or(table.columnOf("after_ns").value_or(0));
+    return (table.cell(row, after).number() > 0.0 ? after_ : before_)->chosen();
+  };
+  QWidget* verdict = makeTightRow({outcome_, confidence_});
+  verdict->layout()->setContentsMargins(0, 0, 10, 0);
+  leadFromBars(0);
+  leadFromBars(1);
+  for (QWidget* widget : std::initializer_list<QWidget*>{bar, verdict, detail_}) {
     column()->addWidget(widget);
   }
   column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {5800, 4200}), 1);
   setFocusProxy(pair_);
   connect(before_, &SidePicker::changed, this, &ComparePane::compareSides);
   connect(after_, &SidePicker::changed, this, &ComparePane::compareSides);
-  connect(topic_, &SegmentedControl::chosen, this, &ComparePane::fillTable);
+  connect(topic_, &QComboBox::activated, this, [this] {
+    wanted_topic_ = topic_->currentText();
+    fillTable();
+  });
+}
+
+// Selecting a bar in its capture at once could move the scope, and with it what is compared.
+void ComparePane::leadFromBars(std::size_t side) {
+  QAction* follow = pair_->view(side).addAction("Show in its capture", QKeySequence(Qt::Key_Return));
+  follow->setShortcutContext(Qt::WidgetShortcut);
+  follow->setEnabled(false);
+  connect(pair_, &TimelinePair::eventChosen, follow, [follow, side](std::size_t in, EventIndex event) {
+    if (in == side) {
+      follow->setData(QVariant::fromValue<qulonglong>(event));
+      follow->setEnabled(true);
+    }
+  });
+  connect(follow, &QAction::triggered, this, [follow, picker = side == 0 ? before_ : after_] {
+    picker->chosen().select({.event = follow->data().toULongLong()});
+    picker->chosen().showPane();
+  });
+  connect(side == 0 ? before_ : after_, &SidePicker::changed, follow, [follow] { follow->setEnabled(false); });
 }
 
 void ComparePane::rebuild() {
@@ -99,6 +166,7 @@ void ComparePane::compareSides() {
         } else if (partial) {
           outcome_->setText("Only the first part of a capture is loaded, so these figures do not compare yet.");
           setTone(outcome_, Tone::kWarning);
+          confidence_->hide();
           detail_->clear();
         }
       });
@@ -106,19 +174,32 @@ void ComparePane::compareSides() {
 
 void ComparePane::showDiff(const Diff& diff) {
   constexpr Tone kTones[] = {Tone::kNeutral, Tone::kNeutral, Tone::kGood, Tone::kCritical};
-  outcome_->setText(toQString(diff.summary));
-  setTone(outcome_, kTones[static_cast<std::size_t>(diff.outcome)]);
-  QString detail = findingChanges(diff);
-  for (const std::string& warning : diff.warnings) {
-    detail += ' ' + toQString(warning);
+  const QString confidence = toQString(confidenceName(diff.confidence));
+  outcome_->setText(reportText(diff.summary).remove(" Confidence is " + confidence + '.'));
+  setTone(outcome_, diff.incomparable.empty() ? kTones[static_cast<std::size_t>(diff.outcome)] : Tone::kWarning);
+  confidence_->setText(confidence + " confidence");
+  confidence_->setVisible(diff.incomparable.empty());
+  setTone(confidence_, diff.confidence == Confidence::kLow ? Tone::kWarning : Tone::kNeutral);
+  std::vector<Remark> remarks = remarksOn(diff);
+  detail_->setText(firstRemarks(remarks));
+
+  tables_ = diffTables(diff);
+  // Of captures that cannot be compared, only the totals say anything.
+  tables_.resize(diff.incomparable.empty() ? tables_.size() : 1);
+  tables_.push_back(
+      tableOf<Remark>(std::move(remarks), {{{"kind", "Kind"}, &Remark::kind}, {{"message", "What"}, &Remark::text}}));
+  tables_.back().title = "Findings and warnings";
+  std::erase_if(tables_, [](const Table& table) { return table.rows == 0; });
+  topic_->clear();
+  for (const Table& table : tables_) {
+    topic_->addItem(toQString(table.title));
   }
-  detail_->setText(detail);
-  diff_ = diff;
+  topic_->setCurrentIndex(std::max(topic_->findText(wanted_topic_), 0));
   fillTable();
 }
 
 void ComparePane::fillTable() {
-  table_->setTable([diff = diff_, topic = topic_->current()] { return diffTables(diff).at(topic); });
+  table_->setTable([table = tables_.at(topic_->currentIndex())] { return table; });
 }
 
 }  // namespace rollscope::ui

@@ -4,11 +4,11 @@
 #include "core/analysis/compare/diff.h"
 #include "ui/document/pane.h"
 
+class QComboBox;
 class QLabel;
 
 namespace rollscope::ui {
 
-class SegmentedControl;
 class SidePicker;
 class TableWidget;
 class TimelinePair;
@@ -21,6 +21,8 @@ class ComparePane : public Pane {
 
  protected:
   void rebuild() override;
+  // Its bars are those of any capture.
+  void addSelectionActions(QMenu& /*menu*/) override {}
   void showEvent(QShowEvent* event) override;
 
  private:
@@ -28,15 +30,18 @@ class ComparePane : public Pane {
   void compareSides();
   void showDiff(const Diff& diff);
   void fillTable();
+  void leadFromBars(std::size_t side);
 
   SidePicker* before_;
   SidePicker* after_;
   QLabel* outcome_;
+  QLabel* confidence_;
   QLabel* detail_;
-  SegmentedControl* topic_;
+  QComboBox* topic_;
   TableWidget* table_;
   TimelinePair* pair_;
-  Diff diff_;
+  std::vector<Table> tables_;
+  QString wanted_topic_;
   Job job_;
 };
 

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QSpinBox>
+#include <tuple>
 
 #include "core/analysis/analyzer.h"
 #include "core/model/worst_frame.h"
@@ -12,16 +13,23 @@ namespace rollscope::ui {
 
 TimelinePair::Side ComparedCapture::prepare(const QString& role) const {
   Snapshot chosen = snapshot;
-  if (frame || gpu != nullptr) {
+  chosen.scope = scope;
+  if (frame) {
+    chosen.scope.frames.reset();
+    chosen.scope.time_ns.reset();
+  }
+  if (frame || gpu != nullptr || scope != snapshot.scope) {
     auto capture = std::make_shared<Capture>(frame ? onlyFrame(*snapshot.capture, *frame) : *snapshot.capture);
     capture->gpu = gpu != nullptr ? gpu : capture->gpu;
     chosen.capture = capture;
-    chosen.report = std::make_shared<const Report>(analyze(*capture, snapshot.settings));
+    chosen.report = std::make_shared<const Report>(analyze(*capture, snapshot.settings, chosen.scope, snapshot.run));
+    chosen.in_scope = std::make_shared<const std::vector<bool>>(
+        eventsInScope({.capture = capture, .settings = chosen.settings, .run = chosen.run, .scope = chosen.scope}));
   }
   const std::uint32_t shown = worstFrameNumber(*chosen.report);
   QString caption = role + ": " + title;
-  if (snapshot.report->frames.size() > 1) {
-    caption += QString(frame ? ", frame %1" : ", worst frame (%1)").arg(shown);
+  if (snapshot.whole_report->frames.size() > 1) {
+    caption += QString(chosen.report->frames.size() == 1 ? ", frame %1" : ", worst frame (%1)").arg(shown);
   }
   if (gpu != nullptr) {
     caption += ", modelled on " + toQString(gpu->name);
@@ -87,7 +95,7 @@ Document& SidePicker::chosen() const {
 
 void SidePicker::showChoices() {
   const QSignalBlocker quiet(frame_);
-  const Report& report = chosen().report();
+  const Report& report = *chosen().snapshot().whole_report;
   const bool several = report.frames.size() > 1;
   const bool all_frames = frame_->value() == frame_->minimum();
   // The value before the first frame stands for all of them.
@@ -96,14 +104,31 @@ void SidePicker::showChoices() {
   };
   frame_->setRange(several ? number(report.frames.front()) - 1 : -1, several ? number(report.frames.back()) : -1);
   frame_->setValue(all_frames ? frame_->minimum() : frame_->value());
+  frame_->setSpecialValueText(own_.snapshot().scope.frames ? "As scoped" : "All frames");
   frame_->setVisible(several);
   gpu_->setVisible(report.drop_redundant.has_value());
+}
+
+void SidePicker::swapWith(SidePicker& other) {
+  const auto choices = [](const SidePicker& side) {
+    return std::tuple(&side.chosen(), side.choice().frame, side.gpu_->currentIndex());
+  };
+  for (const auto& [side, taken] : {std::pair(this, choices(other)), std::pair(&other, choices(*this))}) {
+    const auto& [document, frame, gpu] = taken;
+    const QSignalBlocker quiet(side->frame_);
+    side->picked_ = document;
+    side->refresh(false);
+    side->frame_->setValue(frame ? static_cast<int>(*frame) : side->frame_->minimum());
+    side->gpu_->setCurrentIndex(gpu);
+  }
+  emit changed();
 }
 
 ComparedCapture SidePicker::choice() const {
   return {chosen().snapshot(), chosen().source().title(),
           frame_->value() > frame_->minimum() ? std::optional<std::uint32_t>(frame_->value()) : std::nullopt,
-          !gpu_->isHidden() && gpu_->currentIndex() > 0 ? &knownGpus()[gpu_->currentIndex() - 1] : nullptr};
+          !gpu_->isHidden() && gpu_->currentIndex() > 0 ? &knownGpus()[gpu_->currentIndex() - 1] : nullptr,
+          own_.snapshot().scope};
 }
 
 }  // namespace rollscope::ui

@@ -17,6 +17,7 @@ struct ComparedCapture {
   QString title;
   std::optional<std::uint32_t> frame;
   const Gpu* gpu = nullptr;
+  Scope scope;  // `frame` takes the place of its frames and times
 
   // Analyses what was chosen, and lays out its worst frame. Slow; call it off the UI thread.
   TimelinePair::Side prepare(const QString& role) const;
@@ -33,12 +34,13 @@ class SidePicker : public QWidget {
   // `prefer_other`, another.
   void refresh(bool prefer_other);
   ComparedCapture choice() const;
+  Document& chosen() const;
+  void swapWith(SidePicker& other);
 
  signals:
   void changed();
 
  private:
-  Document& chosen() const;
   void showChoices();
 
   Document& own_;

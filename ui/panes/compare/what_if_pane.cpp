@@ -82,7 +82,9 @@ void WhatIfPane::showScenario() {
   describe(sorting ? *report.sort_by_state : *report.drop_redundant, sorting);
   shown_frame_ = document().currentFrame();
   const std::uint32_t frame = report.frames[*shown_frame_].frame;
-  const QString recorded = report.frames.size() > 1 ? QString("Frame %1 as recorded").arg(frame) : "As recorded";
+  const QString recorded = document().snapshot().whole_report->frames.size() > 1
+                               ? QString("Frame %1 as recorded").arg(frame)
+                               : "As recorded";
   job_.start(
       [snapshot = document().snapshot(), frame, sorting, recorded] {
         const auto side = [&](const QString& title, Scenario scenario) {

@@ -3,7 +3,9 @@
 #include <QBoxLayout>
 #include <QComboBox>
 
+#include "core/analysis/events/event_tree.h"
 #include "ui/tables/table_widget.h"
+#include "ui/widgets/kept_choices.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -18,10 +20,12 @@ struct Preset {
 };
 
 constexpr Preset kPresets[] = {
+    {"Labels", "A tree of the labels, with their totals", "", "", "label"},
+    {"Pipelines", "Time, stalls and rolls for each pipeline", "kind != barrier", "cost_ns", "pipeline"},
     {"All", "Every event, in order", "", "", ""},
-    {"Most expensive", "Draws and dispatches, the longest first", "kind != barrier", "duration_ns", ""},
-    {"Barriers", "Waits for earlier work, the longest first", "kind = barrier", "duration_ns", ""},
-    {"Pipelines", "Time, stalls and rolls for each pipeline", "kind != barrier", "duration_ns", "pipeline"}};
+    {"Most expensive", "Draws and dispatches, the longest with its stall first", "kind != barrier", "cost_ns", ""},
+    {"Barriers", "Waits for earlier work, the longest first", "kind = barrier", "duration_ns", ""}};
+constexpr int kPresetOfAll = 2;
 
 }  // namespace
 
@@ -36,7 +40,7 @@ EventsPane::EventsPane(Document& document) : Pane(document), table_(new TableWid
   auto* group_by = new QComboBox;
   group_by->setAccessibleName("Group by");
   group_by->addItem("No groups", "");
-  for (const char* key : {"label", "context", "pipeline", "name", "cause"}) {
+  for (const char* key : {"label", "pipeline", "context", "submit", "frame", "name", "cause"}) {
     group_by->addItem(QString("Group by ") + key, key);
   }
   connect(group_by, &QComboBox::currentIndexChanged, this, [this, group_by] {
@@ -50,12 +54,20 @@ EventsPane::EventsPane(Document& document) : Pane(document), table_(new TableWid
     table_->setFilter(preset.filter);
     table_->arrange({preset.longest_first_by, true, preset.group_by});
   });
+  // It opens on the tree where there are labels.
+  const int first = document.hasSnapshot() && document.capture().names.labelCount() > 0 ? 0 : kPresetOfAll;
+  presets->setCurrent(first);
+  emit presets->chosen(first);
+  keepChoice(presets);
+  keepChoice(group_by);
   table_->addControl(presets);
   table_->addControl(group_by);
   column()->addWidget(table_);
   setFocusProxy(table_);
 }
 
-void EventsPane::rebuild() { table_->setTable("events"); }
+void EventsPane::rebuild() {
+  table_->setTable([source = document().snapshot().tableSource()] { return eventsForTree(source); });
+}
 
 }  // namespace rollscope::ui

@@ -1,4 +1,4 @@
-// Every event as a table, and its ready-made views: the most expensive events, barriers and pipelines.
+// The events as a tree by label, pipeline, context or submit, or as a list: all, the most expensive or the barriers.
 #pragma once
 
 #include "ui/document/pane.h"

@@ -14,8 +14,9 @@ namespace rollscope::ui {
 StatePane::StatePane(Document& document)
     : Pane(document),
       caption_(new ElidedLabel({}, TextStyle::kStrong)),
-      which_(new SegmentedControl("Which state to list", {"All", "Changed"},
-                                  {"Every field whose value is known", "Only what changed since the previous draw"})),
+      which_(new SegmentedControl("Which state to list", {"Summary", "Registers", "Changed"},
+                                  {"In the API's terms, with what changed first", "Every field whose value is known",
+                                   "The fields that changed since the previous draw"})),
       table_(new TableWidget(document, "State in force")) {
   connect(which_, &SegmentedControl::chosen, this, [this] { showSelection(false); });
   table_->addControl(makeTightRow({makeIconButton(Glyph::kBack, "Previous draw", [this] { stepDraw(-1); }),
@@ -41,8 +42,8 @@ void StatePane::showSelection(bool /*reveal*/) {
     draw_ = *draw;
     caption_->setText(
         QString("State at %1 (%2)").arg(eventTitle(capture, draw_), toQString(basisName(capture.countBasis()))));
-    table_->setTable([whole = document().snapshot().capture, event = draw_, only_changed = which_->current() == 1] {
-      return stateTable(*whole, event, only_changed);
+    table_->setTable([whole = document().snapshot().capture, event = draw_, which = which_->current()] {
+      return which == 0 ? stateSummaryTable(*whole, event) : stateTable(*whole, event, which == 2);
     });
   }
 }

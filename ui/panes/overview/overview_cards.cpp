@@ -4,13 +4,13 @@
 #include <QGridLayout>
 #include <QPushButton>
 #include <algorithm>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "core/analysis/rolls/verdict_words.h"
 #include "core/output/key_figures.h"
 #include "ui/document/event_text.h"
-#include "ui/tables/table_widget.h"
 #include "ui/widgets/tile_grid.h"
 #include "ui/widgets/widgets.h"
 
@@ -18,6 +18,7 @@ namespace rollscope::ui {
 namespace {
 
 constexpr std::size_t kMaxNotes = 40;
+constexpr std::size_t kMaxAdvice = 3;
 
 }  // namespace
 
@@ -51,30 +52,17 @@ QWidget* makeWhatIfCard(Document& document) {
   card->header()->addWidget(makeBasisBadge(Basis::kModelled));
   for (const auto& [name, outcome] : changes) {
     card->body()->addWidget(
-        makeParagraph(QString("%1: leaves %2 of %3, and saves %4.")
+        makeParagraph(QString("%1: leaves %2 of %3, and saves %4%5.")
                           .arg(name, countText(outcome->rolls), countText(report.counts.rolls.value_or(0), "roll"),
-                               toQString(formatSaving(*report.starvation, *outcome)))));
-    if (!outcome->advice.empty()) {
-      const QString advice = toQString(outcome->advice.front());
+                               toQString(formatSaving(*report.starvation, *outcome)),
+                               report.frames.size() > 1 ? " over " + countText(report.frames.size(), "frame") : "")));
+    for (const std::string& line : std::span(outcome->advice).first(std::min(outcome->advice.size(), kMaxAdvice))) {
+      const QString advice = toQString(line);
       card->body()->addWidget(makeParagraph(advice.left(1).toUpper() + advice.mid(1) + '.', TextStyle::kMuted));
     }
   }
+  card->body()->addStretch();
   return card;
-}
-
-QWidget* makeGroupsCard(Document& document) {
-  const Report& report = document.report();
-  for (const auto& [id, groups] : {std::pair("labels", &report.labels), std::pair("pipelines", &report.pipelines)}) {
-    const Result<Table> table = makeTable(id, document.snapshot().tableSource());
-    if (table && std::any_of(groups->begin(), groups->end(),
-                             [](const GroupCause& group) { return group.id != 0 && group.rolls > 0; })) {
-      Card* card = makeTableCard(document, *table);
-      card->header()->insertWidget(
-          1, makeButton("Their draws", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
-      return card;
-    }
-  }
-  return nullptr;
 }
 
 Fact captureFacts(const Capture& capture) {
@@ -105,7 +93,7 @@ QWidget* makePairsCard(const Table& pairs) {
   grid->setColumnStretch(1, 1);
   for (std::size_t row = 0; row < pairs.rows; ++row) {
     for (const int side : {0, 1}) {
-      QLabel* label = makeParagraph(toQString(cellText(pairs.columns[side], pairs.cell(row, side))),
+      QLabel* label = makeParagraph(reportText(cellText(pairs.columns[side], pairs.cell(row, side))),
                                     side == 0 ? TextStyle::kMuted : TextStyle::kBody);
       // So that every card has the same columns, and a long path cannot widen one.
       label->setSizePolicy(QSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred));

@@ -9,7 +9,8 @@ QWidget* makeVerdictBanner(Document& document);
 QWidget* makeFigures(const Document& document);
 QWidget* makeFindingsCard(Document& document);
 QWidget* makeWhatIfCard(Document& document);
-QWidget* makeGroupsCard(Document& document);
+QWidget* makeLabelRanks(Document& document);
+QWidget* makePipelineRanks(Document& document);
 
 // The file, the program and the GPU, and what was noted in reading it.
 Fact captureFacts(const Capture& capture);

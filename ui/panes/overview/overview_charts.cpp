@@ -8,11 +8,11 @@
 #include <QHorizontalStackedBarSeries>
 #include <QLegendMarker>
 #include <QLineSeries>
-#include <QStackedBarSeries>
 #include <QToolTip>
 
 #include "core/timeline/rainbow.h"
 #include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
 #include "ui/widgets/chart_view.h"
 
 namespace rollscope::ui {
@@ -74,7 +74,9 @@ void plot(QChart& chart, const QList<QAbstractSeries*>& all, QAbstractAxis* x, Q
 
 }  // namespace
 
-ChartView* makeCausesChart(const Report& report) {
+ChartView* makeCausesChart(Document& document) {
+  const Report& report = document.report();
+  QList<StateId> states;
   QStringList names;
   QList<qreal> changed;
   QList<qreal> redundant;
@@ -84,6 +86,7 @@ ChartView* makeCausesChart(const Report& report) {
     const auto real = static_cast<double>(cause.rolls - cause.redundant);
     if (wasted + real > 0 && static_cast<std::size_t>(names.size()) < kChartedCauses) {
       names.prepend(toQString(apiStates()[cause.state].words));
+      states.prepend(cause.state);
       changed.prepend(real);
       redundant.prepend(wasted);
       most = std::max(most, real + wasted);
@@ -94,8 +97,10 @@ ChartView* makeCausesChart(const Report& report) {
   }
   auto* view = new ChartView("Top causes of rolls");
 
-  view->setContents([=](QChart& chart) {
+  view->setContents([=, &document](QChart& chart) {
     auto* bars = new QHorizontalStackedBarSeries;
+    QObject::connect(bars, &QAbstractBarSeries::clicked, &document,
+                     [states, &document](int index) { showRollsOf(document, states.at(index)); });
     bars->append(barSet("changed", theme().rainbow[5], changed, "roll"));
     bars->append(barSet("in a redundant roll", theme().rainbow[1], redundant, "roll"));
     bars->setBarWidth(0.65 * static_cast<double>(names.size()) / kChartedCauses);
@@ -107,25 +112,6 @@ ChartView* makeCausesChart(const Report& report) {
   return view;
 }
 
-ChartView* makeBankChart(const Contexts& contexts) {
-  auto* view = new ChartView("Draws in each context");
-
-  view->setContents([draws = contexts.draws](QChart& chart) {
-    auto* bars = new QStackedBarSeries;
-    QStringList names;
-    for (std::size_t bank = 0; bank < draws.size(); ++bank) {
-      QList<qreal> values(static_cast<qsizetype>(draws.size()));
-      values[static_cast<qsizetype>(bank)] = static_cast<double>(draws.at(bank));
-      names << QString::number(bank);
-      bars->append(barSet("Context " + names.last(), theme().context(bank), values, "draw"));
-    }
-    bars->setBarWidth(0.7);
-    plot(chart, {bars}, categoryAxis(names),
-         valueAxis(1.05 * static_cast<double>(*std::max_element(draws.begin(), draws.end()))));
-  });
-  return view;
-}
-
 InFlight contextsInFlight(const Snapshot& snapshot, std::size_t frame_index) {
   const Report& report = *snapshot.report;
   const std::uint32_t frame = report.frames[frame_index].frame;
@@ -133,8 +119,9 @@ InFlight contextsInFlight(const Snapshot& snapshot, std::size_t frame_index) {
   return {.steps = rainbow.busy_contexts.columns({rainbow.extent, kInFlightSteps}),
           .frame_us = static_cast<double>(rainbow.clock.toNs(rainbow.extent.length())) / 1e3,
           .limit = report.contexts ? report.contexts->usable : 0,
-          .caption = (report.frames.size() > 1 ? QString("µs into frame %1").arg(frame) : "µs") + " (" +
-                     scheduleBasisText(snapshot) + ")"};
+          .caption = (snapshot.whole_report->frames.size() > 1 ? QString("µs into frame %1").arg(frame) : "µs") + " (" +
+                     scheduleBasisText(snapshot) + ")" +
+                     (snapshot.scope == Scope{.frames = snapshot.scope.frames} ? "" : ", with all its work")};
 }
 
 void fillInFlightChart(ChartView& view, const InFlight& data) {

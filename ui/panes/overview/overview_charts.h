@@ -8,9 +8,8 @@ namespace rollscope::ui {
 
 class ChartView;
 
-// Null if nothing rolled.
-ChartView* makeCausesChart(const Report& report);
-ChartView* makeBankChart(const Contexts& contexts);
+// A bar leads to its draws. Null if nothing rolled.
+ChartView* makeCausesChart(Document& document);
 
 // Busy contexts over one frame, in equal steps of time.
 struct InFlight {

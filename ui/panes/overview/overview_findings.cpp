@@ -1,7 +1,11 @@
 #include <QBoxLayout>
 #include <QPushButton>
+#include <algorithm>
 
+#include "core/analysis/rolls/verdict_words.h"
+#include "core/output/page.h"
 #include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/widgets.h"
@@ -50,7 +54,8 @@ void addRemedy(QVBoxLayout& column, const Finding& finding) {
 QLayout* makeFindingRow(Document& document, const Finding& finding) {
   auto* head = new QHBoxLayout;
   head->setSpacing(6);
-  head->addWidget(new ElidedLabel(toQString(finding.title), TextStyle::kStrong));
+  const Section words = findingSection(finding);
+  head->addWidget(new ElidedLabel(toQString(words.heading), TextStyle::kStrong));
   head->addSpacing(4);
   head->addWidget(makeSeverityBadge(finding));
   head->addWidget(makeBasisBadge(finding.basis));
@@ -60,7 +65,7 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   }
   auto* text = new QVBoxLayout;
   text->setSpacing(3);
-  text->addWidget(makeParagraph(toQString(finding.message)));
+  text->addWidget(makeParagraph(reportText(words.paragraphs.front())));
   addRemedy(*text, finding);
   auto* grid = new QGridLayout;
   grid->setHorizontalSpacing(10);
@@ -79,16 +84,33 @@ struct BannerText {
 
 BannerText bannerText(const Report& report, const Finding* finding) {
   if (report.starvation) {
-    return {toneOf(report.starvation->verdict), toQString(report.starvation->headline),
-            reportText(report.starvation->explanation)};
+    const Starvation& starvation = *report.starvation;
+    QString explanation = reportText(starvation.explanation);
+    // The verdict is that of one frame, and the figures below are sums.
+    if (const auto [least, most] = std::minmax(starvation.light.lost_cycles, starvation.heavy.lost_cycles);
+        report.frames.size() > 1 && most > 0) {
+      explanation +=
+          QString(" Together the %1 lose %2.")
+              .arg(countText(report.frames.size(), "frame"), toQString(formatRange(starvation.clock, least, most)));
+    }
+    return {toneOf(starvation.verdict), toQString(starvation.headline), explanation};
   }
   if (finding != nullptr) {
-    return {toneOf(finding->rule->severity), toQString(finding->title), toQString(finding->message)};
+    const Section words = findingSection(*finding);
+    return {toneOf(finding->rule->severity), toQString(words.heading), reportText(words.paragraphs.front())};
   }
-  if (report.contexts) {
-    return {Tone::kWarning, "No verdict on context rolls", reportText(report.no_verdict_reason)};
+  if (const std::optional<Section> work = workSection(report)) {
+    QStringList sentences;
+    for (const std::string& paragraph : work->paragraphs) {
+      sentences << reportText(paragraph);
+    }
+    if (report.counts.draws > 0U) {
+      sentences << reportText(report.no_verdict_reason);
+    }
+    return {work->tone == rollscope::Tone::kGood ? Tone::kGood : Tone::kInfo, toQString(work->heading),
+            sentences.join(' ')};
   }
-  return {Tone::kInfo, "No verdict on context rolls, and no other warning", reportText(report.no_verdict_reason)};
+  return {Tone::kWarning, "No verdict on context rolls", reportText(report.no_verdict_reason)};
 }
 
 }  // namespace
@@ -123,6 +145,13 @@ QWidget* makeVerdictBanner(Document& document) {
                     Qt::AlignRight);
   }
 
+  if (report.starvation && report.frames.size() > 1) {
+    const Scope worst = partOfFrame(report.frames[report.starvation->worst_frame].frame);
+    side->addWidget(makeButton("Only " + partText(worst), ButtonStyle::kPlain,
+                               [&document, worst] { document.setScope(narrowed(document.scope(), worst)); }),
+                    0, Qt::AlignRight);
+  }
+
   auto* banner = new QFrame;
   banner->setProperty("role", "banner");
   banner->setProperty("tone", static_cast<int>(words.tone));
@@ -155,8 +184,8 @@ QWidget* makeFindingsCard(Document& document) {
     }
   }
   if (count > kMaxFindingsShown) {
-    card->body()->addWidget(makeParagraph(
-        countText(count - kMaxFindingsShown) + " more are listed by rollscope report.", TextStyle::kMuted));
+    card->body()->addWidget(makeParagraph(countText(count - kMaxFindingsShown) + " more are in Tables, under Findings.",
+                                          TextStyle::kMuted));
   }
   return card;
 }

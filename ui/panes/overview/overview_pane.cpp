@@ -41,6 +41,27 @@ void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
   rows.addLayout(row);
 }
 
+// Where the time goes comes first, two abreast, and what was checked last.
+void addTables(QVBoxLayout& rows, Document& document) {
+  std::vector<Table> tables = factTables(document.report().sections);
+  tables.push_back(makeTable("rules", document.snapshot().tableSource()).value_or(Table{}));
+  std::vector<QWidget*> times;
+  std::vector<QWidget*> others;
+  for (const Table& table : tables) {
+    // The System pane has the other names and values.
+    if (!table.is_pairs) {
+      (table.columnOf("total_ns") ? times : others).push_back(makeTableCard(document, table));
+    }
+  }
+  times.resize(times.size() + times.size() % 2);
+  for (std::size_t first = 0; first < times.size(); first += 2) {
+    addRow(rows, {times[first], times[first + 1]});
+  }
+  for (QWidget* card : others) {
+    addRow(rows, {card});
+  }
+}
+
 }  // namespace
 
 OverviewPane::OverviewPane(Document& document) : Pane(document), scroll_(makeScrollArea(new QWidget)) {
@@ -58,14 +79,9 @@ void OverviewPane::rebuild() {
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});
-  addRow(*rows, makeCharts());
-  addRow(*rows, {makeWhatIfCard(document())});
-  addRow(*rows, {makeGroupsCard(document())});
-  std::vector<Table> tables = factTables(document().report().sections);
-  tables.push_back(makeTable("rules", document().snapshot().tableSource()).value_or(Table{}));
-  for (const Table& table : tables) {
-    addRow(*rows, {table.is_pairs ? nullptr : makeTableCard(document(), table)});
-  }
+  addRow(*rows, {makeCausesCard(), makeLabelRanks(document()), makePipelineRanks(document())});
+  addRow(*rows, {makeInFlightCard(), makeWhatIfCard(document())});
+  addTables(*rows, document());
   addRow(*rows, {makePairsCard(factTables({captureFacts(document().capture())}).front())});
   rows->addStretch(1);
 
@@ -75,22 +91,32 @@ void OverviewPane::rebuild() {
   scroll_->verticalScrollBar()->setValue(scrolled);
 }
 
-std::vector<QWidget*> OverviewPane::makeCharts() {
+QWidget* OverviewPane::makeCausesCard() {
+  ChartView* chart = makeCausesChart(document());
+  if (chart == nullptr) {
+    return nullptr;
+  }
+  Card* card = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
+                         document().capture().countBasis());
+  card->header()->insertWidget(1,
+                               makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
+  return card;
+}
+
+QWidget* OverviewPane::makeInFlightCard() {
   const Report& report = document().report();
   if (!report.contexts || report.counts.draws.value_or(0) == 0) {
-    return {};
-  }
-  Card* causes = nullptr;
-  if (ChartView* chart = makeCausesChart(report)) {
-    causes = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
-                       document().capture().countBasis());
-    causes->header()->insertWidget(
-        1, makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
+    return nullptr;
   }
   in_flight_ = new ChartView(QString("Contexts in flight, of %1").arg(report.contexts->usable));
-  return {causes, chartCard(in_flight_, terms::kContext, report.contexts->basis),
-          chartCard(makeBankChart(*report.contexts), "How the draws were spread over the hardware's contexts.",
-                    report.contexts->basis)};
+  Card* card = chartCard(in_flight_, terms::kContext, report.contexts->basis);
+  const Gpu* gpu = document().capture().gpu;
+  QString banks = QString("Of the %1 banks, 0 holds the clear state and dispatches").arg(kContextBanks);
+  if (gpu != nullptr && gpu->family == Family::kGfx10_3) {
+    banks += ", and gfx10.3 reserves one more: that is why context 2 stays empty";
+  }
+  card->body()->addWidget(makeParagraph(banks + '.', TextStyle::kMuted));
+  return card;
 }
 
 void OverviewPane::showSelection(bool /*reveal*/) {

@@ -18,7 +18,8 @@ class OverviewPane : public Pane {
   void showSelection(bool reveal) override;
 
  private:
-  std::vector<QWidget*> makeCharts();
+  QWidget* makeCausesCard();
+  QWidget* makeInFlightCard();
 
   QScrollArea* scroll_;
   ChartView* in_flight_ = nullptr;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ui/tables/table_widget.h"
+#include "ui/widgets/kept_choices.h"
 
 namespace rollscope::ui {
 
@@ -19,6 +20,10 @@ TablesPane::TablesPane(Document& document)
     table_->arrange({});
     table_->setTable(wanted_.toStdString());
   });
+  for (const TableType& type : tableTypes()) {
+    choice_->addItem(toQString(type.title), toQString(type.id));
+  }
+  keepChoice(choice_);
   table_->addControl(choice_);
   column()->addWidget(table_);
   setFocusProxy(table_);

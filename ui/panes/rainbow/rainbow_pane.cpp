@@ -7,6 +7,7 @@
 
 #include "ui/document/event_text.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/kept_choices.h"
 #include "ui/widgets/legend.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
 #include "ui/widgets/widgets.h"
@@ -50,6 +51,7 @@ QWidget* RainbowPane::makeControls() {
   for (const char* mode : {"context", "roll", "cause", "pipeline", "label"}) {
     color_by_->addItem(QString("Colour by ") + mode);
   }
+  keepChoice(color_by_);
   connect(color_by_, &QComboBox::currentIndexChanged, this, &RainbowPane::build);
   legend_ = new Legend;
   stall_buttons_ = makeTightRow({makeIconButton(Glyph::kBack, "Previous stall (Shift+N)", [this] { goToStall(false); }),
@@ -64,7 +66,8 @@ void RainbowPane::rebuild() {
   if (!tracks_) {
     showWaiting("Laying out the timeline…");
   }
-  if (!tracks_ || tracks_->snapshot().schedule != document().snapshot().schedule) {
+  if (!tracks_ || tracks_->snapshot().schedule != document().snapshot().schedule ||
+      tracks_->snapshot().scope != document().snapshot().scope) {
     build();
   }
 }
@@ -87,8 +90,9 @@ void RainbowPane::build() {
 void RainbowPane::present(std::unique_ptr<RainbowTracks> tracks, const EventClasses& classes) {
   const Snapshot& snapshot = tracks->snapshot();
   // More blocks leave the times of the earlier ones alone; another run or model does not.
-  const bool times_moved =
-      !tracks_ || tracks_->snapshot().run != snapshot.run || tracks_->snapshot().settings != snapshot.settings;
+  const bool times_moved = !tracks_ || tracks_->snapshot().run != snapshot.run ||
+                           tracks_->snapshot().settings != snapshot.settings ||
+                           tracks_->snapshot().scope != snapshot.scope;
   const bool user_moved = view_->axis().visible() != framed_;
   tracks_ = std::move(tracks);
   showContent();
@@ -106,8 +110,12 @@ void RainbowPane::present(std::unique_ptr<RainbowTracks> tracks, const EventClas
 
 void RainbowPane::showCurrentFrame() {
   const std::vector<FrameSummary>& frames = document().report().frames;
-  const TimeRange range =
-      frames.size() > 1 ? tracks_->rainbow()->frameRange(frames[document().currentFrame()].frame) : TimeRange{};
+  const FrameSummary& frame = frames[document().currentFrame()];
+  TimeRange range =
+      document().snapshot().whole_report->frames.size() > 1 ? tracks_->rainbow()->frameRange(frame.frame) : TimeRange{};
+  if (const Scope& scope = document().snapshot().scope; scope != Scope{.frames = scope.frames}) {
+    range = tracks_->scopeRange(frame).value_or(range);
+  }
   view_->axis().setVisible(range.empty() ? view_->axis().extent() : range);
   framed_ = view_->axis().visible();
 }
@@ -144,20 +152,22 @@ void RainbowPane::selectItem(const TrackItem& item) {
   }
   const auto& track = static_cast<const IntervalTrack&>(*item.track);
   select({.frame = document().selection().frame,
-          .details = [name = track.label(item.id), range = item.range, rainbow = tracks_->rainbow(),
-                      basis = scheduleBasisText(tracks_->snapshot()), &owner = document()] {
-            std::size_t events = 0;
-            for (const timeline::LaneStack& bank : rainbow->work) {
-              events += bank.total(range).count;
-            }
-            const timeline::LaneTotal stalls = rainbow->stalls.total(range);
-            RichText text;
-            text.title(name).row("Events", countText(events)).heading("Timing (" + basis + ")");
-            text.row("Duration", owner.cyclesText(range.length()));
-            addStallRows(text, owner, stalls.count, stalls.covered, "Idle in stalls",
-                         rainbow->starved.total(range).covered);
-            return text;
-          }});
+          .details =
+              [name = track.label(item.id), range = item.range, rainbow = tracks_->rainbow(),
+               basis = scheduleBasisText(tracks_->snapshot()), &owner = document()] {
+                std::size_t events = 0;
+                for (const timeline::LaneStack& bank : rainbow->work) {
+                  events += bank.total(range).count;
+                }
+                const timeline::LaneTotal stalls = rainbow->stalls.total(range);
+                RichText text;
+                text.title(name).row("Events", countText(events)).heading("Timing (" + basis + ")");
+                text.row("Duration", owner.cyclesText(range.length()));
+                addStallRows(text, owner, stalls.count, stalls.covered, "Idle in stalls",
+                             rainbow->starved.total(range).covered);
+                return text;
+              },
+          .parts = tracks_->partsOf(item)});
 }
 
 void RainbowPane::goToStall(bool forward) {

@@ -2,6 +2,7 @@
 
 #include "core/model/terms.h"
 #include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
 #include "ui/panes/rainbow/context_track.h"
 #include "ui/widgets/timeline/counter_track.h"
 
@@ -143,7 +144,10 @@ void RainbowTracks::addPressure() {
 }
 
 void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const EventClasses>& classes) {
-  const auto color = [bank, classes](ItemId event) {
+  const auto color = [bank, classes, snapshot = snapshot_](ItemId event) {
+    if (!snapshot.holds(event)) {
+      return mix(theme().surface, theme().neutral, 0.3);
+    }
     return classes->by == ColorBy::kContext ? theme().context(bank) : classColor(classes->by, classes->of_event[event]);
   };
   const auto held = std::make_shared<HeldContexts>(
@@ -215,6 +219,26 @@ std::optional<TrackItem> RainbowTracks::itemOf(EventIndex event) const {
   const bool waits = found.block->events.kind[found.row] == EventKind::kBarrier;
   const auto& track = waits ? barriers_ : banks_.at(schedule->bank[found.row]);
   return track ? track->find(event, schedule->start[found.row]) : std::nullopt;
+}
+
+std::optional<TimeRange> RainbowTracks::scopeRange(const FrameSummary& frame) const {
+  std::optional<TimeRange> range;
+  EventRef place;
+  for (EventIndex event = frame.first_event; snapshot_.capture->seek(event, place) && place.block->frame == frame.frame;
+       ++event) {
+    if (const Schedule* schedule = snapshot_.schedule->of(place); schedule != nullptr && snapshot_.holds(event)) {
+      range = timeline::joined(range, {schedule->start[place.row], schedule->end[place.row] + 1});
+    }
+  }
+  return range;
+}
+
+std::vector<Scope> RainbowTracks::partsOf(const TrackItem& item) const {
+  const timeline::LaneStack* lanes = &static_cast<const IntervalTrack*>(item.track)->lanes();
+  if (lanes == &rainbow_->frames) {
+    return {partOfFrame(static_cast<std::uint32_t>(item.id))};
+  }
+  return partsOfLabel(lanes == &rainbow_->labels ? snapshot_.capture->names.labelPath(item.id) : "");
 }
 
 const Stall* RainbowTracks::stallOf(EventIndex event) const {

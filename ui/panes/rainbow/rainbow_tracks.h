@@ -30,6 +30,10 @@ class RainbowTracks {
   // Nothing for a frame, a label or a command buffer.
   std::optional<EventIndex> eventOf(const TrackItem& item) const;
   std::optional<TrackItem> itemOf(EventIndex event) const;
+  // From the first to the last of the frame's events that the scope holds.
+  std::optional<TimeRange> scopeRange(const FrameSummary& frame) const;
+  // The scopes of a frame's or a label's bar.
+  std::vector<Scope> partsOf(const TrackItem& item) const;
   const Stall* stallOf(EventIndex event) const;
   // Outlines an event in `view`, with its stall and an arrow from that to its blocker. Gives the time they span.
   std::optional<TimeRange> highlight(TimelineView& view, EventIndex event) const;

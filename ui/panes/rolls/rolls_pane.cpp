@@ -7,6 +7,7 @@
 #include "core/analysis/rolls/roll_filter.h"
 #include "core/model/terms.h"
 #include "ui/tables/table_widget.h"
+#include "ui/widgets/kept_choices.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -28,10 +29,11 @@ RollsPane::RollsPane(Document& document)
       summary_(new ElidedLabel({}, TextStyle::kStrong)),
       grouping_(new SegmentedControl("Group the rolls by", {"State", "Label", "Pipeline"})),
       causes_(new TableWidget(document, "Causes of rolls")),
-      caption_(new ElidedLabel({}, TextStyle::kStrong)),
+      caption_(new ElidedLabel({}, TextStyle::kStrong, Qt::ElideLeft)),
       role_(new SegmentedControl("Which rolls to list", {"All", "Redundant", "Wholly redundant", "Sole cause"},
                                  {terms::kInvolved, terms::kRedundant, terms::kWhollyRedundant, terms::kSoleCause})),
       draws_(new TableWidget(document, "Draws behind the cause")) {
+  keepChoice(grouping_);
   causes_->addControl(summary_, 3);
   causes_->addControl(grouping_);
   draws_->addControl(caption_, 2);
@@ -54,6 +56,15 @@ void RollsPane::rebuild() {
                              countText(counts.redundant_rolls.value_or(0)),
                              toQString(basisName(listed_.capture->countBasis()))));
   causes_->setTable(kCauseTables.at(grouping_->current()));
+}
+
+void RollsPane::showSelection(bool reveal) {
+  if (const std::optional<StateId> cause = document().selection().cause; cause && reveal) {
+    chosen_ = toQString(apiStates()[*cause].name);
+    grouping_->setCurrent(0);
+    causes_->setFilter({});
+    rebuild();
+  }
 }
 
 // The same as before if it is still listed, and else the first, which is the costliest.

@@ -16,6 +16,7 @@ class RollsPane : public Pane {
 
  protected:
   void rebuild() override;
+  void showSelection(bool reveal) override;
 
  private:
   void chooseCause();

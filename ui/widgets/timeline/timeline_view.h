@@ -1,6 +1,7 @@
 // The widget that shows every timeline, from tracks on a time axis.
 #pragma once
 
+#include <QMenu>
 #include <QWidget>
 
 #include "ui/widgets/timeline/time_axis.h"
@@ -72,6 +73,8 @@ class TimelineView : public QWidget {
  signals:
   void itemSelected(const rollscope::ui::TrackItem& item);
   void selectionCleared();
+  // The item under the cursor is selected by then.
+  void menuOpening(QMenu& menu);
 
  protected:
   bool event(QEvent* event) override;

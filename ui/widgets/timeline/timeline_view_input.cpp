@@ -129,6 +129,7 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
       ->setEnabled(axis_->marked() || !highlights_.empty());
   menu->addAction("Show everything\tHome", axis_.get(), &TimeAxis::showAll);
   menu->addActions(actions());
+  emit menuOpening(*menu);
   menu->popup(event->globalPos());
 }
 

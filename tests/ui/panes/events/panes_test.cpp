@@ -37,11 +37,17 @@ struct Shown {
 
   void press(const QString& text) {
     for (QAbstractButton* button : pane.template findChildren<QAbstractButton*>()) {
-      if (button->text() == text) {
+      if (button->text() == text || button->accessibleName() == text) {
         button->click();
       }
     }
     finishJobs();
+  }
+
+  QComboBox& list(const QString& name) const {
+    const QList<QComboBox*> lists = pane.template findChildren<QComboBox*>();
+    return **std::find_if(lists.begin(), lists.end(),
+                          [&](const QComboBox* each) { return each->accessibleName() == name; });
   }
 
   std::string words() const {
@@ -85,6 +91,11 @@ TEST(EventsPane, ListsBarriersAndExpensiveEvents) {
   const auto duration = [&](int line) { return model.cell(cellIn(shown.grid(), line, "duration_ns")).number(); };
   ASSERT_EQ(model.rowCount(), 233);
   EXPECT_GT(duration(0), duration(232));
+
+  // Its draws are all equally long, and the eighth is the first to stall.
+  Shown<EventsPane> starved("example-starved.gfx9.txt");
+  starved.press("Most expensive");
+  EXPECT_EQ(shownIn(starved.grid(), 0, "index"), "7");
 }
 
 TEST(EventsPane, GroupsFoldByKeyAndOpenForAnEventChosenElsewhere) {
@@ -130,6 +141,9 @@ TEST(StatePane, FollowsTheSelectedDraw) {
   Shown<StatePane> shown("example-starved.gfx9.txt");
   shown.document.select({.event = 5});
   finishJobs();
+  EXPECT_THAT(shown.tree(), testing::StartsWith("depthCompareOp|LESS_OR_EQUAL|LESS|"));
+  EXPECT_THAT(shown.tree(), HasSubstr("depthTestEnable|true||"));
+  shown.press("Registers");
   EXPECT_THAT(shown.tree(), HasSubstr("depthCompareOp|DB_DEPTH_CONTROL.ZFUNC|FRAG_LEQUAL|FRAG_LESS|\n"));
   EXPECT_THAT(shown.tree(), HasSubstr("depthTestEnable|DB_DEPTH_CONTROL.Z_ENABLE|1||\n"));
   shown.press("Changed");
@@ -150,7 +164,7 @@ TEST(WhatIfPane, ShowsTheFrameBeforeAndAfterOnOneAxis) {
 TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   Shown<ComparePane> shown("example-starved.gfx9.txt");
   EXPECT_THAT(shown.words(), HasSubstr("No difference"));
-  QComboBox& gpu = *shown.pane.findChildren<QComboBox*>().back();
+  QComboBox& gpu = shown.list("After: GPU");
   gpu.setCurrentText("navi31");
   emit gpu.activated(gpu.currentIndex());
   finishJobs();
@@ -162,9 +176,19 @@ TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   shown.pane.hide();
   shown.pane.show();
   finishJobs();
-  EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls go from 9 to 999."));
-  shown.press("State");
+  EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls a frame go from 9 to 999."));
+  QComboBox& topic = shown.list("What to compare");
+  topic.setCurrentText("Rolls a frame by state");
+  emit topic.activated(topic.currentIndex());
+  finishJobs();
   EXPECT_THAT(shown.tree(), HasSubstr("cullMode|9|999|"));
+  EXPECT_EQ(topic.findText("Time a frame by kernel"), -1);
+  EXPECT_THAT(shown.words(), HasSubstr(" confidence"));
+
+  shown.press("Swap before and after");
+  EXPECT_THAT(shown.words(), HasSubstr("Rolls a frame go from 999 to 9."));
+  EXPECT_THAT(shown.tree(), HasSubstr("cullMode|999|9|"));
+  EXPECT_EQ(shown.list("Before: GPU").currentText(), "navi31");
 }
 
 TEST(EventsPane, GivesEqualDrawsEqualTimesInTheChosenUnit) {
@@ -195,7 +219,7 @@ TEST(ComparePane, TakesUpACaptureThatIsStillLoadingWhenItOpens) {
   shown.pane.show();
   ASSERT_FALSE(batched.hasSnapshot());
   finishJobs();
-  EXPECT_THAT(shown.words(), HasSubstr("Rolls go from 9 to 999."));
+  EXPECT_THAT(shown.words(), HasSubstr("Rolls a frame go from 9 to 999."));
 }
 
 }  // namespace
