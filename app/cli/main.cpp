@@ -237,6 +237,7 @@ int runProgram(int argc, char** argv) {
       scope.frames = scope.frames ? scope.frames : window.reading.scope.frames;
       scope.label = scope.label ? scope.label : window.reading.scope.label;
       scope.pipeline = scope.pipeline ? scope.pipeline : window.reading.scope.pipeline;
+      scope.pass = scope.pass ? scope.pass : window.reading.scope.pass;
       status = run(command);
     });
   };

@@ -40,6 +40,7 @@ int run(const WindowCommand& command) {
   const Scope& scope = command.reading.scope;
   add_option("--frames",
              scope.frames ? std::to_string(scope.frames->first) + '-' + std::to_string(scope.frames->last) : "");
+  add_option("--pass", scope.pass ? std::to_string(*scope.pass) : "");
   for (const auto& [name, value] : {std::pair("--label", scope.label), std::pair("--pipeline", scope.pipeline)}) {
     if (value) {
       arguments.insert(arguments.end(), {name, *value});

@@ -21,7 +21,7 @@ QString viewNames() {
 
 QString usage() {
   return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--event N] [--theme light|dark]\n"
-         "                     [--frames A-B] [--label NAME] [--pipeline NAME]\n"
+         "                     [--frames A-B] [--label NAME] [--pipeline NAME] [--pass N]\n"
          "       rollscope-gui --shot FILE -o PNG [--size WxH] [the options above]\n"
          "Opens the window or, with --shot, draws it into a picture with no display.\n"
          "Views: " +
@@ -56,6 +56,13 @@ Status parseScope(const QCommandLineParser& parser, Scope& scope) {
     return parser.isSet(option) ? std::optional(parser.value(option).toStdString()) : std::nullopt;
   };
   scope = {.frames = ui::parseFrames(parser.value("frames")), .label = name("label"), .pipeline = name("pipeline")};
+  if (parser.isSet("pass")) {
+    bool is_number = false;
+    scope.pass = parser.value("pass").toUInt(&is_number);
+    if (!is_number) {
+      return badValue(parser, "pass", "a pass's number");
+    }
+  }
   return scope.frames || !parser.isSet("frames") ? Status() : badValue(parser, "frames", "a range such as 3-5");
 }
 
@@ -96,7 +103,7 @@ Result<Options> parseOptions(const QStringList& arguments) {
   parser.addOptions({QCommandLineOption("shot"), QCommandLineOption("version"),
                      QCommandLineOption(QStringList{"h", "help"}),
                      QCommandLineOption(QStringList{"o", "output"}, {}, "PNG")});
-  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme", "frames", "label", "pipeline"}) {
+  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme", "frames", "label", "pipeline", "pass"}) {
     parser.addOption(QCommandLineOption(name, {}, "VALUE"));
   }
   if (!parser.parse(arguments)) {

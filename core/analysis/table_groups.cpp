@@ -138,6 +138,7 @@ void groupRows(Table& table, std::size_t by, std::vector<std::size_t>& rows) {
     }
     if (index == next) {
       groups->push_back({nameOfGroup(table.columns[by], cell), std::string(cell.text())});
+      groups->back().number = cell.number() ? cell : groups->back().number;
     }
     (*groups)[index].add(table, totalled, row);
     (*group_of)[row] = index;
@@ -157,7 +158,7 @@ void groupRows(Table& table, std::size_t by, std::vector<std::size_t>& rows) {
                                                                                            std::size_t column) {
     if (row >= leaves) {
       const RowGroup& group = (*groups)[row - leaves];
-      return column == by && !group.text.empty() ? Cell(group.text) : group.cell(columns, column);
+      return column != by ? group.cell(columns, column) : group.text.empty() ? group.number : Cell(group.text);
     }
     return column < columns.size() ? cell(row, column) : Cell(Cell::Inapplicable());
   };

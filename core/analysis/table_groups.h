@@ -29,6 +29,7 @@ struct RowGroup {
   std::size_t rows = 0;
   std::vector<ColumnTotal> totals;
   std::optional<std::size_t> parent;
+  Cell number = Cell::Inapplicable();  // in place of `text`
 
   void add(const Table& table, std::span<const std::size_t> totalled, std::size_t row);
   // The two columns that grouping adds lie past `totals`.

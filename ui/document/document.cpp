@@ -148,6 +148,7 @@ void Document::moveScopeTo(std::uint32_t frame, Selection then) {
   Scope moved = scope_;
   moved.frames = {frame, frame};
   moved.time_ns.reset();
+  moved.pass.reset();
   setScope(std::move(moved), std::move(then));
 }
 

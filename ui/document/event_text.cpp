@@ -32,6 +32,9 @@ void addIdentity(RichText& text, const Capture& capture, const Block& block, std
   if (capture.locate(capture.eventCount() - 1).block->frame > 0) {
     text.row("Frame", QString::number(block.frame), "scope:frame");
   }
+  if (const RenderPass* const pass = block.passOf(row)) {
+    text.row("Pass", QString::number(pass->number), "scope:pass");
+  }
   if (const LabelId label = valueAt(block.events.label, row)) {
     text.row("Label", toQString(capture.names.labelPath(label)), "scope:label");
   }

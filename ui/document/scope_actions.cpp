@@ -28,7 +28,9 @@ Scope narrowed(Scope scope, const Scope& part) {
   if (part.frames) {
     scope.frames = part.frames;
     scope.time_ns.reset();
+    scope.pass.reset();
   }
+  scope.pass = part.pass ? part.pass : scope.pass;
   scope.time_ns = part.time_ns ? part.time_ns : scope.time_ns;
   scope.label = part.label ? part.label : scope.label;
   scope.pipeline = part.pipeline ? part.pipeline : scope.pipeline;
@@ -73,6 +75,9 @@ std::vector<Scope> partsOfEvent(const Capture& capture, EventIndex event) {
   const EventRef place = capture.locate(event);
   const Block& block = *place.block;
   std::vector<Scope> parts = partsOfLabel(capture.names.labelPath(valueAt(block.events.label, place.row)));
+  if (const RenderPass* const pass = block.passOf(place.row)) {
+    parts.insert(parts.begin(), Scope{.pass = pass->number});
+  }
   if (capture.blocks.front()->frame != capture.blocks.back()->frame) {
     parts.insert(parts.begin(), partOfFrame(block.frame));
   }
@@ -90,6 +95,9 @@ std::optional<Scope> partOfRow(const Table& table, std::size_t row) {
     if (const auto pipeline = nameUnder(table, row, title)) {
       return Scope{.pipeline = pipeline};
     }
+  }
+  if (const auto pass = cellUnder(table, row, "Pass").number()) {
+    return Scope{.pass = static_cast<std::uint32_t>(*pass)};
   }
   if (const auto frame = cellUnder(table, row, "Frame").number()) {
     return partOfFrame(static_cast<std::uint32_t>(*frame));

@@ -20,9 +20,9 @@ std::optional<Scope::Frames> parseFrames(const QString& text);
 // "A", "A / B" and "A / B / C", for the last of these.
 std::vector<Scope> partsOfLabel(std::string_view path);
 
-// Its frame if there are several, each label around it, and its pipeline.
+// Its frame if there are several, its pass, each label around it, and its pipeline.
 std::vector<Scope> partsOfEvent(const Capture& capture, EventIndex event);
-// The frame, label or pipeline that a row of any table is about, told by the titles of its columns.
+// The frame, pass, label or pipeline that a row of any table is about, told by the titles of its columns.
 std::optional<Scope> partOfRow(const Table& table, std::size_t row);
 // Likewise, the API state.
 std::optional<StateId> causeOfRow(const Table& table, std::size_t row);

@@ -250,7 +250,12 @@ void DetailsPanel::follow(const QUrl& link) {
     // The innermost label comes last.
     Scope chosen;
     for (const Scope& part : partsOfEvent(document_.capture(), *event)) {
-      chosen = link.path() == (part.frames ? "frame" : part.label ? "label" : "pipeline") ? part : chosen;
+      chosen = link.path() == (part.frames  ? "frame"
+                               : part.pass  ? "pass"
+                               : part.label ? "label"
+                                            : "pipeline")
+                   ? part
+                   : chosen;
     }
     document_.setScope(narrowed(document_.scope(), chosen));
   }

@@ -10,6 +10,7 @@
 #include "ui/panes/overview/overview_pane.h"
 #include "ui/panes/overview/system_pane.h"
 #include "ui/panes/overview/tables_pane.h"
+#include "ui/panes/passes/passes_pane.h"
 #include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/panes/rolls/rolls_pane.h"
 #include "ui/panes/waves/waves_pane.h"
@@ -38,6 +39,10 @@ constexpr Need kPackets{
     "No packets to predict from",
     "A prediction reruns the stall model on a command stream. Choose File, Record a program, with a virtual Radeon "
     "as the GPU."};
+constexpr Need kPasses{[](const Snapshot& snapshot) { return !snapshot.report->longest_frame.parts.empty(); },
+                       "No render passes",
+                       "They come from a program that draws. Choose File, Record a program; with a virtual Radeon as "
+                       "the GPU, they have their targets and barriers."};
 constexpr Need kSubmissions{[](const Snapshot& snapshot) {
                               return snapshot.capture->info.timing != rscap::Timing::kNone &&
                                      snapshot.report->counts.submits > 0U && !snapshot.report->frames.empty();
@@ -64,7 +69,7 @@ const std::vector<PaneType>& paneTypes() {
       {.id = "overview",
        .group = "Summary",
        .title = "Overview",
-       .help = "The verdict, the findings and the main figures",
+       .help = "The frame by pass, what is worth doing, the verdict and the main figures",
        .create = create<OverviewPane>,
        .frame_strip = true},
       {.id = "timeline",
@@ -89,6 +94,12 @@ const std::vector<PaneType>& paneTypes() {
        .help = "What dropping redundant writes or sorting draws by state would save",
        .create = create<WhatIfPane>,
        .needs = {&kContexts, &kPackets}},
+      {.id = "passes",
+       .group = "Work",
+       .title = "Passes",
+       .help = "Where the frame goes: passes, their targets and barriers, and what bounds each",
+       .create = create<PassesPane>,
+       .needs = {&kPasses}},
       {.id = "events",
        .group = "Work",
        .title = "Events",

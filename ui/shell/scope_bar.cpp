@@ -9,6 +9,7 @@
 #include <map>
 #include <utility>
 
+#include "core/output/overview.h"
 #include "ui/document/scope_actions.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/widgets.h"
@@ -47,7 +48,7 @@ ScopeBar::ScopeBar(Document& document)
   auto* narrow = new QToolButton;
   narrow->setText("Narrow ▾");
   narrow->setAccessibleName("Narrow the scope");
-  narrow->setToolTip("Every figure is for the scope: some frames, a label or a pipeline (Ctrl+L)");
+  narrow->setToolTip("Every figure is for the scope: some frames, a pass, a label or a pipeline (Ctrl+L)");
   narrow->setShortcut(QKeySequence("Ctrl+L"));
   narrow->setPopupMode(QToolButton::InstantPopup);
   narrow->setMenu(new QMenu(narrow));
@@ -90,6 +91,7 @@ void ScopeBar::refresh() {
   };
   add(&Scope::frames);
   add(&Scope::time_ns);
+  add(&Scope::pass);
   add(&Scope::label);
   add(&Scope::pipeline);
 }
@@ -120,6 +122,15 @@ void ScopeBar::fillMenu(QMenu& menu) {
     list.addAction(QString(text).replace('&', "&&"), this,
                    [this, part] { document_.setScope(narrowed(document_.scope(), part)); });
   };
+  if (const PassBar bar = passBar(report); !bar.parts.empty()) {
+    QMenu* passes = menu.addMenu("Pa&ss");
+    for (const BarPart& part : bar.parts) {
+      if (part.pass) {
+        offer(*passes, fontMetrics().elidedText(toQString(part.name).simplified(), Qt::ElideMiddle, 400),
+              {.pass = part.pass});
+      }
+    }
+  }
   std::map<std::string, int> depths;
   for (const std::string& path : namesIn(report, &Report::labels, &GroupTimes::labels)) {
     int depth = 0;

@@ -31,6 +31,9 @@ void saveSession(const std::vector<SessionPage>& pages) {
     if (scope.frames) {
       settings.setValue("frames", QString("%1-%2").arg(scope.frames->first).arg(scope.frames->last));
     }
+    if (scope.pass) {
+      settings.setValue("pass", *scope.pass);
+    }
     if (scope.label) {
       settings.setValue("label", toQString(*scope.label));
     }
@@ -46,6 +49,9 @@ std::vector<SessionPage> savedSession() {
   const auto text = [&](const char* key) {
     return settings.contains(key) ? std::optional(settings.value(key).toString().toStdString()) : std::nullopt;
   };
+  const auto number = [&](const char* key) {
+    return settings.contains(key) ? std::optional(settings.value(key).toUInt()) : std::nullopt;
+  };
   std::vector<SessionPage> pages;
   const int count = settings.beginReadArray(kSessionGroup);
   for (int index = 0; index < count; ++index) {
@@ -55,12 +61,12 @@ std::vector<SessionPage> savedSession() {
       break;
     }
     if (QFileInfo::exists(paths.first())) {
-      pages.push_back({{paths, findGpu(text("gpu").value_or("")).value_or(nullptr),
-                        settings.contains("frame") ? std::optional(settings.value("frame").toUInt()) : std::nullopt},
+      pages.push_back({{paths, findGpu(text("gpu").value_or("")).value_or(nullptr), number("frame")},
                        settings.value("pane").toString(),
                        {.frames = parseFrames(settings.value("frames").toString()),
                         .label = text("label"),
-                        .pipeline = text("pipeline")},
+                        .pipeline = text("pipeline"),
+                        .pass = number("pass")},
                        settings.value("inFront").toBool()});
     }
   }

@@ -201,6 +201,13 @@ std::optional<std::size_t> TableWidget::currentRow() const {
   return current.isValid() && !make_ ? std::optional(grid_->table().lines()[current.row()]) : std::nullopt;
 }
 
+void TableWidget::showRow(std::size_t row) {
+  const QScopedValueRollback quiet(following_, true);
+  const std::span<const std::size_t> lines = grid_->table().lines();
+  grid_->setCurrentIndex(
+      grid_->table().index(static_cast<int>(std::find(lines.begin(), lines.end(), row) - lines.begin()), 0));
+}
+
 void TableWidget::selectCurrentRow() {
   const std::optional<std::size_t> row = currentRow();
   // A branch is many events, and folding one must not move the selection.

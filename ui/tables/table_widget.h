@@ -52,6 +52,8 @@ class TableWidget : public QWidget {
   TableGrid& grid() const { return *grid_; }
   // A row of the Table; none while a new one is being made.
   std::optional<std::size_t> currentRow() const;
+  // Makes it current if it has a line, and leaves the document's selection alone.
+  void showRow(std::size_t row);
 
   // For a table whose rows lead into other captures than its own.
   std::function<Document&(const Table& table, std::size_t row)> document_of_row;

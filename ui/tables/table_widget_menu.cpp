@@ -25,6 +25,10 @@ QMenu& newPopup(QWidget* parent) {
   return *menu;
 }
 
+bool isOneEvent(const TableView& view, std::size_t row) {
+  return (view.table.by_event || view.table.columnOf("event")) && !view.branches.contains(row);
+}
+
 }  // namespace
 
 Document& TableWidget::documentOf(std::size_t row) const {
@@ -35,7 +39,7 @@ void TableWidget::follow(int line) {
   const TableView& view = *grid_->table().view();
   const std::size_t row = grid_->table().lines()[line];
   Document& target = documentOf(row);
-  const bool is_event = view.table.by_event && !view.branches.contains(row);
+  const bool is_event = isOneEvent(view, row);
   if (const std::optional<Scope> part = is_event ? std::nullopt : partOfRow(view.table, row)) {
     showEventsOf(target, *part);
   } else if (const std::optional<StateId> cause = causeWithRolls(target, view.table, row)) {
@@ -52,7 +56,7 @@ void TableWidget::showRowMenu(QPoint point) {
   if (const std::optional<std::size_t> row = currentRow()) {
     const TableView& view = *grid_->table().view();
     Document& target = documentOf(*row);
-    const bool is_event = view.table.by_event && !view.branches.contains(*row);
+    const bool is_event = isOneEvent(view, *row);
     const std::optional<EventIndex> event = view.table.event ? view.table.event(*row) : std::nullopt;
     if (const std::optional<Scope> part = is_event ? std::nullopt : partOfRow(view.table, *row)) {
       menu.addAction("Show its events", &target, [&target, part] { showEventsOf(target, *part); });

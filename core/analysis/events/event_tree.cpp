@@ -71,8 +71,8 @@ Result<Table> eventsForTree(const TableSource& source) {
                    const std::optional<double> own = cell(row, duration).number();
                    return own ? Cell(*own + cell(row, stall).number().value_or(0)) : Cell();
                  });
-    table.order = {"index", "name",  "rolled",   "duration_ns", "stall_ns", "cost_ns", "context",
-                   "cause", "label", "pipeline", "size",        "start_ns", "basis"};
+    table.order = {"index", "name",  "rolled",   "duration_ns", "stall_ns", "cost_ns",  "context",
+                   "cause", "label", "pipeline", "pass",        "size",     "start_ns", "basis"};
     return table;
   });
 }

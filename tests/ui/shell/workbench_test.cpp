@@ -10,6 +10,7 @@
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
 #include "core/output/key_figures.h"
+#include "core/output/overview.h"
 #include "tests/ui/shell/window_fixture.h"
 #include "tests/ui/table_text.h"
 #include "ui/document/scope_actions.h"
@@ -83,9 +84,9 @@ TEST_F(WorkbenchTest, ThreeClicksShowALabelsRollsInOneFrameItsPipelinesAndItsDra
 TEST_F(WorkbenchTest, WithAnyScopeTheFiguresAreThoseOfTheReport) {
   const Capture capture = loadCapture(game()).value();
   open(game());
-  for (const Scope& scope :
-       {Scope{}, partOfFrame(5), Scope{.frames = Scope::Frames{6, 7}, .label = "UI"},
-        Scope{.pipeline = "37d756ddcc8b6d2e"}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
+  for (const Scope& scope : {Scope{}, partOfFrame(5),
+                             Scope{.frames = Scope::Frames{6, 7}, .label = "GBuffer", .pipeline = "37d756ddcc8b6d2e"},
+                             Scope{.pass = 1}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
     SCOPED_TRACE(scope.text());
     const Report report = analyze(capture, {}, scope);
     const std::string rolls = formatCount(report.counts.rolls.value());
@@ -171,6 +172,53 @@ TEST_F(WorkbenchTest, RowsAndBarsLeadOn) {
   showRollsOf(document(), static_cast<StateId>(std::countr_zero(stateMask("viewports"))));
   finishJobs();
   EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "viewports");
+}
+
+TEST_F(WorkbenchTest, TheOverviewOpensOnPassesThenAdviceThenTheVerdict) {
+  open(game());
+  const auto top = [&](const QString& name) { return find(name).mapTo(&window_, QPoint()).y(); };
+  EXPECT_LT(top(toQString(passBar(document().report()).parts.at(0).name)), top("Most worth doing"));
+  EXPECT_LT(top("Most worth doing"), top("Verdict"));
+  EXPECT_THAT(textIn(find("Most worth doing")), HasSubstr("alternate"));
+  EXPECT_THAT(textIn(find("Verdict")), Not(HasSubstr("alternate")));
+  open(sample("scene-batched.rscap"));
+  EXPECT_THROW(find("Most worth doing"), std::runtime_error);
+}
+
+TEST_F(WorkbenchTest, APassOfTheBarLeadsToItsTargetsBarriersAndEventsByKeyboard) {
+  open(game());
+  const std::vector<BarPart> parts = passBar(document().report()).parts;
+  const BarPart largest =
+      *std::max_element(parts.begin(), parts.end(), [](const auto& a, const auto& b) { return a.share < b.share; });
+  const std::string number = std::to_string(largest.pass.value());
+  find(toQString(largest.name)).setFocus();
+  press(Qt::Key_Return);
+  auto& passes = find<TableGrid>("Render passes");
+  EXPECT_EQ(shownIn(passes, passes.currentIndex().row(), "pass"), number);
+  EXPECT_EQ(shownIn(passes, passes.currentIndex().row(), "rolls"), "2,000");
+  const auto& below = find<TableGrid>("Parts of the pass");
+  ASSERT_EQ(below.table().rowCount(), 3);
+  EXPECT_EQ(shownIn(below, 2, "slot"), "depth");
+  click("Barriers");
+  const int own_barriers = below.table().rowCount();
+  click("All");
+  EXPECT_GT(own_barriers, 0);
+  EXPECT_GT(below.table().rowCount(), own_barriers);
+  click("Draws");
+  EXPECT_THAT(textIn(window_), HasSubstr("cannot be ranked"));
+
+  passes.setFocus();
+  press(Qt::Key_Return);
+  EXPECT_EQ(document().snapshot().scope, Scope{.pass = largest.pass});
+  click("Whole capture");
+  find<QComboBox>("Group by").setCurrentText("Group by pass");
+  finishJobs();
+  auto& tree = find<TableGrid>("Events");
+  tree.setFocus();
+  tree.setCurrentIndex(lineOf(tree, toQString("Pass " + number)));
+  EXPECT_EQ(shownIn(tree, tree.currentIndex().row(), "rolled"), "2,000");
+  press(Qt::Key_Return);
+  EXPECT_EQ(document().report().counts.rolls, 2000U);
 }
 
 TEST_F(WorkbenchTest, ACorrectComputeRunSaysSoAndItsKernelLeadsToItsDispatches) {

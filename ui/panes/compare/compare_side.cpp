@@ -17,6 +17,7 @@ TimelinePair::Side ComparedCapture::prepare(const QString& role) const {
   if (frame) {
     chosen.scope.frames.reset();
     chosen.scope.time_ns.reset();
+    chosen.scope.pass.reset();
   }
   if (frame || gpu != nullptr || scope != snapshot.scope) {
     auto capture = std::make_shared<Capture>(frame ? onlyFrame(*snapshot.capture, *frame) : *snapshot.capture);

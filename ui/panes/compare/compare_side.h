@@ -17,7 +17,7 @@ struct ComparedCapture {
   QString title;
   std::optional<std::uint32_t> frame;
   const Gpu* gpu = nullptr;
-  Scope scope;  // `frame` takes the place of its frames and times
+  Scope scope;  // `frame` takes the place of its frames, times and pass
 
   // Analyses what was chosen, and lays out its worst frame. Slow; call it off the UI thread.
   TimelinePair::Side prepare(const QString& role) const;

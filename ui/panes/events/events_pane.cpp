@@ -40,7 +40,7 @@ EventsPane::EventsPane(Document& document) : Pane(document), table_(new TableWid
   auto* group_by = new QComboBox;
   group_by->setAccessibleName("Group by");
   group_by->addItem("No groups", "");
-  for (const char* key : {"label", "pipeline", "context", "submit", "frame", "name", "cause"}) {
+  for (const char* key : {"label", "pass", "pipeline", "context", "submit", "frame", "name", "cause"}) {
     group_by->addItem(QString("Group by ") + key, key);
   }
   connect(group_by, &QComboBox::currentIndexChanged, this, [this, group_by] {

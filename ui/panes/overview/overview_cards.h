@@ -7,6 +7,8 @@ namespace rollscope::ui {
 
 QWidget* makeVerdictBanner(Document& document);
 QWidget* makeFigures(const Document& document);
+QWidget* makeAdviceCard(Document& document);
+// Those that neither the advice nor the banner has.
 QWidget* makeFindingsCard(Document& document);
 QWidget* makeWhatIfCard(Document& document);
 QWidget* makeLabelRanks(Document& document);

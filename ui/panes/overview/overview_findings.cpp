@@ -1,8 +1,11 @@
 #include <QBoxLayout>
 #include <QPushButton>
 #include <algorithm>
+#include <span>
+#include <vector>
 
 #include "core/analysis/rolls/verdict_words.h"
+#include "core/output/overview.h"
 #include "core/output/page.h"
 #include "ui/document/event_text.h"
 #include "ui/document/scope_actions.h"
@@ -51,6 +54,7 @@ void addRemedy(QVBoxLayout& column, const Finding& finding) {
   }
 }
 
+// The verdict's own finding has its evidence in the banner.
 QLayout* makeFindingRow(Document& document, const Finding& finding) {
   auto* head = new QHBoxLayout;
   head->setSpacing(6);
@@ -60,12 +64,14 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   head->addWidget(makeSeverityBadge(finding));
   head->addWidget(makeBasisBadge(finding.basis));
   head->addStretch();
-  if (!finding.events.empty()) {
+  if (!finding.events.empty() && &finding != bannerFinding(document.report())) {
     head->addWidget(makeFindingButton(document, finding, ButtonStyle::kLink));
   }
   auto* text = new QVBoxLayout;
   text->setSpacing(3);
-  text->addWidget(makeParagraph(reportText(words.paragraphs.front())));
+  if (&finding != bannerFinding(document.report())) {
+    text->addWidget(makeParagraph(reportText(words.paragraphs.front())));
+  }
   addRemedy(*text, finding);
   auto* grid = new QGridLayout;
   grid->setHorizontalSpacing(10);
@@ -74,6 +80,38 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   grid->addLayout(head, 0, 1);
   grid->addLayout(text, 1, 1);
   return grid;
+}
+
+// Those that stand before the verdict. With no verdict, the banner has the gravest.
+std::vector<const Finding*> leadingFindings(const Report& report) {
+  std::vector<const Finding*> findings = findingsByWorth(report);
+  findings.resize(report.starvation ? std::min(findings.size(), kLeadingFindings) : 0);
+  return findings;
+}
+
+Card* cardOfFindings(Document& document, const QString& title, const std::vector<const Finding*>& findings) {
+  if (findings.empty()) {
+    return nullptr;
+  }
+  auto* card = new Card(title);
+  card->setAccessibleName(title);
+  card->body()->setSpacing(9);
+  for (const Finding* finding : std::span(findings).first(std::min(findings.size(), kMaxFindingsShown))) {
+    if (finding != findings.front()) {
+      card->body()->addWidget(makeDivider());
+    }
+    card->body()->addLayout(makeFindingRow(document, *finding));
+  }
+  if (findings.size() > kMaxFindingsShown) {
+    card->body()->addWidget(makeParagraph(
+        countText(findings.size() - kMaxFindingsShown) + " more are in Tables, under Findings.", TextStyle::kMuted));
+  }
+  return card;
+}
+
+bool leads(const Report& report, const Finding* finding) {
+  const std::vector<const Finding*> leading = leadingFindings(report);
+  return std::find(leading.begin(), leading.end(), finding) != leading.end();
 }
 
 struct BannerText {
@@ -132,7 +170,9 @@ QWidget* makeVerdictBanner(Document& document) {
   side->addLayout(badges);
   side->addStretch();
   if (finding != nullptr) {
-    addRemedy(*text, *finding);
+    if (!leads(report, finding)) {
+      addRemedy(*text, *finding);
+    }
     badges->addWidget(makeSeverityBadge(*finding));
   }
   if (finding != nullptr || report.starvation) {
@@ -165,29 +205,16 @@ QWidget* makeVerdictBanner(Document& document) {
   return banner;
 }
 
+QWidget* makeAdviceCard(Document& document) {
+  return cardOfFindings(document, "Most worth doing", leadingFindings(document.report()));
+}
+
 QWidget* makeFindingsCard(Document& document) {
   const Report& report = document.report();
-  const Finding* in_banner = bannerFinding(report);
-  if (report.findings.size() == (in_banner != nullptr ? 1 : 0)) {
-    return nullptr;
-  }
-  auto* card = new Card;
-  card->setAccessibleName("Findings");
-  card->body()->setSpacing(9);
-  std::size_t count = 0;
-  for (const Finding& finding : report.findings) {
-    if (&finding != in_banner && ++count <= kMaxFindingsShown) {
-      if (count > 1) {
-        card->body()->addWidget(makeDivider());
-      }
-      card->body()->addLayout(makeFindingRow(document, finding));
-    }
-  }
-  if (count > kMaxFindingsShown) {
-    card->body()->addWidget(makeParagraph(countText(count - kMaxFindingsShown) + " more are in Tables, under Findings.",
-                                          TextStyle::kMuted));
-  }
-  return card;
+  std::vector<const Finding*> rest = findingsByWorth(report);
+  rest.erase(rest.begin(), rest.begin() + std::ssize(leadingFindings(report)));
+  std::erase(rest, bannerFinding(report));
+  return cardOfFindings(document, "Findings", rest);
 }
 
 }  // namespace rollscope::ui

@@ -9,6 +9,7 @@
 #include "ui/document/event_text.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/panes/overview/overview_charts.h"
+#include "ui/panes/passes/pass_bar.h"
 #include "ui/tables/table_widget.h"
 #include "ui/widgets/chart_view.h"
 #include "ui/widgets/widgets.h"
@@ -48,8 +49,8 @@ void addTables(QVBoxLayout& rows, Document& document) {
   std::vector<QWidget*> times;
   std::vector<QWidget*> others;
   for (const Table& table : tables) {
-    // The System pane has the other names and values.
-    if (!table.is_pairs) {
+    // The System pane has the other names and values, and passes have a pane of their own.
+    if (!table.is_pairs && !table.columnOf("pass")) {
       (table.columnOf("total_ns") ? times : others).push_back(makeTableCard(document, table));
     }
   }
@@ -76,6 +77,8 @@ void OverviewPane::rebuild() {
 
   auto* page = new QWidget;
   QVBoxLayout* rows = makeSheet(page, kWidestPage);
+  addRow(*rows, {makePassBar(document())});
+  addRow(*rows, {makeAdviceCard(document())});
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});

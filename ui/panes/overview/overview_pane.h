@@ -1,4 +1,4 @@
-// The first thing seen of a capture: the verdict, the main figures, the findings, and charts.
+// The first thing seen of a capture: its frame by pass, what to do, the verdict, the main figures and charts.
 #pragma once
 
 #include "ui/document/pane.h"

@@ -1,8 +1,5 @@
 // The labels and pipelines that roll most dearly, as bars that lead to their events.
 
-#include <QAbstractButton>
-#include <QContextMenuEvent>
-#include <QMenu>
 #include <QPainter>
 #include <QVBoxLayout>
 #include <algorithm>
@@ -12,6 +9,7 @@
 #include <utility>
 
 #include "ui/document/event_text.h"
+#include "ui/document/part_button.h"
 #include "ui/document/scope_actions.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/widgets/widgets.h"
@@ -21,17 +19,15 @@ namespace {
 
 constexpr std::size_t kRanksShown = 5;
 
-class RankBar : public QAbstractButton {
+class RankBar : public PartButton {
  public:
-  RankBar(Document& document, Scope part, QString figures, double share)
-      : document_(document), part_(std::move(part)), figures_(std::move(figures)), share_(share) {
-    setAccessibleName(partText(part_).section(' ', 1));
+  RankBar(Document& document, const Scope& part, QString figures, double share)
+      : PartButton(document, part), figures_(std::move(figures)), share_(share) {
+    setAccessibleName(partText(part).section(' ', 1));
     setAccessibleDescription(figures_);
-    setToolTip(plainTooltip("Show the events of " + toQString(part_.text())));
-    setCursor(Qt::PointingHandCursor);
-    setAttribute(Qt::WA_Hover);
+    setToolTip(plainTooltip("Show the events of " + toQString(part.text())));
     setFixedHeight(fontMetrics().height() + 15);
-    connect(this, &QAbstractButton::clicked, this, [this] { showEventsOf(document_, part_); });
+    connect(this, &QAbstractButton::clicked, &document, [&document, part] { showEventsOf(document, part); });
   }
 
  protected:
@@ -50,21 +46,7 @@ class RankBar : public QAbstractButton {
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
 
-  void keyPressEvent(QKeyEvent* event) override {
-    event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ? click() : QAbstractButton::keyPressEvent(event);
-  }
-
-  void contextMenuEvent(QContextMenuEvent* event) override {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction("Show its events", this, &QAbstractButton::click);
-    addScopeActions(*menu, document_, {part_});
-    menu->popup(event->globalPos());
-  }
-
  private:
-  Document& document_;
-  Scope part_;
   QString figures_;
   double share_;
 };
@@ -116,7 +98,8 @@ QWidget* makeRanks(Document& document, const QString& title, std::vector<GroupCa
   for (const GroupCause& group : groups) {
     Scope part;
     part.*member = group.name;
-    const QString lost = loses ? " · " + document.cyclesText(std::llround(group.lost_cycles)) + " lost" : "";
+    const QString lost =
+        loses && group.lost_cycles >= 1 ? " · " + document.cyclesText(std::llround(group.lost_cycles)) + " lost" : "";
     card->body()->addWidget(
         new RankBar(document, part, countText(group.rolls, "roll") + lost, weight(group) / weight(groups.front())));
   }

@@ -1,0 +1,31 @@
+#include "core/analysis/frame/pass_parts.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace rollscope {
+
+std::optional<std::uint32_t> passOfEvent(const Capture& capture, EventIndex event) {
+  const EventRef place = capture.locate(event);
+  const RenderPass* const pass = place.block != nullptr ? place.block->passOf(place.row) : nullptr;
+  return pass != nullptr ? std::optional(pass->number) : std::nullopt;
+}
+
+Result<Table> tableForPass(std::string_view id, TableSource source, std::uint32_t pass) {
+  if (id != "barriers") {
+    source.scope.pass = pass;
+    source.report.reset();
+    return makeTable(id, source);
+  }
+  return makeTable(id, source).map([&](Table&& barriers) {
+    return withEvents(std::move(barriers), *source.capture, [&](const EventRef& event) {
+      const std::vector<RenderPass>& passes = event.block->passes;
+      const auto next = std::partition_point(passes.begin(), passes.end(),
+                                             [&](const RenderPass& each) { return each.end_row <= event.row; });
+      return next != passes.end() && next->number == pass;
+    });
+  });
+}
+
+}  // namespace rollscope

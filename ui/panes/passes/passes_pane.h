@@ -1,0 +1,37 @@
+// The render passes, and the targets, barriers and costliest work of one.
+#pragma once
+
+#include <optional>
+
+#include "ui/document/pane.h"
+
+class QVBoxLayout;
+
+namespace rollscope::ui {
+
+class ElidedLabel;
+class SegmentedControl;
+class TableWidget;
+
+class PassesPane : public Pane {
+ public:
+  explicit PassesPane(Document& document);
+
+ protected:
+  void rebuild() override;
+  void showSelection(bool reveal) override;
+
+ private:
+  void choosePass();
+  void listParts();
+
+  QVBoxLayout* bar_place_;
+  TableWidget* passes_;
+  ElidedLabel* caption_;
+  SegmentedControl* topic_;
+  SegmentedControl* reach_;
+  TableWidget* parts_;
+  std::optional<std::uint32_t> chosen_;
+};
+
+}  // namespace rollscope::ui
