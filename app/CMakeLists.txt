@@ -1,14 +1,18 @@
 add_subdirectory(recorder)
 
+rollscope_program(rollscope-disassembler IN ${ROLLSCOPE_LIBDIR} FOLDERS disassembler LINKS ${CMAKE_DL_LIBS})
+install(TARGETS rollscope-disassembler RUNTIME DESTINATION ${ROLLSCOPE_LIBDIR})
+
 rollscope_program(rollscope FOLDERS cli LINKS rs_recorder_host CLI11::CLI11)
 target_compile_definitions(rollscope PRIVATE ROLLSCOPE_VERSION="${PROJECT_VERSION}")
 # CLI11 is slow to optimise, and nothing here is hot.
 target_compile_options(rollscope PRIVATE -O0)
-add_dependencies(rollscope rollscope-probe rollscope_layer rollscope_tap rollscope_virtual_radeon)
+add_dependencies(rollscope rollscope-disassembler rollscope-probe rollscope_layer rollscope_tap rollscope_virtual_radeon)
 install(TARGETS rollscope)
 
 if(ROLLSCOPE_GUI)
   rollscope_program(rollscope-gui FOLDERS gui LINKS rs_ui)
+  add_dependencies(rollscope-gui rollscope-disassembler)
   install(TARGETS rollscope-gui)
 endif()
 

@@ -5,6 +5,14 @@ rollscope_library(rs_format FOLDERS . LINKS PkgConfig::zstd fmt::fmt Threads::Th
 target_include_directories(rs_format SYSTEM PUBLIC ${SPIRV_HEADERS_DIR} PRIVATE ${RAPIDJSON_DIR})
 target_compile_definitions(rs_format PUBLIC SPV_ENABLE_UTILITY_CODE)
 
+# Static ones are preferred, since each shared library makes every command start later.
+find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
+target_include_directories(rs_format SYSTEM PRIVATE ${LIBDW_INCLUDE_DIR})
+foreach(name dw elf z)
+  find_library(ELFUTILS_${name} NAMES lib${name}.a ${name} REQUIRED)
+  target_link_libraries(rs_format PRIVATE ${ELFUTILS_${name}})
+endforeach()
+
 add_subdirectory(rscap/plugin)
 rollscope_protos(rs_format STRUCTS rscap/*.proto)
 # The plugin is no part of the library.

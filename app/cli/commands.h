@@ -17,6 +17,7 @@ struct Reading {
   std::optional<std::uint32_t> frame;
   ModelSettings settings;
   Scope scope;
+  std::vector<std::string> code_objects;
 };
 
 struct ReportCommand {

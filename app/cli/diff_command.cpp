@@ -9,7 +9,7 @@ int run(const DiffCommand& command) {
   const auto analyse = [&](const DiffCommand::Side& side) {
     const Reading& both = command.reading;
     return analyseFile(side.file, {side.gpu.empty() ? both.gpu : side.gpu, side.frame ? side.frame : both.frame,
-                                   both.settings, both.scope});
+                                   both.settings, both.scope, both.code_objects});
   };
   const auto before = analyse(command.before);
   if (!before) {

@@ -6,6 +6,7 @@
 #include "app/cli/console.h"
 #include "app/cli/reading.h"
 #include "core/analysis/analyzer.h"
+#include "core/analysis/instructions/timing.h"
 #include "core/analysis/tables.h"
 #include "core/base/files.h"
 #include "core/base/safe_text.h"
@@ -17,6 +18,11 @@ Status writeTable(const TableSource& source, const ExportCommand& command, const
   const auto table = makeTable(command.table.empty() ? "events" : command.table, source);
   if (!table) {
     return fail(fmt::format("{}: {}", source.capture->file, table.error().message));
+  }
+  if (table->id == "instructions") {
+    for (const std::string& warning : source.needReport()->instruction_timing->warnings) {
+      printMessage("warning", fmt::format("{}: {}", source.capture->file, warning));
+    }
   }
   if (command.format == "html") {
     writeTableHtml(*source.capture, *table, write);
@@ -77,10 +83,12 @@ int run(const ExportCommand& command) {
   if (!options) {
     return printError(options.error());
   }
-  const Status status = platform::OutputFile::create(command.output, filesBehind({command.file}))
-                            .and_then([&](platform::OutputFile&& out) {
-                              return exportTo(out, command, *options).and_then([&] { return out.commit(); });
-                            });
+  std::vector<std::filesystem::path> inputs = options->code_objects;
+  inputs.emplace_back(command.file);
+  const Status status =
+      platform::OutputFile::create(command.output, filesBehind(inputs)).and_then([&](platform::OutputFile&& out) {
+        return exportTo(out, command, *options).and_then([&] { return out.commit(); });
+      });
   return status ? kDone : printError(status.error());
 }
 

@@ -49,6 +49,10 @@ struct UsageWithoutCounts : CLI::Formatter {
 void addSource(CLI::App& app, Reading& reading) {
   app.add_option("--gpu", reading.gpu, "The Radeon that the packets are for (see `rollscope gpus`)")->type_name("NAME");
   addCount(app, "--frame", reading.frame, "Read only this frame; frames count from 0");
+  app.add_option("--code-object", reading.code_objects,
+                 "The ELF file of a kernel that a thread trace ran; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
 }
 
 void addScope(CLI::App& app, Scope& scope) {
@@ -230,7 +234,7 @@ int runProgram(int argc, char** argv) {
       if (!window.files.empty()) {
         throw CLI::ExtrasError(window.files);
       }
-      // --gpu, --frame and a scope may also stand before the command's name.
+      // --gpu, --frame, --code-object and a scope may also stand before the command's name.
       command.reading.gpu = command.reading.gpu.empty() ? window.reading.gpu : command.reading.gpu;
       command.reading.frame = command.reading.frame ? command.reading.frame : window.reading.frame;
       Scope& scope = command.reading.scope;
@@ -238,6 +242,8 @@ int runProgram(int argc, char** argv) {
       scope.label = scope.label ? scope.label : window.reading.scope.label;
       scope.pipeline = scope.pipeline ? scope.pipeline : window.reading.scope.pipeline;
       scope.pass = scope.pass ? scope.pass : window.reading.scope.pass;
+      command.reading.code_objects.insert(command.reading.code_objects.end(), window.reading.code_objects.begin(),
+                                          window.reading.code_objects.end());
       status = run(command);
     });
   };

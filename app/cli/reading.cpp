@@ -31,7 +31,11 @@ Result<Analysed> analyseFiles(const Files& files, const Reading& reading) {
 
 Result<LoadOptions> loadOptions(const Reading& reading) {
   const auto gpu = reading.gpu.empty() ? Result<const Gpu*>(nullptr) : findGpu(reading.gpu);
-  return gpu.map([&](const Gpu* found) { return LoadOptions{.gpu = found, .frame = reading.frame}; });
+  return gpu.map([&](const Gpu* found) {
+    return LoadOptions{.gpu = found,
+                       .frame = reading.frame,
+                       .code_objects = {reading.code_objects.begin(), reading.code_objects.end()}};
+  });
 }
 
 Result<Analysed> analyseFile(const std::string& file, const Reading& reading) {

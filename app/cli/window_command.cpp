@@ -36,6 +36,9 @@ int run(const WindowCommand& command) {
   };
   add_option("--gpu", command.reading.gpu);
   add_option("--frame", command.reading.frame ? std::to_string(*command.reading.frame) : "");
+  for (const std::string& file : command.reading.code_objects) {
+    add_option("--code-object", file);
+  }
   add_option("--event", command.event ? std::to_string(*command.event) : "");
   const Scope& scope = command.reading.scope;
   add_option("--frames",

@@ -21,7 +21,7 @@ QString viewNames() {
 
 QString usage() {
   return "Usage: rollscope-gui [FILE...] [--gpu NAME] [--frame N] [--view VIEW] [--event N] [--theme light|dark]\n"
-         "                     [--frames A-B] [--label NAME] [--pipeline NAME] [--pass N]\n"
+         "                     [--frames A-B] [--label NAME] [--pipeline NAME] [--pass N] [--code-object FILE]...\n"
          "       rollscope-gui --shot FILE -o PNG [--size WxH] [the options above]\n"
          "Opens the window or, with --shot, draws it into a picture with no display.\n"
          "Views: " +
@@ -33,7 +33,7 @@ tl::unexpected<Error> badValue(const QCommandLineParser& parser, const QString& 
 }
 
 Result<ui::Source> parseSource(const QCommandLineParser& parser) {
-  ui::Source source{parser.positionalArguments()};
+  ui::Source source{.paths = parser.positionalArguments(), .code_objects = parser.values("code-object")};
   if (parser.isSet("gpu")) {
     const Result<const Gpu*> gpu = findGpu(parser.value("gpu").toStdString());
     if (!gpu) {
@@ -103,7 +103,8 @@ Result<Options> parseOptions(const QStringList& arguments) {
   parser.addOptions({QCommandLineOption("shot"), QCommandLineOption("version"),
                      QCommandLineOption(QStringList{"h", "help"}),
                      QCommandLineOption(QStringList{"o", "output"}, {}, "PNG")});
-  for (const char* name : {"gpu", "frame", "event", "view", "size", "theme", "frames", "label", "pipeline", "pass"}) {
+  for (const char* name :
+       {"gpu", "frame", "event", "view", "size", "theme", "frames", "label", "pipeline", "pass", "code-object"}) {
     parser.addOption(QCommandLineOption(name, {}, "VALUE"));
   }
   if (!parser.parse(arguments)) {

@@ -1,43 +1,48 @@
 #include "capture_format/rgp/code_object.h"
 
-#include "capture_format/rgp/fields.h"
+#include <map>
+#include <utility>
 
 namespace rollscope::rgp {
 namespace {
 
-constexpr std::uint64_t kSectionBytes = 64;
-constexpr std::uint64_t kSymbolBytes = 24;
-constexpr std::uint32_t kSymbolTable = 2;
-constexpr std::uint32_t kDynamicSymbolTable = 11;
-constexpr unsigned kFunctionSymbol = 2;
 constexpr std::size_t kMaxKernels = 1 << 16;
 constexpr std::size_t kMaxKernelNameBytes = 256;
 
+// A graphics driver's objects call all their shaders alike.
+void addKernels(const code::CodeObject& object, std::uint64_t address, std::vector<Kernel>& kernels) {
+  for (auto each = object.functions.begin(); each != object.functions.end() && kernels.size() < kMaxKernels; ++each) {
+    if (!each->name.empty() && !each->name.starts_with("_amdgpu_")) {
+      kernels.push_back({address + each->address, each->name.substr(0, kMaxKernelNameBytes)});
+    }
+  }
+}
+
 }  // namespace
 
-void addKernels(Bytes elf, std::uint64_t address, std::vector<Kernel>& kernels) {
-  if (!asText(elf).starts_with("\177ELF\2")) {
-    return;
+void addCode(const std::vector<StoredCode>& stored, const std::vector<CodeLoad>& loads, Profile& profile) {
+  std::map<std::uint64_t, std::vector<std::uint64_t>> addresses_of_hash;
+  for (const CodeLoad& load : loads) {
+    addresses_of_hash[load.hash].push_back(bitsOf(load.address, 47, 0));
   }
-  const Bytes sections = clippedRange(elf, u64At(elf, 40), loadAt<std::uint16_t>(elf, 60) * kSectionBytes);
-  const auto contents = [&](std::uint64_t at) {
-    return clippedRange(elf, u64At(sections, at + 24), u64At(sections, at + 32));
-  };
-  std::uint64_t table = 0;
-  while (table < sections.size() && u32At(sections, table + 4) != kSymbolTable &&
-         u32At(sections, table + 4) != kDynamicSymbolTable) {
-    table += kSectionBytes;
-  }
-  const Bytes names = contents(u32At(sections, table + 40) * kSectionBytes);
-  for (Bytes symbol = contents(table); symbol.size() >= kSymbolBytes && kernels.size() < kMaxKernels;
-       symbol = symbol.subspan(kSymbolBytes)) {
-    if ((symbol[4] & 15) != kFunctionSymbol) {
+  profile.code_objects = stored.size();
+  for (std::size_t index = 0; index < stored.size(); ++index) {
+    auto object = code::readCodeObject(stored[index].elf);
+    if (!object) {
       continue;
     }
-    std::string name = textAt(names, u32At(symbol, 0), kMaxKernelNameBytes);
-    if (!name.empty() && !name.starts_with("_amdgpu_")) {
-      kernels.push_back({address + u64At(symbol, 8), std::move(name)});
+    Code found{.hash = stored[index].hash.value_or(object->hash)};
+    if (found.hash != 0) {
+      found.addresses = std::exchange(addresses_of_hash[found.hash], {});
+    } else if (stored.size() == loads.size()) {
+      // A compute runtime's objects hold no hash, but it writes them and their loads in one order.
+      found = {.hash = loads[index].hash, .addresses = {bitsOf(loads[index].address, 47, 0)}};
     }
+    if (!found.addresses.empty()) {
+      addKernels(*object, found.addresses.back(), profile.kernels);
+    }
+    found.object = std::make_shared<const code::CodeObject>(std::move(*object));
+    profile.code.push_back(std::move(found));
   }
 }
 

@@ -1,15 +1,25 @@
-// Finds the names and addresses of kernels in a profile's code objects.
+// Ties a profile's code objects to the addresses at which they were loaded.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "capture_format/rgp/profile.h"
 
 namespace rollscope::rgp {
 
-// Adds the kernels of an ELF code object that was loaded at `address`. A graphics driver's objects call
-// all their shaders alike and add nothing; neither does one that is not sound.
-void addKernels(Bytes elf, std::uint64_t address, std::vector<Kernel>& kernels);
+struct StoredCode {
+  Bytes elf;
+  std::optional<std::uint64_t> hash;  // if the container gives it
+};
+
+struct CodeLoad {
+  std::uint64_t address = 0;
+  std::uint64_t hash = 0;
+};
+
+// Fills the profile's `code` and `kernels`. An object that is not sound adds nothing.
+void addCode(const std::vector<StoredCode>& stored, const std::vector<CodeLoad>& loads, Profile& profile);
 
 }  // namespace rollscope::rgp

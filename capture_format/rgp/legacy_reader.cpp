@@ -75,11 +75,7 @@ class LegacyReader {
     for (const LegacyChunk& chunk : chunks) {
       readChunk(chunk);
     }
-    // A code object's record has no hash to find its load by, but compute runtimes write both in one order.
-    for (std::size_t i = 0; i < code_objects_.size() && code_objects_.size() == load_addresses_.size(); ++i) {
-      addKernels(code_objects_[i], load_addresses_[i], profile_.kernels);
-    }
-    profile_.code_objects = code_objects_.size();
+    addCode(code_objects_, loads_, profile_);
     for (const auto& [index, description] : descriptions_) {
       addMessage(profile_.damage, description->place() + " describes a thread trace that is missing");
     }
@@ -112,13 +108,13 @@ class LegacyReader {
       case LegacyChunk::kLoaderEvents:
         for (const Bytes record : records(chunk, 32, u32At(bytes, 28), u32At(bytes, 24), 40)) {
           if (u32At(record, 0) == 0) {
-            load_addresses_.push_back(u64At(record, 8));
+            loads_.push_back({u64At(record, 8), u64At(record, 16)});
           }
         }
         break;
       case LegacyChunk::kPipelineNames:
         for (const Bytes record : records(chunk, 32, u32At(bytes, 28), u32At(bytes, 24), 88)) {
-          profile_.pipelines.push_back({u64At(record, 0), textAt(record, 24, 64)});
+          profile_.pipelines.push_back({u64At(record, 0), textAt(record, 24, 64), u64At(record, 8)});
         }
         break;
       case LegacyChunk::kSqttDescription:
@@ -179,7 +175,7 @@ class LegacyReader {
       if (elf.empty()) {
         return;
       }
-      code_objects_.push_back(elf);
+      code_objects_.push_back({elf});
       offset += 4 + size;
     }
   }
@@ -241,8 +237,8 @@ class LegacyReader {
   Profile& profile_;
   bool may_be_mesa_;
   std::map<std::uint32_t, std::uint32_t> queue_of_family_;
-  std::vector<Bytes> code_objects_;
-  std::vector<std::uint64_t> load_addresses_;
+  std::vector<StoredCode> code_objects_;
+  std::vector<CodeLoad> loads_;
   std::map<std::uint8_t, const LegacyChunk*> descriptions_;  // those not yet paired with their data
 };
 

@@ -31,7 +31,7 @@ sqtt::StreamHint hintFor(const Profile& profile, const Stream& stream) {
   using enum sqtt::Generation;
   const std::uint32_t major = profile.device ? profile.device->ip_major : 0;
   constexpr auto kFromGfx8 = std::to_array({kGfx8, kGfx9, kGfx10, kGfx11, kGfx12});
-  return {major - 8 < kFromGfx8.size() ? kFromGfx8[major - 8] : kUnknown, stream.traced_cu};
+  return {major - 8 < kFromGfx8.size() ? kFromGfx8[major - 8] : kUnknown, stream.traced_cu, !profile.code.empty()};
 }
 
 std::string_view apiName(Api api) {

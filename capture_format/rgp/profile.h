@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "capture_format/code_object/code_object.h"
 #include "capture_format/sqtt/decoder.h"
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
@@ -59,6 +61,13 @@ struct Stream {
 struct Pipeline {
   std::uint64_t api_hash = 0;  // as in bind markers
   std::string name;
+  std::uint64_t hash = 0;  // as its code has it
+};
+
+struct Code {
+  std::shared_ptr<const code::CodeObject> object;
+  std::uint64_t hash = 0;
+  std::vector<std::uint64_t> addresses;  // at which it was loaded
 };
 
 struct Kernel {
@@ -99,7 +108,8 @@ struct Profile {
   std::vector<Stream> streams;
   std::vector<Pipeline> pipelines;
   std::vector<Kernel> kernels;
-  std::uint32_t code_objects = 0;
+  std::vector<Code> code;
+  std::uint32_t code_objects = 0;  // with those that cannot be read
   std::vector<Queue> queues;
   std::vector<QueueEvent> queue_events;
   std::vector<std::string> damage;  // each names a chunk, its offset and the cause

@@ -62,6 +62,7 @@ class RdfReader {
     for (const RdfChunk& chunk : chunks) {
       readChunk(chunk);
     }
+    addCode(code_objects_, loads_, profile_);
   }
 
  private:
@@ -81,13 +82,10 @@ class RdfReader {
     } else if (chunk.id == "QueueEvent") {
       readQueueEvents(chunk);
     } else if (chunk.id == "CodeObject") {
-      ++profile_.code_objects;
-      if (const auto load = address_of_hash_.find(u64At(chunk.header, 8)); load != address_of_hash_.end()) {
-        addKernels(dataOf(chunk).value_or(Bytes{}), load->second, profile_.kernels);
-      }
+      code_objects_.push_back({dataOf(chunk).value_or(Bytes{}), u64At(chunk.header, 8)});
     } else if (chunk.id == "PsoCorrelation") {
       for (const Bytes record : records(chunk, 96)) {
-        profile_.pipelines.push_back({u64At(record, 8), textAt(record, 32, 64)});
+        profile_.pipelines.push_back({u64At(record, 8), textAt(record, 32, 64), u64At(record, 16)});
       }
     } else if (chunk.id == "SystemInfo") {
       profile_.host.json = textAt(dataOf(chunk).value_or(Bytes{}), 0, kMaxTextBytes);
@@ -138,7 +136,7 @@ class RdfReader {
   void readCodeLoads(const RdfChunk& chunk) {
     for (const Bytes record : records(chunk, 40)) {
       if (u32At(record, 4) == 0) {
-        address_of_hash_[u64At(record, 16)] = u64At(record, 8);
+        loads_.push_back({u64At(record, 8), u64At(record, 16)});
       }
     }
   }
@@ -199,7 +197,8 @@ class RdfReader {
   std::uint64_t budget_bytes_;
   std::uint32_t traced_pci_id_ = 0;
   std::map<std::uint64_t, std::uint32_t> queue_of_id_;
-  std::map<std::uint64_t, std::uint64_t> address_of_hash_;
+  std::vector<StoredCode> code_objects_;
+  std::vector<CodeLoad> loads_;
 };
 
 }  // namespace

@@ -57,10 +57,10 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, const Deco
   }
   const auto word = loadAt<std::uint64_t>(bytes, 0);
   if (isGfx9Header(word)) {
-    return decodeGfx9(bytes, kHeaderBytes, bitsOf(word, 24, 20), hooks);
+    return decodeGfx9(bytes, kHeaderBytes, bitsOf(word, 24, 20), hint.keep_steps, hooks);
   }
   if (hint.generation == Generation::kGfx9) {
-    return decodeGfx9(bytes, 0, hint.traced_cu, hooks);
+    return decodeGfx9(bytes, 0, hint.traced_cu, hint.keep_steps, hooks);
   }
   if (!isRdnaHeader(word)) {
     return fail(std::all_of(bytes.begin(), bytes.end(), [](auto b) { return b == 0; })
@@ -73,7 +73,7 @@ Result<EngineTrace> decodeStream(Bytes bytes, const StreamHint& hint, const Deco
     return fail(fmt::format(
         "the thread trace has token version {}; versions 1 to 4 (gfx10 to gfx12) and gfx9 can be read", version));
   }
-  return decodeRdna(bytes, generation, hooks);
+  return decodeRdna(bytes, generation, hint.keep_steps, hooks);
 }
 
 }  // namespace rollscope::sqtt

@@ -16,10 +16,11 @@ inline constexpr std::uint64_t kMaxStreamBytes = std::uint64_t{1} << 32;
 // No real trace lasts this long (over a month), so a token that takes the clock further is damage.
 inline constexpr std::uint64_t kMaxCycles = std::uint64_t{1} << 54;
 
-// What a container says of a stream. A gfx9 stream has no header from the hardware and needs it.
+// What is known of a stream from outside. A gfx9 stream has no header from the hardware and needs it.
 struct StreamHint {
   Generation generation = Generation::kUnknown;
   std::uint32_t traced_cu = 0;
+  bool keep_steps = false;  // there is code to lay them over
 };
 
 inline constexpr std::uint64_t kProgressStepBytes = 1 << 20;

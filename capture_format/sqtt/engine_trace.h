@@ -107,6 +107,30 @@ struct TracedWave {
   bool operator==(const TracedWave&) const = default;
 };
 
+// One instruction of a wave, as its token tells it. A long trace holds a hundred million, hence the narrow fields.
+struct Step {
+  static constexpr std::uint8_t kIndirectJump = kCategoryCount;
+  static constexpr std::uint64_t kClockMask = (1 << 26) - 1;
+  static constexpr std::uint64_t kMaxStall = (1 << 22) - 1;
+  static constexpr std::uint64_t kMaxBusy = (1 << 12) - 1;
+
+  std::uint64_t kind : 4;    // a Category or kIndirectJump. Category::kTrap is the return from one, and no instruction.
+  std::uint64_t busy : 12;   // the cycles that it takes to issue
+  std::uint64_t stall : 22;  // the cycles for which the wave had been ready
+  std::uint64_t clock : 26;  // the low bits of its time
+
+  bool is(Category category) const { return kind == static_cast<std::uint8_t>(category); }
+  bool redirects() const { return kind == kIndirectJump || is(Category::kTrap); }
+};
+
+// All that a wave of the traced unit issued, which may be nothing.
+struct WaveSteps {
+  std::uint32_t wave = 0;
+  bool broken = false;  // packets were lost while it ran, or its times do not fit a Step
+  std::vector<Step> steps;
+  std::vector<std::uint64_t> targets;  // the address after each step that redirects
+};
+
 // How often something went wrong, and where first.
 struct Anomaly {
   std::uint64_t count = 0;
@@ -121,6 +145,7 @@ struct EngineTrace {
   Generation generation = Generation::kUnknown;
   std::vector<Wave> waves;               // by rising start
   std::vector<TracedWave> traced_waves;  // those that issued an instruction, by rising wave
+  std::vector<WaveSteps> wave_steps;     // by rising wave; empty unless asked for
   std::deque<Token> tokens;              // a deque grows without a second copy
   std::vector<ClockSample> clock_samples;
   std::uint64_t end_cycles = 0;

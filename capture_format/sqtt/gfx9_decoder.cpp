@@ -43,10 +43,26 @@ std::optional<Category> gfx9Category(std::uint64_t op) {
   }
 }
 
+// In quarters of a step.
+std::uint64_t namingDelay(Category category) {
+  switch (category) {
+    case Category::kSalu:
+    case Category::kSmem:
+      return 5;
+    case Category::kValu:
+      return 2;
+    case Category::kVmem:
+    case Category::kFlat:
+      return 0;
+    default:
+      return 1;
+  }
+}
+
 class Gfx9Decoder {
  public:
-  Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, EngineTrace& trace)
-      : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace) {}
+  Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, bool keep_steps, EngineTrace& trace)
+      : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace), logs_(keep_steps ? kSlotsOfUnit : 0) {}
 
   void decode(std::uint64_t offset, const DecodeHooks& hooks) {
     ProgressSteps progress{hooks};
@@ -71,15 +87,18 @@ class Gfx9Decoder {
     kComputeRegister = 5,
     kWaveEnd = 6,
     kInstruction = 10,
+    kJumpTarget = 11,
     kIssue = 13,
     kPrivilegedComputeRegister = 15,
   };
+  enum State : std::uint8_t { kStalled = 1, kIssued = 2, kImmediate = 3 };
   enum MiscType : std::uint8_t { kTimeReset = 1, kPacketsLost = 2, kStallBegin = 4, kStallEnd = 5 };
 
   static constexpr std::array<std::uint8_t, 16> kLengths = {2, 8, 8, 4, 2, 6, 2, 2, 2, 2, 2, 8, 6, 4, 8, 6};
   static constexpr std::uint64_t kCyclesPerStep = 4;
   static constexpr std::uint32_t kSlots = 10;
   static constexpr std::uint32_t kUnits = 16;
+  static constexpr std::uint32_t kSlotsOfUnit = slotKey(0, 1, 0, 0);
 
   struct Tally {
     std::array<std::uint32_t, kCategoryCount> instructions{};
@@ -103,6 +122,10 @@ class Gfx9Decoder {
   // A time reset may set the clock back a little; what is stored must not go back with it.
   std::uint64_t stamp() const { return std::max(now_, latest_); }
 
+  static SlotKey instructionSlot(std::uint64_t token) {
+    return slotKey(0, 0, bitsOf(token, 10, 9), bitsOf(token, 8, 5));
+  }
+
   void apply(std::uint64_t token) {
     switch (bitsOf(token, 3, 0)) {
       case kMisc:
@@ -123,7 +146,15 @@ class Gfx9Decoder {
         applyIssue(token);
         break;
       case kInstruction:
-        nameInstruction(tallies_[slotKey(0, 0, bitsOf(token, 10, 9), bitsOf(token, 8, 5))], bitsOf(token, 15, 11));
+        nameInstruction(tallies_[instructionSlot(token)], bitsOf(token, 15, 11));
+        if (!logs_.empty()) {
+          nameStep(logs_[instructionSlot(token)], bitsOf(token, 10, 9), bitsOf(token, 15, 11));
+        }
+        break;
+      case kJumpTarget:
+        if (!logs_.empty()) {
+          logs_[instructionSlot(token)].addTarget(4 * bitsOf(token, 61, 16), trace_);
+        }
         break;
       default:
         break;
@@ -206,7 +237,6 @@ class Gfx9Decoder {
   }
 
   void applyIssue(std::uint64_t token) {
-    enum State : std::uint8_t { kIssued = 2, kImmediate = 3 };
     for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
       const std::uint64_t state = token >> (8 + 2 * slot) & 3;
       Tally& tally = tallies_[slotKey(0, 0, bitsOf(token, 6, 5), slot)];
@@ -216,7 +246,36 @@ class Gfx9Decoder {
         ++tally.instructions[static_cast<std::size_t>(Category::kImmediate)];
         tally.ends_with_message = false;
       }
+      if (!logs_.empty()) {
+        logState(logs_[slotKey(0, 0, bitsOf(token, 6, 5), slot)], state);
+      }
     }
+  }
+
+  void logState(StepLog& log, std::uint64_t state) {
+    if (state == kStalled) {
+      log.setReady(stamp());
+    } else if (state != 0) {
+      log.add(stamp(), state == kIssued ? StepLog::kUnnamed : static_cast<std::uint8_t>(Category::kImmediate),
+              kCyclesPerStep);
+    }
+  }
+
+  void nameStep(StepLog& log, std::uint64_t simd, std::uint64_t op) {
+    constexpr std::uint64_t kIndirectJump = 7;
+    Step* const step = log.takeUnnamed();
+    const auto category = gfx9Category(op);
+    if (step == nullptr || !category) {
+      return;
+    }
+    step->kind = op == kIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(*category);
+    if (step->redirects()) {
+      log.expectTarget();
+    }
+    // The naming token is due a fixed time after the issue. Any more than that, the instruction held its unit.
+    const std::uint64_t due = kCyclesPerStep * ((simd + namingDelay(*category)) / 4);
+    const std::uint64_t passed = (stamp() - step->clock) & Step::kClockMask;
+    step->busy = std::min(kCyclesPerStep + passed - std::min(passed, due), Step::kMaxBusy);
   }
 
   static void nameInstruction(Tally& tally, std::uint64_t op) {
@@ -241,6 +300,10 @@ class Gfx9Decoder {
     }
     slots_.credit(key, tally.instructions);
     tally = {};
+    if (!logs_.empty()) {
+      slots_.credit(key, logs_[key % kSlotsOfUnit]);
+      logs_[key % kSlotsOfUnit].begin(stamp());
+    }
   }
 
   void add(Token::Kind kind, std::uint64_t pipe = 0, std::uint16_t index = 0, std::uint32_t value = 0,
@@ -256,14 +319,16 @@ class Gfx9Decoder {
   std::uint64_t now_ = 0;
   std::uint64_t latest_ = 0;
   std::optional<std::int64_t> base_;  // the absolute clock at the stream's time 0
-  std::array<Tally, slotKey(0, 1, 0, 0)> tallies_;
+  std::array<Tally, kSlotsOfUnit> tallies_;
+  std::vector<StepLog> logs_;  // likewise, if steps are kept
 };
 
 }  // namespace
 
-EngineTrace decodeGfx9(Bytes bytes, std::uint64_t offset, std::uint32_t traced_cu, const DecodeHooks& hooks) {
+EngineTrace decodeGfx9(Bytes bytes, std::uint64_t offset, std::uint32_t traced_cu, bool keep_steps,
+                       const DecodeHooks& hooks) {
   EngineTrace trace{.generation = Generation::kGfx9};
-  Gfx9Decoder(bytes, traced_cu, trace).decode(offset, hooks);
+  Gfx9Decoder(bytes, traced_cu, keep_steps, trace).decode(offset, hooks);
   return trace;
 }
 

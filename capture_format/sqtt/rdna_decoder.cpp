@@ -20,13 +20,13 @@ constexpr std::size_t kLargeQueue = 1 << 17;
 // Tokens are whole nibbles without gaps, and only their own first byte tells where the next begins.
 class RdnaDecoder {
  public:
-  RdnaDecoder(Bytes bytes, EngineTrace& trace, MemoryAdvice advise)
+  RdnaDecoder(Bytes bytes, EngineTrace& trace, bool keep_steps, MemoryAdvice advise)
       : bytes_(bytes),
         trace_(trace),
         gfx12_(trace.generation == Generation::kGfx12),
         header_(loadAt<std::uint64_t>(bytes, 0)),
-        rules_(rdnaRules(trace.generation)),
-        waves_(trace, rules_, header_, advise) {}
+        rules_(rdnaRules(trace.generation, keep_steps)),
+        waves_(trace, rules_, header_, keep_steps, advise) {}
 
   void decode(const DecodeHooks& hooks) {
     ProgressSteps progress{hooks};
@@ -121,7 +121,9 @@ class RdnaDecoder {
       case RdnaKind::kInstruction:
       case RdnaKind::kWaveStart:
       case RdnaKind::kWaveEnd:
+      case RdnaKind::kWaveReady:
       case RdnaKind::kImmediateMask:
+      case RdnaKind::kNewPc:
         queue_[queued_++] = {now_, token};
         break;
       case RdnaKind::kWaveStartLong:
@@ -281,9 +283,9 @@ class RdnaDecoder {
 
 }  // namespace
 
-EngineTrace decodeRdna(Bytes bytes, Generation generation, const DecodeHooks& hooks) {
+EngineTrace decodeRdna(Bytes bytes, Generation generation, bool keep_steps, const DecodeHooks& hooks) {
   EngineTrace trace{.generation = generation};
-  RdnaDecoder(bytes, trace, hooks.advise).decode(hooks);
+  RdnaDecoder(bytes, trace, keep_steps, hooks.advise).decode(hooks);
   return trace;
 }
 

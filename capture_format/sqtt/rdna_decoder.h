@@ -6,6 +6,6 @@
 namespace rollscope::sqtt {
 
 // Decodes a gfx10, gfx11 or gfx12 stream, which starts with its header token.
-EngineTrace decodeRdna(Bytes bytes, Generation generation, const DecodeHooks& hooks);
+EngineTrace decodeRdna(Bytes bytes, Generation generation, bool keep_steps, const DecodeHooks& hooks);
 
 }  // namespace rollscope::sqtt

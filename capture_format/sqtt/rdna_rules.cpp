@@ -40,12 +40,12 @@ constexpr auto kGfx10Layouts = std::to_array<Layout>({
     {"011", kInstruction, 12, 5, 3, 0, 7, 0, kOpValu},        // VALU_INST
     {"1101", kInstruction, 12, 6, 4, 0, 7, 0, kOpImmediate},  // IMM_ONE
     {"00100", kImmediateMask, 24, 7, 5},
-    {"10100", kTime, 24, 7, 5},        // WAVE_READY
-    {"1110", kTime, 8, 5, 4},          // ALU_EXEC
-    {"1111", kTime, 8, 5, 4},          // VMEM_EXEC
-    {"0100001", kSkipped, 64, 10, 8},  // NEW_PC
-    {"00110", kTime, 52, 7, 5},        // SHADER_DATA
-    {"10110", kTime, 28, 7, 5},        // SHADER_DATA_SHORT
+    {"10100", kWaveReady, 24, 7, 5},
+    {"1110", kTime, 8, 5, 4},  // ALU_EXEC
+    {"1111", kTime, 8, 5, 4},  // VMEM_EXEC
+    {"0100001", kNewPc, 64, 10, 8},
+    {"00110", kTime, 52, 7, 5},  // SHADER_DATA
+    {"10110", kTime, 28, 7, 5},  // SHADER_DATA_SHORT
 });
 
 constexpr auto kGfx11Changes = std::to_array<Layout>({
@@ -57,7 +57,7 @@ constexpr auto kGfx12Changes = std::to_array<Layout>({
     {"11100", kWaveStartLong, 40, 6, 5},
     {"00101", kTime, 24, 7, 5},                   // WAVE_ALLOC
     {"010", kInstruction, 20, 5, 3, 0, 7, 0xFF},  // INST
-    {"0100001", kSkipped, 72, 10, 8},             // NEW_PC
+    {"0100001", kNewPc, 72, 10, 8},
     {"0110", kInvalid, 4},
     {"0000110", kSkipped, 56, 9, 7},  // SHADER_DATA
     {"1000110", kSkipped, 32, 9, 7},  // SHADER_DATA_SHORT
@@ -93,13 +93,18 @@ void applyLayouts(std::span<const Layout> layouts, RdnaRules& rules) {
 
 }  // namespace
 
-RdnaRules rdnaRules(Generation generation) {
+RdnaRules rdnaRules(Generation generation, bool keep_steps) {
   RdnaRules rules;
   applyLayouts(kGfx10Layouts, rules);
   if (generation == Generation::kGfx11) {
     applyLayouts(kGfx11Changes, rules);
   } else if (generation == Generation::kGfx12) {
     applyLayouts(kGfx12Changes, rules);
+  }
+  for (RdnaRule& rule : rules) {
+    if (!keep_steps && (rule.kind == kWaveReady || rule.kind == kNewPc)) {
+      rule.kind = rule.kind == kWaveReady ? kTime : kSkipped;
+    }
   }
   return rules;
 }

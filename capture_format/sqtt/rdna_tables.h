@@ -14,6 +14,7 @@ enum class RdnaKind : std::uint8_t {
   kInstruction,
   kWaveStart,
   kWaveEnd,
+  kWaveReady,
   kImmediateMask,
 
   kWaveStartLong,
@@ -24,6 +25,7 @@ enum class RdnaKind : std::uint8_t {
   kInitiator,
   kEvent,
   kEventSync,
+  kNewPc,
   kSkipped,  // only carries time, but is not common
   kInvalid,
 };
@@ -49,6 +51,8 @@ struct RdnaOp {
   std::uint32_t cycles = 1;
 };
 
+inline constexpr std::uint16_t kOpIndirectJump = 5;
+
 // Ops 0 to 255 are the hardware's. These stand for the tokens that have no op field.
 inline constexpr std::uint16_t kOpValu = 256;
 inline constexpr std::uint16_t kOpImmediate = 257;
@@ -56,7 +60,8 @@ inline constexpr std::uint16_t kOpImmediate = 257;
 using RdnaRules = std::array<RdnaRule, 256>;
 using RdnaOps = std::array<RdnaOp, 258>;
 
-RdnaRules rdnaRules(Generation generation);
+// Unless steps are kept, the tokens that only they need are passed over.
+RdnaRules rdnaRules(Generation generation, bool keep_steps);
 
 // The header token gives the chip's rate for 64-bit floats, on which some ops' cycles depend.
 RdnaOps rdnaOps(Generation generation, std::uint64_t header);

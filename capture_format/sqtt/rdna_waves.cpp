@@ -6,12 +6,47 @@
 
 namespace rollscope::sqtt {
 
-RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, MemoryAdvice advise)
-    : rules_(rules),
+RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, bool keep_steps,
+                     MemoryAdvice advise)
+    : trace_(trace),
+      rules_(rules),
       ops_(rdnaOps(trace.generation, header)),
       advise_(advise),
       gfx12_(trace.generation == Generation::kGfx12),
-      slots_(trace) {}
+      slots_(trace),
+      logs_(keep_steps ? kSlots : 0) {}
+
+inline void RdnaWaves::logStep(std::uint32_t op_number, std::uint32_t slot, std::uint64_t now) {
+  const RdnaOp& op = ops_[op_number];
+  StepLog& log = logs_[slot];
+  if (op.effect == RdnaOp::Effect::kEntersTrap) [[unlikely]] {
+    log.enterTrap();
+  } else if (op.effect == RdnaOp::Effect::kLeavesTrap) [[unlikely]] {
+    log.leaveTrap();
+  } else if (op.uncounted == 0) {
+    log.add(now, op_number == kOpIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(op.category),
+            op.cycles);
+  }
+}
+
+// gfx11 tells it a cycle late.
+inline void RdnaWaves::logReady(std::uint64_t mask, std::uint64_t now) {
+  for (; mask != 0; mask &= mask - 1) {
+    StepLog& log = logs_[std::countr_zero(mask)];
+    if (trace_.generation == Generation::kGfx11) {
+      log.backdateReady(now - 1);
+    } else {
+      log.setReady(now);
+    }
+  }
+}
+
+void RdnaWaves::credit(SlotKey key) {
+  slots_.credit(key, tallies_[key % kSlots].instructions);
+  if (!logs_.empty()) {
+    slots_.credit(key, logs_[key % kSlots]);
+  }
+}
 
 inline void RdnaWaves::count(const RdnaOp& op, std::uint32_t slot, std::uint64_t now) {
   Tally& tally = tallies_[slot + op.uncounted];
@@ -47,8 +82,11 @@ inline void RdnaWaves::startWave(std::uint64_t token, std::uint64_t now) {
     lanes = 0;
   }
   if (isTraced(key)) {
-    slots_.credit(key, tallies_[key % kSlots].instructions);
+    credit(key);
     tallies_[key % kSlots] = {};
+    if (!logs_.empty()) {
+      logs_[key % kSlots].begin(now);
+    }
   }
   slots_.start(key, now, gfx12_ ? bitsOf(token, 24, 20) : bitsOf(token, 24, 18), lanes);
 }
@@ -60,22 +98,28 @@ inline void RdnaWaves::endWave(SlotKey key, std::uint64_t now) {
     if (tally.busy_until != 0 && tally.busy_until < now) {
       ++tally.instructions[static_cast<std::size_t>(Category::kMessage)];
     }
-    slots_.credit(key, tally.instructions);
+    credit(key);
   }
   slots_.end(key, now);
 }
 
-void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
-  slots_.makeRoom(tokens.size(), share_read, advise_);
+template <bool kKeepSteps>
+void RdnaWaves::applyEach(std::span<const WaveToken> tokens) {
   for (const auto [now, token] : tokens) {
     const RdnaRule& rule = rules_[token & 0xFF];
     if (rule.kind == RdnaKind::kInstruction) {
       const auto fields = static_cast<std::uint32_t>(token) >> rule.slot_shift;
-      const RdnaOp& op = ops_[rule.op_base + (fields >> 5 & rule.op_mask)];
+      const std::uint32_t op_number = rule.op_base + (fields >> 5 & rule.op_mask);
+      const RdnaOp& op = ops_[op_number];
       count(op, fields % kSlots, now);
+      if constexpr (kKeepSteps) {
+        logStep(op_number, fields % kSlots, now);
+      }
       if (op.effect != RdnaOp::Effect::kNone) [[unlikely]] {
         crossTrap(op.effect, fields % kSlots);
       }
+    } else if (kKeepSteps && rule.kind == RdnaKind::kWaveReady) {
+      logReady(bitsOf(token, 23, 8), now);
     } else if (rule.kind == RdnaKind::kWaveEnd) {
       endWave(slotKey(bitsOf(token, 8, 8), bitsOf(token, gfx12_ ? 14 : 13, 11), bitsOf(token, 10, 9),
                       bitsOf(token, 19, 15)),
@@ -83,7 +127,12 @@ void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
     } else if (rule.kind == RdnaKind::kImmediateMask) {
       for (std::uint64_t mask = bitsOf(token, 23, 8); mask != 0; mask &= mask - 1) {
         count(ops_[kOpImmediate], std::countr_zero(mask), now);
+        if constexpr (kKeepSteps) {
+          logStep(kOpImmediate, std::countr_zero(mask), now);
+        }
       }
+    } else if (kKeepSteps && rule.kind == RdnaKind::kNewPc) {
+      logs_[bitsOf(token, 15, 11)].addTarget(4 * bitsOf(token, 61, 16), trace_);
     } else if (rule.kind == RdnaKind::kHeader) {
       traced_simd_ = slotKey(bitsOf(token, 19, 19), bitsOf(token, 17, 15), bitsOf(token, 14, 13), 0);
     } else {
@@ -92,9 +141,18 @@ void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
   }
 }
 
+void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
+  slots_.makeRoom(tokens.size(), share_read, advise_);
+  if (logs_.empty()) {
+    applyEach<false>(tokens);
+  } else {
+    applyEach<true>(tokens);
+  }
+}
+
 void RdnaWaves::finish(std::uint64_t end_cycles) {
   for (std::uint32_t slot = 0; slot < kSlots; ++slot) {
-    slots_.credit(traced_simd_ | slot, tallies_[slot].instructions);
+    credit(traced_simd_ | slot);
   }
   slots_.finish(end_cycles);
 }

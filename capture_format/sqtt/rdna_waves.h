@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "capture_format/sqtt/rdna_tables.h"
 #include "capture_format/sqtt/wave_slots.h"
@@ -19,7 +20,7 @@ struct WaveToken {
 // Follows an RDNA stream's waves, and counts the instructions of those on the traced SIMD.
 class RdnaWaves {
  public:
-  RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, MemoryAdvice advise);
+  RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t header, bool keep_steps, MemoryAdvice advise);
 
   // `share_read` is how much of the stream lies behind them.
   void apply(std::span<const WaveToken> tokens, double share_read);
@@ -35,12 +36,18 @@ class RdnaWaves {
     bool in_trap = false;
   };
 
+  template <bool kKeepSteps>
+  void applyEach(std::span<const WaveToken> tokens);
+  [[gnu::always_inline]] void logStep(std::uint32_t op_number, std::uint32_t slot, std::uint64_t now);
+  [[gnu::always_inline]] void logReady(std::uint64_t mask, std::uint64_t now);
+  void credit(SlotKey key);
   void count(const RdnaOp& op, std::uint32_t slot, std::uint64_t now);
   [[gnu::noinline]] void crossTrap(RdnaOp::Effect effect, std::uint32_t slot);
   [[gnu::always_inline]] void startWave(std::uint64_t token, std::uint64_t now);
   [[gnu::always_inline]] void endWave(SlotKey key, std::uint64_t now);
   bool isTraced(SlotKey key) const { return key - key % kSlots == traced_simd_; }
 
+  EngineTrace& trace_;
   RdnaRules rules_;
   RdnaOps ops_;
   MemoryAdvice advise_;
@@ -49,6 +56,7 @@ class RdnaWaves {
   WaveSlots slots_;
   std::array<Tally, kSlots + RdnaOp::kUncounted> tallies_;
   std::array<Tally, kSlots> before_trap_;
+  std::vector<StepLog> logs_;  // for each slot, if steps are kept
 };
 
 }  // namespace rollscope::sqtt

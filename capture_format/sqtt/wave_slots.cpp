@@ -45,11 +45,14 @@ void WaveSlots::finish(std::uint64_t end_cycles) {
   trace_.last_wave_cycles = last_end_;
   trace_.waves = std::move(waves_);
   trace_.waves.insert(trace_.waves.begin(), unstarted_.begin(), unstarted_.end());
-  for (TracedWave& traced : trace_.traced_waves) {
-    traced.wave += static_cast<std::uint32_t>(unstarted_.size());
-  }
-  std::sort(trace_.traced_waves.begin(), trace_.traced_waves.end(),
-            [](const TracedWave& a, const TracedWave& b) { return a.wave < b.wave; });
+  const auto renumber = [&](auto& list) {
+    for (auto& traced : list) {
+      traced.wave += static_cast<std::uint32_t>(unstarted_.size());
+    }
+    std::sort(list.begin(), list.end(), [](const auto& a, const auto& b) { return a.wave < b.wave; });
+  };
+  renumber(trace_.traced_waves);
+  renumber(trace_.wave_steps);
 }
 
 }  // namespace rollscope::sqtt

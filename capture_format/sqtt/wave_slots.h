@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture_format/sqtt/engine_trace.h"
+#include "capture_format/sqtt/step_log.h"
 
 namespace rollscope::sqtt {
 
@@ -50,6 +51,13 @@ class WaveSlots {
 
   // Credits instructions to the slot's open wave.
   void credit(SlotKey key, const std::array<std::uint32_t, kCategoryCount>& instructions);
+
+  // Likewise its steps.
+  void credit(SlotKey key, StepLog& log) {
+    if (isOpen(key)) {
+      log.close(open_[key], trace_);
+    }
+  }
 
   // Settles the waves that either end of the stream cuts, and sorts the trace.
   void finish(std::uint64_t end_cycles);

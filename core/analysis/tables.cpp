@@ -14,6 +14,7 @@ constexpr TableType kTableTypes[] = {
     {"event-tree", "Totals by label", eventTreeTable},
     {"rolls", "Registers written in each roll", rollTable},
     {"waves", "Waves", waveTable},
+    {"instructions", "Instruction timing", instructionTable},
     {"frames", "Frames", frameTable},
     {"counts", "Counts", countTable},
     {"findings", "Findings", findingTable},

@@ -56,6 +56,7 @@ MakeTable eventTable;
 MakeTable eventTreeTable;
 MakeTable rollTable;
 MakeTable waveTable;
+MakeTable instructionTable;
 MakeTable frameTable;
 MakeTable countTable;
 MakeTable findingTable;

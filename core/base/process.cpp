@@ -2,11 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 
 namespace rollscope::platform {
 
@@ -35,6 +40,38 @@ bool hasDisplay() {
 }
 
 bool isTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+Result<std::string> runFilter(const std::filesystem::path& program, std::string_view input) {
+  // With files in memory in place of pipes, neither side can block the other.
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+  const File in(fdopen(memfd_create("input", MFD_CLOEXEC), "w+"), std::fclose);
+  const File out(fdopen(memfd_create("output", MFD_CLOEXEC), "w+"), std::fclose);
+  const auto failure = [&](int error) {
+    return fail(fmt::format("cannot start {}: {}", program.string(), std::strerror(error)));
+  };
+  if (!in || !out || std::fwrite(input.data(), 1, input.size(), in.get()) != input.size() ||
+      std::fseek(in.get(), 0, SEEK_SET) != 0) {
+    return failure(errno);
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(in.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(out.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  std::string name = program.string();
+  char* const argv[] = {name.data(), nullptr};
+  pid_t child = 0;
+  const int error = posix_spawn(&child, name.c_str(), &actions, nullptr, argv, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    return failure(error);
+  }
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  std::string printed(std::max<off_t>(lseek(fileno(out.get()), 0, SEEK_END), 0), '\0');
+  printed.resize(std::max<ssize_t>(pread(fileno(out.get()), printed.data(), printed.size(), 0), 0));
+  return printed;
+}
 
 Error replaceProcess(const std::filesystem::path& program, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), program.string());

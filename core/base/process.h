@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "capture_format/support/result.h"
@@ -21,6 +22,9 @@ void reserveStandardStreams();
 
 bool hasDisplay();
 bool isTerminal(std::FILE* stream);
+
+// Runs `program` with `input` as its standard input, and gives what it printed, however it ended.
+Result<std::string> runFilter(const std::filesystem::path& program, std::string_view input);
 
 // Becomes `program`; returns only if that fails.
 Error replaceProcess(const std::filesystem::path& program, std::vector<std::string> arguments);

@@ -171,9 +171,16 @@ void CaptureBuilder::add(trace::TraceFile file) { trace_files_.push_back(std::mo
 
 // A trace's events are known only once all its engines have been read.
 Status CaptureBuilder::decodeTraces() {
-  const auto files =
-      trace_files_.empty() ? trace::takeTraceFiles(trace_pieces_, capture_.notes) : std::move(trace_files_);
+  std::vector<trace::TraceFile> files = trace::takeTraceFiles(trace_pieces_, capture_.notes);
+  files.insert(files.end(), trace_files_.begin(), trace_files_.end());
   if (files.empty()) {
+    return {};
+  }
+  if (std::all_of(files.begin(), files.end(), [](const trace::TraceFile& file) { return file.isCode(); })) {
+    if (!frame_) {
+      return fail("it is a code object and holds no trace; give it with --code-object beside a thread trace");
+    }
+    add(rscap::Note{false, "code objects go with thread traces only, so --code-object is ignored"});
     return {};
   }
   if (frame_) {

@@ -31,6 +31,7 @@ void CaptureCopier::add(rscap::Batch batch) {
 void CaptureCopier::add(rscap::Extension extension) {
   if (trace::isTracePiece(extension)) {
     holds_trace_ = true;
+    ++copied_pieces_;
     trace_.add(extension);
   }
   writer_.add(std::move(extension));
@@ -42,7 +43,7 @@ void CaptureCopier::add(rscap::Note note) {
 }
 
 void CaptureCopier::add(trace::TraceFile file) {
-  holds_trace_ = true;
+  holds_trace_ |= !file.isCode() || !copied_;
   trace_.add(file);
   trace_files_.push_back(std::move(file));
 }
@@ -65,7 +66,7 @@ Result<Capture> CaptureCopier::finish(const Result<std::string>& format) {
       return fail("thread traces go into a .rscap file whole; leave out --frame and --frames");
     }
     seen_.notes.insert(seen_.notes.end(), decoded->notes.begin(), decoded->notes.end());
-    trace::addTraceFiles(trace_files_, writer_);
+    trace::addTraceFiles(trace_files_, copied_pieces_, writer_);
   } else if (options_.frame && !copied_) {
     return fail(fmt::format("it holds no frame {}", *options_.frame));
   } else if (options_.copies_frame && !copied_) {

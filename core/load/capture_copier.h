@@ -32,6 +32,7 @@ class CaptureCopier : public LoadSink {
   CaptureBuilder trace_;  // a thread trace is copied unread, so only decoding it shows what is wrong with it
   std::vector<trace::TraceFile> trace_files_;
   Capture seen_;
+  std::uint32_t copied_pieces_ = 0;  // of trace files that the input already holds, which are numbered below this
   bool copied_ = false;
   bool holds_trace_ = false;
 };

@@ -9,15 +9,16 @@
 
 namespace rollscope {
 
-extern const Format kRscapFormat, kPm4Format, kPalFormat, kRgpFormat, kAttFormat, kListingFormat, kWordDumpFormat,
-    kUmrFormat, kRollLogFormat, kDevcoredumpFormat, kBareWordsFormat, kOtherTextFormat;
+extern const Format kRscapFormat, kPm4Format, kPalFormat, kRgpFormat, kAttFormat, kCodeObjectFormat, kListingFormat,
+    kWordDumpFormat, kUmrFormat, kRollLogFormat, kDevcoredumpFormat, kBareWordsFormat, kOtherTextFormat;
 
 namespace {
 
 // The first whose sniff matches reads the file, so the less a sniff asks for, the later it comes.
 constexpr const Format* kFormats[] = {
-    &kRscapFormat,    &kPm4Format, &kPalFormat,     &kRgpFormat,         &kAttFormat,       &kListingFormat,
-    &kWordDumpFormat, &kUmrFormat, &kRollLogFormat, &kDevcoredumpFormat, &kBareWordsFormat, &kOtherTextFormat,
+    &kRscapFormat,       &kPm4Format,       &kPalFormat,       &kRgpFormat, &kAttFormat,
+    &kCodeObjectFormat,  &kListingFormat,   &kWordDumpFormat,  &kUmrFormat, &kRollLogFormat,
+    &kDevcoredumpFormat, &kBareWordsFormat, &kOtherTextFormat,
 };
 
 // Below this, a second thread costs more than it saves.
@@ -41,6 +42,9 @@ Result<const Format*> formatOf(const Input& input, bool among_several) {
   // them.
   if (!known && hasTraceName(input.path) && (among_several || !input.bytes.empty())) {
     return &kAttFormat;
+  }
+  if (!known && among_several && hasCodeName(input.path)) {
+    return &kCodeObjectFormat;
   }
   if (!known && among_several) {
     return fail(fmt::format("only thread traces can be opened together, and {} is none", input.name()));

@@ -57,13 +57,16 @@ Result<std::vector<fs::path>> expandFolder(const fs::path& path) {
     return std::vector{path};
   }
   std::multimap<std::string, fs::path> found;
+  bool has_trace = false;
   for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
     const std::string name = entry->path().filename().string();
-    if (std::error_code unknown; hasTraceName(name) && !isLitter(name) && entry->is_regular_file(unknown)) {
+    if (std::error_code unknown;
+        (hasTraceName(name) || hasCodeName(name)) && !isLitter(name) && entry->is_regular_file(unknown)) {
+      has_trace |= hasTraceName(name);
       found.emplace(naturalKey(name), entry->path());
     }
   }
-  if (error || found.empty()) {
+  if (error || !has_trace) {
     return fail(error ? error.message() : "it is a folder, and holds no thread traces (.att files)");
   }
   std::vector<fs::path> files;
@@ -98,19 +101,30 @@ Result<std::vector<CaptureFiles>> capturesInArchive(const std::vector<Input>& me
   std::vector<CaptureFiles> captures;
   std::vector<std::string> others;
   std::map<std::string, std::size_t> capture_of_folder;
+  const auto folder_of = [](const Input& input) { return input.path.substr(0, input.path.rfind('/')); };
+  const auto inner_path = [](const Input& input) { return input.path.substr(input.path.find('/') + 1); };
+  std::vector<const Input*> left_over;
   for (const auto& [key, member] : sorted) {
-    const std::string inner = member->path.substr(member->path.find('/') + 1);
     if (sorted.size() > 1 && !countsAsCapture(*member)) {
-      others.push_back(inner);
+      left_over.push_back(member);
       continue;
     }
-    const std::string folder = member->path.substr(0, member->path.rfind('/'));
+    const std::string inner = inner_path(*member);
+    const std::string folder = folder_of(*member);
     const std::size_t index =
         hasTraceName(inner) ? capture_of_folder.try_emplace(folder, captures.size()).first->second : captures.size();
     if (index == captures.size()) {
       captures.push_back({fmt::format("{}/{}", archive, inner)});
     }
     captures[index].inputs.push_back(*member);
+  }
+  for (const Input* const member : left_over) {
+    if (const auto traces = capture_of_folder.find(folder_of(*member));
+        traces != capture_of_folder.end() && hasCodeName(member->path)) {
+      captures[traces->second].inputs.push_back(*member);
+    } else {
+      others.push_back(inner_path(*member));
+    }
   }
   if (captures.empty()) {
     return fail(others.empty() ? "the archive holds no files"
@@ -142,7 +156,8 @@ Result<std::vector<CaptureFiles>> capturesIn(const SharedBytes& bytes, const fs:
     }
     std::erase_if(*inputs, [&](const Input& input) {
       return !inside(input) &&
-             !(hasTraceName(wanted.string()) && hasTraceName(input.path) && input.path == folder + input.name());
+             !(hasTraceName(wanted.string()) && (hasTraceName(input.path) || hasCodeName(input.path)) &&
+               input.path == folder + input.name());
     });
   }
   auto captures = capturesInArchive(*inputs, file.string());
@@ -155,6 +170,11 @@ Result<std::vector<CaptureFiles>> capturesIn(const SharedBytes& bytes, const fs:
 }  // namespace
 
 bool hasTraceName(std::string_view file_name) { return hasEnding(file_name, ".att"); }
+
+bool hasCodeName(std::string_view file_name) {
+  return hasEnding(file_name, ".co") || hasEnding(file_name, ".hsaco") ||
+         (hasEnding(file_name, ".out") && contains(file_name, "code_object_id_"));
+}
 
 std::vector<fs::path> filesBehind(const std::vector<fs::path>& paths) {
   std::vector<fs::path> files;

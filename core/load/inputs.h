@@ -40,10 +40,13 @@ Result<std::vector<CaptureFiles>> findCaptures(Paths paths, const Proceed& proce
 Result<std::vector<CaptureFiles>> findCaptures(const SharedBytes& bytes, const std::string& name,
                                                const Proceed& proceed);
 
-// The files that opening `paths` reads: a folder stands for the .att files in it, and a file in an archive for that.
+// The files that opening `paths` reads: a folder stands for the .att files and code objects in it, and a file in an
+// archive for that.
 std::vector<std::filesystem::path> filesBehind(const std::vector<std::filesystem::path>& paths);
 
 // Whether it ends in ".att", or in that and a compressor's ending.
 bool hasTraceName(std::string_view file_name);
+// Whether it is named as a code object is, by ROCm's profiler or by a compiler.
+bool hasCodeName(std::string_view file_name);
 
 }  // namespace rollscope

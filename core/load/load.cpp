@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "capture_format/code_object/code_object.h"
+#include "core/base/files.h"
 #include "core/base/mapped_file.h"
 #include "core/load/capture_builder.h"
 #include "core/load/capture_copier.h"
@@ -24,11 +26,27 @@ auto namingErrors(const std::string& name, const Work& work) -> decltype(work())
   }
 }
 
+Status readCodeObjects(const LoadOptions& options, LoadSink& sink) {
+  for (const std::filesystem::path& path : options.code_objects) {
+    const Status added = platform::readFile(path).and_then([&](const SharedBytes& bytes) {
+      return code::readCodeObject(bytes).map([&](const code::CodeObject& /*sound*/) {
+        sink.add(trace::TraceFile{path.filename().string(), bytes});
+      });
+    });
+    if (!added) {
+      return fail(fmt::format("{}: {}", path.string(), added.error().message));
+    }
+  }
+  return {};
+}
+
 // The one load path.
 template <typename Sink>
 Result<Capture> load(const CaptureFiles& files, const LoadOptions& options, Sink sink) {
   return namingErrors(files.name, [&]() -> Result<Capture> {
-    const auto format = readInputs(files.inputs, options, sink);
+    const auto format = readInputs(files.inputs, options, sink).and_then([&](const std::string& name) {
+      return readCodeObjects(options, sink).map([&] { return name; });
+    });
     if (!files.note.empty()) {
       sink.add(rscap::Note{false, files.note});
     }

@@ -19,6 +19,7 @@ struct LoadOptions {
   const Gpu* gpu = nullptr;  // overrides what the file or its name says
   std::optional<std::uint32_t> frame;
   bool keep_blocks = true;
+  std::vector<std::filesystem::path> code_objects;        // that the waves of a thread trace ran
   std::function<bool(std::uint32_t frame)> copies_frame;  // for copyCapture(); null for all
 
   // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,11 @@
 #include "core/model/rule.h"
 
 namespace rollscope {
+
+namespace isa {
+class Program;
+struct Timing;
+}  // namespace isa
 
 // Empty where the capture cannot tell.
 using Count = std::optional<std::uint64_t>;
@@ -139,6 +145,7 @@ struct ShaderUse {
   ShaderStage stage = ShaderStage::kVertex;
   std::optional<BoundShader> bound;                // from packets
   std::shared_ptr<const CompiledShader> compiled;  // from the driver; may be null
+  std::shared_ptr<const isa::Program> program;     // from a trace's code object; may be null
   Count waves_per_simd;
   std::string_view limit;  // of those: "slots", "vgprs", "sgprs" or "lds"
   std::uint64_t uses = 0;  // draws or dispatches
@@ -146,6 +153,7 @@ struct ShaderUse {
   EventIndex first_event = 0;
 
   Count vgprs() const { return bound ? Count(bound->vgprs) : fromDriver(&CompiledShader::vgprs); }
+  bool hasIsa() const { return program || (compiled && !compiled->isa.empty()); }
   Count instructions() const { return fromDriver(&CompiledShader::instructions); }
   Count fromDriver(Count CompiledShader::*figure) const { return compiled ? *compiled.*figure : std::nullopt; }
 };
@@ -184,11 +192,12 @@ struct Report {
   std::uint64_t events_without_shaders = 0;  // draws and dispatches whose shaders' registers are unknown
 
   GroupTimes measured_times;
-  GroupTimes modelled_times;              // in the light run
-  bool instrumented = false;              // shaders were, so measured times say nothing of the program
-  std::uint64_t draws_without_state = 0;  // whose rolls are unknown, and in no count
-  std::vector<Finding> findings;          // the gravest first
-  Fact::Group sections;                   // more top-level keys for the report
+  GroupTimes modelled_times;                              // in the light run
+  bool instrumented = false;                              // shaders were, so measured times say nothing of the program
+  std::uint64_t draws_without_state = 0;                  // whose rolls are unknown, and in no count
+  std::shared_ptr<const isa::Timing> instruction_timing;  // null without a thread trace
+  std::vector<Finding> findings;                          // the gravest first
+  Fact::Group sections;                                   // more top-level keys for the report
 
   std::vector<RuleStatus> rules;  // every rule, found or not
   bool complete = true;           // the capture is

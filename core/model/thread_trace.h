@@ -2,6 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "capture_format/sqtt/engine_trace.h"
@@ -10,6 +13,10 @@
 #include "core/model/fact.h"
 
 namespace rollscope {
+namespace code {
+struct CodeObject;
+}
+
 namespace trace {
 
 enum class Alignment : std::uint8_t {
@@ -40,7 +47,18 @@ struct EventWork {
   timeline::TimeRange work;  // first wave's start to last wave's end; for a barrier, the wait
   std::uint64_t waves = 0;
   std::uint8_t queue = 0;
-  std::uint8_t bank = 0;  // 0 for all but draws
+  std::uint8_t bank = 0;            // 0 for all but draws
+  std::uint64_t entry_address = 0;  // of a dispatch's kernel
+  std::uint64_t api_hash = 0;       // of the bound pipeline, if a marker gave it
+};
+
+// A code object, and what tells which waves ran it.
+struct LoadedCode {
+  std::shared_ptr<const code::CodeObject> object;
+  std::string name;                      // of its file or its pipeline
+  std::optional<std::uint32_t> frame;    // whose .rgp file holds it; none if it is a file of its own
+  std::vector<std::uint64_t> addresses;  // at which it was loaded, if the trace says
+  std::vector<std::uint64_t> api_hashes;
 };
 
 // One way in which the context IDs in a trace must agree with the rest of it.
@@ -74,6 +92,7 @@ struct ThreadTrace {
   std::int64_t end = 0;
   std::vector<trace::Engine> engines;
   std::vector<trace::EventWork> events;  // by EventIndex
+  std::vector<trace::LoadedCode> code;
   trace::ContextChecks checks;
   std::uint32_t banks_used = 0;
   std::uint64_t graphics_waves = 0;     // those that belong to a draw

@@ -338,7 +338,8 @@ std::string diffJson(const Diff& diff) {
        {"warnings", diff.warnings},
        {"incomparable", orNull(diff.incomparable)},
        {"unchecked", diff.unchecked},
-       {"shaders", tableJson(shaderChangeTable(diff))}});
+       {"shaders", tableJson(shaderChangeTable(diff))},
+       {"traced_kernels", tableJson(diff.traced_kernels)}});
 }
 
 }  // namespace rollscope

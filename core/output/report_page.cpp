@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "capture_format/support/text.h"
+#include "core/analysis/instructions/timing_tables.h"
 #include "core/analysis/table_query.h"
 #include "core/analysis/tables.h"
 #include "core/output/page.h"
@@ -45,6 +47,36 @@ void addOverview(const Report& report, Page& page) {
                                Tone::kWarning,
                                {upperCase(status.reason.substr(0, 1)) + status.reason.substr(1) + '.'}});
     }
+  }
+}
+
+void addInstructionTiming(const Report& report, Page& page) {
+  constexpr std::size_t kMostKernels = 5;
+  const auto& timing = report.instruction_timing;
+  const auto sentence = [](const std::string& clause) {
+    return upperCase(clause.substr(0, 1)) + clause.substr(1) + '.';
+  };
+  if (!timing) {
+    return;
+  }
+  if (timing->kernels.empty()) {
+    page.sections.push_back({.heading = "No instruction timing",
+                             .tone = timing->warnings.empty() ? Tone::kPlain : Tone::kWarning,
+                             .paragraphs = {sentence(timing->absence)}});
+    return;
+  }
+  for (std::size_t index = 0; index < std::min(timing->kernels.size(), kMostKernels); ++index) {
+    const isa::KernelTiming& kernel = timing->kernels[index];
+    page.sections.push_back({"What bounds " + kernel.name,
+                             "measured",
+                             Tone::kPlain,
+                             {kernel.bound.sentence, "Traced: " + isa::describeKernel(kernel) + '.'}});
+  }
+  const isa::HottestLines hottest = isa::hottestLines(timing, kPageRows, true);
+  std::vector<std::string>& below = page.sections.emplace_back(tableSection(hottest.table)).paragraphs;
+  std::transform(timing->warnings.begin(), timing->warnings.end(), std::back_inserter(below), sentence);
+  if (!hottest.remark.empty()) {
+    below.push_back(hottest.remark);
   }
 }
 
@@ -136,6 +168,7 @@ std::string describeSource(const Capture& capture) {
 Page reportPage(const Capture& capture, const Report& report) {
   Page page{capture.file + (report.scope.empty() ? "" : ": " + report.scope), describeSource(capture)};
   addOverview(report, page);
+  addInstructionTiming(report, page);
   addTables(capture, report, page);
   return page;
 }

@@ -45,6 +45,10 @@ traces() {
     input $name.att zstd -qdc "$corpus/sqtt/big/$name.att.zst"
     against_md5sum $name.att
   done
+  local yardstick timing=(rollscope export instructions.att --code-object "$corpus/isa/gfx1200_long_loop/kernel.co"
+    --to csv --table instructions -o /dev/null)
+  yardstick=$(time_ms md5sum instructions.att)
+  echo "instruction timing: ratio $(ratio "$(time_ms "${timing[@]}")" "$yardstick"); peak $(peak_mib "${timing[@]}") MiB"
 }
 
 timed() {

@@ -11,6 +11,7 @@
 #include "tests/support/files.h"
 #include "tests/support/trace/profile_builder.h"
 #include "tests/support/trace/stream_builder.h"
+#include "tests/support/trace/sum_trace.h"
 
 // fuzz_seeds SOURCE OUT: makes a folder of seeds for each fuzzer from the project's own captures.
 namespace rollscope::fuzz {
@@ -104,6 +105,14 @@ class Seeds {
     }
   }
 
+  void addCode(const std::string& elf) {
+    add("code_object", elf);
+    add("code_object", elf.substr(std::min(elf.find("amdhsa.kernels") - 2, elf.size())));
+    add("trace", test::buildProfile(
+                     {.streams = {test::sumTrace().build()}, .code_object = elf, .load_address = test::kSumLoadAddress},
+                     test::Container::kLegacy));
+  }
+
  private:
   fs::path out_;
   int count_ = 0;
@@ -135,6 +144,9 @@ int main(int argc, char** argv) try {
     }
   }
   seeds.addTraces();
+  for (const char* name : {"sum.co", "sum-unlinked.co"}) {
+    seeds.addCode(rollscope::test::readFile(std::filesystem::path(argv[1]) / "tests/fixtures/code" / name));
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -2,8 +2,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rollscope::sqtt;
-  if (!decodeStream({data, size})) {
-    (void)decodeStream({data, size}, {.generation = Generation::kGfx9});
+  if (!decodeStream({data, size}, {.keep_steps = size % 2 == 0})) {
+    (void)decodeStream({data, size}, {.generation = Generation::kGfx9, .keep_steps = size % 2 == 0});
   }
   return 0;
 }

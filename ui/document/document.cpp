@@ -70,7 +70,7 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
   qint64 next_snapshot_ms = patience ? patience->count() : std::numeric_limits<qint64>::max();
   qint64 next_progress_ms = 0;
 
-  LoadOptions options{.gpu = source.gpu, .frame = source.frame};
+  LoadOptions options{.gpu = source.gpu, .frame = source.frame, .code_objects = toPaths(source.code_objects)};
   options.on_block = [&](const Capture& so_far, const Block& block) {
     analyzer.add(so_far, block);
     // Each snapshot costs as much as all the blocks so far, so they come ever more rarely.

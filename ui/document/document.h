@@ -18,6 +18,7 @@ struct Source {
   QStringList paths;  // several only for thread traces
   const Gpu* gpu = nullptr;
   std::optional<std::uint32_t> frame;
+  QStringList code_objects;
 
   QString title() const;
   bool operator==(const Source&) const = default;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/analysis/compare/judgement.h"
+#include "core/analysis/instructions/timing_tables.h"
 
 namespace rollscope {
 namespace {
@@ -199,6 +200,7 @@ Diff compare(const Report& before, const Report& after, double threshold) {
     compareCosts(before, after, threshold, diff);
   }
   diff.shaders = changedShaders(before, after);
+  diff.traced_kernels = isa::timingChanges(before.instruction_timing.get(), after.instruction_timing.get());
   compareFindings(before, after, diff);
   judgeDiff(before, after, threshold, diff);
   return diff;

@@ -67,6 +67,7 @@ struct Diff {
   std::vector<CostChange> labels;
   std::vector<CostChange> pipelines;
   std::vector<ShaderChange> shaders;  // in registers, occupancy or instructions
+  Table traced_kernels;               // from instruction timing; it decides nothing
   std::vector<Finding> new_findings;
   std::vector<Finding> fixed_findings;
   std::vector<Finding> unchecked_findings;  // of `before`, which `after` was not fully checked for

@@ -106,7 +106,8 @@ std::vector<Table> diffTables(const Diff& diff) {
           timeTable(time.kernels, time.basis, "Time a frame by kernel", "Kernel"),
           timeTable(time.labels, time.basis, "Time a frame by label", "Label"),
           timeTable(time.pipelines, time.basis, "Time a frame by pipeline", "Pipeline"),
-          shaderChangeTable(diff)};
+          shaderChangeTable(diff),
+          diff.traced_kernels};
 }
 
 }  // namespace rollscope

@@ -7,6 +7,7 @@
 
 #include "core/analysis/passes.h"
 #include "core/analysis/shaders/occupancy.h"
+#include "core/analysis/shaders/traced_shaders.h"
 
 namespace rollscope {
 namespace {
@@ -14,6 +15,10 @@ namespace {
 class ShaderPass : public Pass {
  public:
   void add(const Capture& capture, const Block& block) override {
+    if (capture.trace) {
+      traced_.add(capture, block);
+      return;
+    }
     const bool names_pipelines = !block.events.pipeline.empty();
     if (!block.parts && (!names_pipelines || capture.compiled.empty())) {
       addUnknown(block);
@@ -47,6 +52,10 @@ class ShaderPass : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
+    if (capture.trace) {
+      traced_.finish(capture, report);
+      return;
+    }
     for (const auto& [key, found] : uses_) {
       ShaderUse& use = report.shaders.emplace_back(found);
       const PipelineId pipeline = std::get<0>(key);
@@ -120,6 +129,7 @@ class ShaderPass : public Pass {
 
   std::map<std::tuple<PipelineId, ShaderStage, std::uint64_t>, ShaderUse> uses_;
   std::uint64_t unknown_ = 0;
+  TracedShaders traced_;
 };
 
 }  // namespace

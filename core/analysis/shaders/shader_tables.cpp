@@ -1,7 +1,11 @@
 // The tables of shaders and of their code.
-#include <utility>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "capture_format/support/text.h"
+#include "core/analysis/shaders/traced_shaders.h"
 #include "core/analysis/tables.h"
 
 namespace rollscope {
@@ -12,6 +16,16 @@ struct IsaLine {
   std::size_t number = 0;
   std::string_view text;
 };
+
+struct IsaLines {
+  std::shared_ptr<const Report> report;
+  std::vector<std::string> texts;
+  std::vector<IsaLine> lines;
+};
+
+std::optional<EventIndex> firstUseOf(const ShaderUse& shader) {
+  return shader.uses > 0 ? std::optional(shader.first_event) : std::nullopt;
+}
 
 }  // namespace
 
@@ -24,7 +38,9 @@ Result<Table> shaderTable(const TableSource& source) {
   using Row = const ShaderUse&;
   constexpr Basis kExact = Basis::kExact;
   const auto told = [](Count CompiledShader::*figure) { return [figure](Row s) { return s.fromDriver(figure); }; };
-  const auto if_told = [has = !source.capture->compiled.empty()](const char* title) { return has ? title : ""; };
+  const auto if_told = [has = !source.capture->compiled.empty() || source.capture->trace](const char* title) {
+    return has ? title : "";
+  };
   Table table = tableOf<ShaderUse>(
       report, report->shaders,
       {{{"pipeline", "Pipeline", kText, "Where packets name none, the shader's address."}, &ShaderUse::pipeline},
@@ -37,7 +53,7 @@ Result<Table> shaderTable(const TableSource& source) {
          "How many of its waves fit at once. More hide memory's latency better.", kExact},
         &ShaderUse::waves_per_simd},
        {{"wave_slots", "Of", kCount, "The most that a SIMD can hold.", kExact},
-        [gpu = source.capture->gpu](Row s) { return s.bound ? Cell(gpu->wave_slots) : Cell(); }},
+        [gpu = source.capture->gpu](Row s) { return s.waves_per_simd ? Cell(gpu->wave_slots) : Cell(); }},
        {{"limit", "Limited by", kText, "What keeps more waves from fitting.", kExact}, &ShaderUse::limit},
        {{"wave_size", "Wave size", kCount, "", kExact},
         [](Row s) { return s.bound ? Count(s.bound->wave_size) : s.fromDriver(&CompiledShader::wave_size); }},
@@ -68,32 +84,30 @@ Result<Table> shaderTable(const TableSource& source) {
                                                   : Cell();
         }},
        {{"uses", "Uses", kCount, "Draws or dispatches.", kExact, Column::Total::kSum}, &ShaderUse::uses}});
-  table.event = [report](std::size_t row) { return report->shaders[row].first_event; };
+  table.event = [report](std::size_t row) { return firstUseOf(report->shaders[row]); };
   return table;
 }
 
 Result<Table> isaTable(const TableSource& source) {
   const auto& report = source.needReport();
-  std::vector<IsaLine> lines;
-  for (const ShaderUse& shader : report->shaders) {
+  const auto list = std::make_shared<IsaLines>(IsaLines{report, assemblyOf(report->shaders)});
+  for (std::size_t index = 0; index < list->texts.size(); ++index) {
     std::size_t number = 0;
-    for (std::string_view rest = shader.compiled ? shader.compiled->isa : std::string_view(); !rest.empty();) {
-      lines.push_back({&shader, ++number, takeUntil(rest, '\n')});
+    for (std::string_view rest = list->texts[index]; !rest.empty();) {
+      list->lines.push_back({&report->shaders[index], ++number, takeUntil(rest, '\n')});
     }
   }
-  if (lines.empty()) {
+  if (list->lines.empty()) {
     return fail("it holds no shader's code; `rollscope record --virtual GPU --isa` gives it");
   }
   using Row = const IsaLine&;
-  const auto list =
-      std::make_shared<const std::pair<std::shared_ptr<const Report>, std::vector<IsaLine>>>(report, std::move(lines));
-  Table table =
-      tableOf<IsaLine>(list, list->second,
-                       {{{"pipeline", "Pipeline"}, [](Row line) { return std::string_view(line.shader->pipeline); }},
-                        {{"stage", "Stage"}, [](Row line) { return shaderStageName(line.shader->stage); }},
-                        {{"line", "Line", Unit::kNumber}, &IsaLine::number},
-                        {{"text", "Code", Unit::kText, "As the driver prints it."}, &IsaLine::text}});
-  table.event = [list](std::size_t row) { return list->second[row].shader->first_event; };
+  Table table = tableOf<IsaLine>(
+      list, list->lines,
+      {{{"pipeline", "Pipeline"}, [](Row line) { return std::string_view(line.shader->pipeline); }},
+       {{"stage", "Stage"}, [](Row line) { return shaderStageName(line.shader->stage); }},
+       {{"line", "Line", Unit::kNumber}, &IsaLine::number},
+       {{"text", "Code", Unit::kText, "As the driver prints it, or for a .rgp file LLVM."}, &IsaLine::text}});
+  table.event = [list](std::size_t row) { return firstUseOf(*list->lines[row].shader); };
   return table;
 }
 

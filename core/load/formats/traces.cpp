@@ -1,3 +1,4 @@
+#include "capture_format/code_object/code_object.h"
 #include "capture_format/rgp/profile.h"
 #include "capture_format/sqtt/decoder.h"
 #include "core/load/format.h"
@@ -14,9 +15,18 @@ Status readTrace(const Input& input, const LoadOptions& /*options*/, LoadSink& s
   return {};
 }
 
+Status readCode(const Input& input, const LoadOptions& options, LoadSink& sink) {
+  if (code::looksLikeCodeObject(input.bytes)) {
+    return readTrace(input, options, sink);
+  }
+  sink.add(rscap::Note{false, input.name() + " is left out: it is not a code object for an AMD GPU"});
+  return {};
+}
+
 }  // namespace
 
 extern const Format kRgpFormat{"rgp", ".rgp files", rgp::looksLikeProfile, readTrace, true};
 extern const Format kAttFormat{"att", "thread traces", sqtt::looksLikeStream, readTrace, true};
+extern const Format kCodeObjectFormat{"", "", code::looksLikeCodeObject, readCode, true};
 
 }  // namespace rollscope

@@ -116,8 +116,14 @@ class CommandReader {
 
   Command& addCommand(CommandKind kind, const Token& token, const Description& description) {
     const std::int64_t now = timeOf(token);
-    return log_.commands.emplace_back(
-        Command{{.issue = now, .work = {now, now}, .queue = token.queue}, kind, 0, description});
+    return log_.commands.emplace_back(Command{{.issue = now,
+                                               .work = {now, now},
+                                               .queue = token.queue,
+                                               .entry_address = description.entry_address,
+                                               .api_hash = description.api_hash},
+                                              kind,
+                                              0,
+                                              description});
   }
 
   void addMarker(const markers::Marker& marker, QueueState& queue, const Token& token) {

@@ -39,6 +39,8 @@ struct Description {
   rscap::PipelineId pipeline = 0;
   rscap::StringId calls = 0;
   std::optional<std::array<std::uint32_t, 3>> size;
+  std::uint64_t entry_address = 0;
+  std::uint64_t api_hash = 0;
 };
 
 struct Command : EventWork {

@@ -9,6 +9,7 @@
 #include "core/load/trace/attribution.h"
 #include "core/load/trace/blocks.h"
 #include "core/load/trace/system_facts.h"
+#include "core/load/trace/traced_code.h"
 
 namespace rollscope::trace {
 namespace {
@@ -92,7 +93,9 @@ std::int64_t addFrame(TracedRun& traced, ReferenceClock& reference, Frame frame,
   }
   trace.banks_used = std::max(trace.banks_used, frame.history.banks_used);
   trace.events.insert(trace.events.end(), frame.log.commands.begin(), frame.log.commands.end());
+  addRunsCode(traced, frame.number, trace.code);
   for (Engine& engine : traced.engines) {
+    markLosses(engine.stream);
     engine.frame = frame.number;
     engine.frame_extent = frame.extent;
     engine.stream.tokens = {};
@@ -106,8 +109,11 @@ std::int64_t addFrame(TracedRun& traced, ReferenceClock& reference, Frame frame,
 Result<LoadedTrace> loadTrace(std::span<const TraceFile> files, const TraceOptions& options,
                               rscap::TableBuilder& tables) {
   LoadedTrace loaded;
-  auto decoded =
-      decodeRuns(files, loaded.notes, [&](double part) { return options.on_progress(kDecodingShare * part); });
+  const auto trace = std::make_shared<ThreadTrace>();
+  std::vector<TraceFile> streams(files.begin(), files.end());
+  trace->code = takeCodeFiles(streams, loaded.notes);
+  auto decoded = decodeRuns(streams, !trace->code.empty(), loaded.notes,
+                            [&](double part) { return options.on_progress(kDecodingShare * part); });
   if (!decoded || !options.on_progress(kDecodingShare)) {
     return fail(decoded ? Error{kCancelled} : decoded.error());
   }
@@ -121,7 +127,6 @@ Result<LoadedTrace> loadTrace(std::span<const TraceFile> files, const TraceOptio
   for (auto reference = references.begin(); reference != references.end() && !measured_hz; ++reference) {
     measured_hz = reference->shaderHz();
   }
-  const auto trace = std::make_shared<ThreadTrace>();
   describeGpu(runs[0], options, loaded);
   chooseClock(runs[0], measured_hz, *trace, loaded);
   trace->system = systemFacts(runs[0].profile, runs[0].engines[0].stream.generation);

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "capture_format/sqtt/markers/names.h"
+#include "capture_format/sqtt/markers/rocm.h"
 
 namespace rollscope::trace {
 namespace {
 
-constexpr std::uint32_t kRocmAnnouncement = 0x434F5200;  // ROCm's profiler uses the registers in its own way
 constexpr std::size_t kMaxLabelDepth = 64;
 constexpr std::size_t kMaxCalls = 64;
 
@@ -84,7 +84,7 @@ rscap::PipelineId Vocabulary::pipeline(rscap::Pipeline pipeline, std::uint64_t e
 }
 
 std::optional<markers::Marker> QueueMarkers::addMarkerWord(std::uint32_t word) {
-  foreign_protocol_ |= word == kRocmAnnouncement && !parser_.insideMarker();
+  foreign_protocol_ |= word == markers::kRocmAnnouncement && !parser_.insideMarker();
   auto marker = in_step_ && !foreign_protocol_ ? parser_.feed(word) : std::nullopt;
   if (marker) {
     apply(*marker);
@@ -176,7 +176,8 @@ Description QueueMarkers::describeDraw() {
           .label = label(),
           .pipeline = vocabulary_.pipeline({.hash = graphics_pipeline_}, 0),
           .calls = tables.string(calls),
-          .size = size};
+          .size = size,
+          .api_hash = graphics_pipeline_};
 }
 
 Description QueueMarkers::describeDispatch() {
@@ -189,7 +190,9 @@ Description QueueMarkers::describeDispatch() {
           vocabulary_.eventName(true, event_ ? std::optional(event_->type) : std::nullopt, entry)),
       .label = label(),
       .pipeline = vocabulary_.pipeline({0, compute_pipeline_, true, threads(0), threads(1), threads(2)}, entry),
-      .size = event_ ? std::exchange(event_->groups, std::nullopt) : std::nullopt};
+      .size = event_ ? std::exchange(event_->groups, std::nullopt) : std::nullopt,
+      .entry_address = entry,
+      .api_hash = compute_pipeline_};
   if (!description.size && registers[kComputeDimX] != 0) {
     description.size = {registers[kComputeDimX], registers[kComputeDimX + 1], registers[kComputeDimX + 2]};
   }

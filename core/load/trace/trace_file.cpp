@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "capture_format/code_object/code_object.h"
 #include "core/load/trace/trace_file.pb.h"
 
 namespace rollscope::trace {
@@ -20,11 +21,13 @@ struct PartialFile {
 
 }  // namespace
 
-void addTraceFiles(std::span<const TraceFile> files, rscap::RecordSink& sink) {
+bool TraceFile::isCode() const { return code::looksLikeCodeObject(bytes); }
+
+void addTraceFiles(std::span<const TraceFile> files, std::uint32_t first_number, rscap::RecordSink& sink) {
   proto::TraceFilePiece piece;
   for (std::uint32_t index = 0; index < files.size(); ++index) {
     const SharedBytes& bytes = files[index].bytes;
-    piece.set_file(index);
+    piece.set_file(first_number + index);
     piece.set_name(files[index].name);
     piece.set_file_size(bytes.size());
     for (std::size_t offset = 0; offset < bytes.size(); offset += kPieceBytes) {

@@ -1,6 +1,7 @@
 // Carries a trace's files inside a capture's records.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,14 +11,16 @@
 
 namespace rollscope::trace {
 
-// A .rgp file, or one shader engine's raw stream.
+// A .rgp file, one shader engine's raw stream, or a code object that goes with such streams.
 struct TraceFile {
   std::string name;
   SharedBytes bytes;
+
+  bool isCode() const;
 };
 
-// Gives the files to `sink` as the extensions of trace_file.proto.
-void addTraceFiles(std::span<const TraceFile> files, rscap::RecordSink& sink);
+// Gives the files to `sink` as the extensions of trace_file.proto, numbered from `first_number`.
+void addTraceFiles(std::span<const TraceFile> files, std::uint32_t first_number, rscap::RecordSink& sink);
 
 bool isTracePiece(const rscap::Extension& extension);
 

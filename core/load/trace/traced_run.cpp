@@ -149,7 +149,10 @@ class RunSet {
     profiles_.emplace(run, std::move(*profile));
   }
 
-  std::vector<TracedRun> decode(const OnProgress& on_progress) {
+  std::vector<TracedRun> decode(bool has_code, const OnProgress& on_progress) {
+    for (StreamJob& job : jobs_) {
+      job.hint.keep_steps |= has_code;
+    }
     decodeStreams(jobs_, on_progress);
     std::vector<TracedRun> runs;
     std::map<std::string, std::size_t> index_of_run;
@@ -192,13 +195,13 @@ class RunSet {
 
 }  // namespace
 
-Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes,
-                                          const OnProgress& on_progress) {
+Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, bool has_code,
+                                          std::vector<rscap::Note>& notes, const OnProgress& on_progress) {
   RunSet set(notes);
   for (const TraceFile& file : files) {
     set.open(file, files.size() > 1);
   }
-  std::vector<TracedRun> runs = set.decode(on_progress);
+  std::vector<TracedRun> runs = set.decode(has_code, on_progress);
   if (runs.empty()) {
     const auto cause = std::find_if(notes.begin(), notes.end(), [](const rscap::Note& note) { return note.damage; });
     return fail(cause == notes.end() ? "it holds no thread trace" : cause->text);

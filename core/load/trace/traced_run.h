@@ -21,8 +21,9 @@ struct TracedRun {
 // Told the fraction done, always on the calling thread. It cancels by giving false.
 using OnProgress = std::function<bool(double fraction_done)>;
 
-// Decodes all streams in parallel. What cannot be read becomes a note, or the error if nothing can.
-Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, std::vector<rscap::Note>& notes,
-                                          const OnProgress& on_progress);
+// Decodes all streams in parallel. What cannot be read becomes a note, or the error if nothing can. Waves keep their
+// steps if there is code beside the files, or in their own.
+Result<std::vector<TracedRun>> decodeRuns(std::span<const TraceFile> files, bool has_code,
+                                          std::vector<rscap::Note>& notes, const OnProgress& on_progress);
 
 }  // namespace rollscope::trace

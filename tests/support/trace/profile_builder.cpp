@@ -42,7 +42,7 @@ std::string buildLegacy(const ProfileSpec& spec) {
   add(3, 0, Record(560).u32(16, 1).u32(20, 1 | 3 << 16));
   std::string table;
   for (const rgp::Pipeline& pipeline : spec.pipelines) {
-    table += Record(88).u64(0, pipeline.api_hash).text(24, pipeline.name).bytes;
+    table += Record(88).u64(0, pipeline.api_hash).u64(8, pipeline.hash).text(24, pipeline.name).bytes;
   }
   add(11, 0, Record(32).u32(16, file.size()).u32(24, 88).u32(28, spec.pipelines.size()), table);
   table = Record(24).u64(0, 77).u32(16, 1).bytes;
@@ -57,6 +57,11 @@ std::string buildLegacy(const ProfileSpec& spec) {
                  .bytes;
   }
   add(5, 0, Record(32).u32(16, 1).u32(20, 24).u32(24, spec.queue_events.size()).u32(28, table.size() - 24), table);
+  if (!spec.code_object.empty()) {
+    add(9, 0, Record(36).u32(16, file.size()).u32(28, 1).u32(32, spec.code_object.size()), spec.code_object);
+    add(10, 0,
+        Record(72).u32(16, file.size()).u32(24, 40).u32(28, 1).u64(40, spec.load_address).u64(48, spec.code_hash));
+  }
   if (spec.unknown_chunk) {
     add(99, 0, Record(40));
   }
@@ -112,7 +117,8 @@ std::string buildRdf(const ProfileSpec& spec, bool compress) {
   add_idle_gpu(0x1200);
   add("ApiInfo", Record(0), Record(8).u32(0, 4).u32(4, 1 | 3 << 16).bytes);
   for (const rgp::Pipeline& pipeline : spec.pipelines) {
-    add("PsoCorrelation", Record(4).u32(0, 1), Record(96).u64(8, pipeline.api_hash).text(32, pipeline.name).bytes);
+    add("PsoCorrelation", Record(4).u32(0, 1),
+        Record(96).u64(8, pipeline.api_hash).u64(16, pipeline.hash).text(32, pipeline.name).bytes);
   }
   for (const rgp::QueueEvent& event : spec.queue_events) {
     add("QueueEvent", Record(0),
@@ -127,6 +133,10 @@ std::string buildRdf(const ProfileSpec& spec, bool compress) {
             .bytes);
   }
   add("QueueInfo", Record(0), Record(32).u64(8, 77).u32(24, 1).bytes);
+  if (!spec.code_object.empty()) {
+    add("CodeObject", Record(24).u64(8, spec.code_hash), spec.code_object);
+    add("COLoadEvent", Record(4).u32(0, 1), Record(40).u64(8, spec.load_address).u64(16, spec.code_hash).bytes);
+  }
   if (spec.unknown_chunk) {
     add("SixteenLettersId", Record(0), "data");
   }

@@ -19,6 +19,9 @@ struct ProfileSpec {
   std::uint32_t ip_code = 12;                 // legacy only: 3 is gfx8
   bool unknown_chunk = false;
   bool idle_gpus = false;  // RDF only: others are described before and after the traced one
+  std::string code_object;
+  std::uint64_t code_hash = 0;
+  std::uint64_t load_address = 0;
 };
 
 inline constexpr std::uint64_t kSyntheticClockHz = 2'000'000'000;
