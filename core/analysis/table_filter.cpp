@@ -65,13 +65,20 @@ Result<double> numberOf(const Column& column, const std::string& value) {
   if (error == std::errc() && (nanosecondsIn(unit) || (unit.empty() && number == 0))) {
     return number * nanosecondsIn(unit).value_or(0);
   }
-  return fail(fmt::format("{} needs a time such as 500ns or 1.5us, not '{}'", filterName(column), value));
+  return fail(fmt::format("{} needs a time such as 500ns or 1.5us, not '{}'",
+                          column.key.empty() ? lowerCase(column.title) : std::string(filterName(column)), value));
 }
 
 std::optional<std::size_t> columnNamed(const std::vector<Column>& columns, std::string_view name) {
-  const auto found = std::find_if(columns.begin(), columns.end(), [&](const Column& column) {
-    return !column.key.empty() && (column.key == name || filterName(column) == name);
+  // A time that only people see goes by its title, and comes before the one in files: `start` is what is on screen.
+  auto found = std::find_if(columns.begin(), columns.end(), [&](const Column& column) {
+    return column.key.empty() && column.unit == Unit::kInstant && lowerCase(column.title) == name;
   });
+  if (found == columns.end()) {
+    found = std::find_if(columns.begin(), columns.end(), [&](const Column& column) {
+      return !column.key.empty() && (column.key == name || filterName(column) == name);
+    });
+  }
   return found != columns.end() ? std::optional<std::size_t>(found - columns.begin()) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "core/analysis/events/frame_start.h"
 #include "core/analysis/timing/submit_rows.h"
 #include "core/model/event_times.h"
 
@@ -53,7 +54,7 @@ class FrameTimelineBuilder {
 
   FrameTimeline build() {
     timeline_.first_event = blocks_.empty() ? 0 : blocks_.front()->first_event;
-    findOrigin();
+    timeline_.origin_ns = measuredFrameStartNs(blocks_);
     for (const auto& block : blocks_) {
       addBlock(*block);
     }
@@ -65,18 +66,6 @@ class FrameTimelineBuilder {
   }
 
  private:
-  void findOrigin() {
-    std::optional<std::int64_t> earliest_ns;
-    for (const auto& block : blocks_) {
-      for (const rscap::Submit& submit : block->submits) {
-        for (const std::int64_t ns : {submit.cpu_start_ns, submit.gpu_start_ns}) {
-          earliest_ns = isSpan(ns, ns) ? std::min(earliest_ns.value_or(ns), ns) : earliest_ns;
-        }
-      }
-    }
-    timeline_.origin_ns = earliest_ns.value_or(0);
-  }
-
   std::optional<TimeRange> place(std::int64_t start_ns, std::int64_t end_ns) {
     if (!isSpan(start_ns, end_ns)) {
       return std::nullopt;

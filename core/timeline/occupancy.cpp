@@ -92,8 +92,8 @@ Occupancy::Counters Occupancy::measure(timeline::TimeRange range, int bucket_bit
   index_->forEachRun(range, [&](std::size_t number, std::size_t first, std::size_t end) {
     const Engine& engine = index_->trace().engines[number];
     std::for_each_n(engine.stream.waves.begin() + first, end - first, [&](const sqtt::Wave& wave) {
-      const timeline::TimeRange own = engine.rangeOf(wave);
-      if (own.overlap(range) > 0) {
+      const timeline::TimeRange own = index_->rangeOf(engine, wave);
+      if (own.overlap(range) > 0 && index_->counts(wave)) {
         sums[index_->groupOf(grouping_, number, wave)].add(
             {std::max(own.begin, range.begin), std::min(own.end, range.end)});
       }

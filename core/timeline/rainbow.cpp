@@ -4,6 +4,8 @@
 #include <deque>
 #include <numeric>
 
+#include "core/analysis/events/frame_start.h"
+
 namespace rollscope {
 namespace {
 
@@ -91,6 +93,18 @@ class LabelRows {
   std::vector<std::pair<LabelId, Time>> open_;
   Time end_ = 0;
 };
+
+timeline::TimeMap mapOfFrames(const Lane& frames, const Capture& capture) {
+  std::vector<timeline::Stretch> stretches;
+  stretches.reserve(frames.size());
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    const TimeRange range = frames.range(index);
+    const Time start =
+        capture.trace ? std::min(traceFrameStart(*capture.trace, frames.id(index)), range.begin) : range.begin;
+    stretches.push_back({range, range.begin, start, frames.id(index)});
+  }
+  return timeline::TimeMap(std::move(stretches));
+}
 
 class RainbowBuilder {
  public:
@@ -222,15 +236,6 @@ class RainbowBuilder {
 
 }  // namespace
 
-TimeRange Rainbow::frameRange(std::uint32_t frame) const {
-  if (frames.rows().empty()) {
-    return {};
-  }
-  const Lane& lane = frames.rows().front();
-  const std::size_t index = lane.firstWithIdFrom(frame);
-  return index < lane.size() && lane.id(index) == frame ? lane.range(index) : TimeRange{};
-}
-
 Rainbow buildRainbow(const Capture& capture, const CaptureSchedule& schedule, std::optional<std::uint32_t> only_frame) {
   RainbowBuilder builder(capture.names);
   for (std::size_t index = 0; index < schedule.blocks.size(); ++index) {
@@ -247,7 +252,9 @@ Rainbow buildRainbow(const Capture& capture, const CaptureSchedule& schedule, st
   if (schedule.last_context) {
     builder.addContext(*schedule.last_context);
   }
-  return builder.finish();
+  Rainbow rainbow = builder.finish();
+  rainbow.time_map = mapOfFrames(rainbow.frames.row(0), capture);
+  return rainbow;
 }
 
 }  // namespace rollscope

@@ -7,6 +7,7 @@
 #include "core/analysis/rolls/capture_schedule.h"
 #include "core/timeline/counter.h"
 #include "core/timeline/lane.h"
+#include "core/timeline/time_map.h"
 
 namespace rollscope {
 
@@ -28,9 +29,10 @@ struct Rainbow {
   timeline::LaneStack labels;           // a row per depth; ids are LabelIds
   timeline::LaneStack command_buffers;  // ids are the StringIds of their names
   timeline::Counter busy_contexts;
+  timeline::TimeMap time_map;  // a stretch for each frame
 
   // Empty if no such frame was scheduled.
-  timeline::TimeRange frameRange(std::uint32_t frame) const;
+  timeline::TimeRange frameRange(std::uint32_t frame) const { return time_map.frameRange(frame); }
 };
 
 // With `only_frame`, the other frames are left out; times stay those of the whole capture.

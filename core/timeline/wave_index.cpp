@@ -11,7 +11,8 @@ namespace {
 using UnitsByCu = std::array<Unit, 256>;
 
 // Counts the engine's waves into `units`, and returns the time that each run of them covers.
-std::vector<timeline::TimeRange> scanWaves(const Engine& engine, std::size_t run_waves, UnitsByCu& units) {
+std::vector<timeline::TimeRange> scanWaves(const WaveIndex& index, const Engine& engine, std::size_t run_waves,
+                                           UnitsByCu& units) {
   const auto& waves = engine.stream.waves;
   std::vector<timeline::TimeRange> runs;
   for (std::size_t first = 0; first < waves.size(); first += run_waves) {
@@ -19,8 +20,9 @@ std::vector<timeline::TimeRange> scanWaves(const Engine& engine, std::size_t run
     std::for_each_n(waves.begin() + first, std::min(run_waves, waves.size() - first), [&](const sqtt::Wave& wave) {
       last_end = std::max(last_end, wave.end_cycles);
       ++units[wave.cu].waves;
+      units[wave.cu].counted_waves += index.counts(wave) ? 1 : 0;
     });
-    runs.push_back({engine.timeOf(waves[first].start_cycles), engine.timeOf(last_end)});
+    runs.push_back(index.map().placeOf({engine.timeOf(waves[first].start_cycles), engine.timeOf(last_end)}));
   }
   for (const sqtt::TracedWave& traced : engine.stream.traced_waves) {
     units[waves[traced.wave].cu].has_instructions = true;
@@ -30,13 +32,15 @@ std::vector<timeline::TimeRange> scanWaves(const Engine& engine, std::size_t run
 
 }  // namespace
 
-WaveIndex::WaveIndex(std::shared_ptr<const ThreadTrace> trace) : trace_(std::move(trace)) {
+WaveIndex::WaveIndex(std::shared_ptr<const ThreadTrace> trace, timeline::TimeMap map,
+                     std::optional<std::vector<bool>> counted)
+    : trace_(std::move(trace)), map_(std::move(map)), counted_(std::move(counted)) {
   std::map<std::uint32_t, UnitsByCu> units;
   std::map<std::uint32_t, std::uint64_t> slots_by_frame;
   timeline::ItemId next_id = 0;
   for (const Engine& engine : trace_->engines) {
     EngineIndex& index = engines_.emplace_back(
-        EngineIndex{.first_id = next_id, .runs = scanWaves(engine, kRunWaves, units[engine.shader_engine])});
+        EngineIndex{.first_id = next_id, .runs = scanWaves(*this, engine, kRunWaves, units[engine.shader_engine])});
     for (std::size_t source = 0; source < index.stage_of_source.size(); ++source) {
       index.stage_of_source[source] = sqtt::originOf(engine.stream.generation, source).stage;
     }
@@ -48,7 +52,8 @@ WaveIndex::WaveIndex(std::shared_ptr<const ThreadTrace> trace) : trace_(std::mov
     for (std::size_t cu = 0; cu < by_cu.size(); ++cu) {
       if (by_cu[cu].waves != 0) {
         unit_of_cu[cu] = units_.size();
-        units_.push_back({shader_engine, static_cast<std::uint8_t>(cu), by_cu[cu].waves, by_cu[cu].has_instructions});
+        units_.push_back({shader_engine, static_cast<std::uint8_t>(cu), by_cu[cu].waves, by_cu[cu].has_instructions,
+                          by_cu[cu].counted_waves});
       }
     }
     for (std::size_t i = 0; i < engines_.size(); ++i) {
@@ -106,7 +111,7 @@ WaveIndex::SimdLanes WaveIndex::lanesOf(std::size_t unit) const {
     timeline::ItemId id = engines_[i].first_id;
     for (const sqtt::Wave& wave : engine.stream.waves) {
       if (wave.cu == units_[unit].cu) {
-        lanes[wave.simd].row(wave.slot).append(engine.rangeOf(wave), id);
+        lanes[wave.simd].row(wave.slot).append(rangeOf(engine, wave), id);
       }
       ++id;
     }

@@ -4,10 +4,12 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/model/thread_trace.h"
 #include "core/timeline/lane.h"
+#include "core/timeline/time_map.h"
 
 namespace rollscope::trace {
 
@@ -17,6 +19,7 @@ struct Unit {
   std::uint8_t cu = 0;
   std::uint64_t waves = 0;
   bool has_instructions = false;
+  std::uint64_t counted_waves = 0;
 };
 
 enum class Grouping : std::uint8_t { kStage, kEvent, kEngine, kContext, kUnit };
@@ -37,8 +40,17 @@ class WaveIndex {
   static constexpr std::size_t kSimds = 4;
   using SimdLanes = std::array<timeline::LaneStack, kSimds>;  // a row for each slot
 
-  explicit WaveIndex(std::shared_ptr<const ThreadTrace> trace);
+  // All its times are places on `map`. With `counted`, by event, only those events' waves count towards figures.
+  explicit WaveIndex(std::shared_ptr<const ThreadTrace> trace, timeline::TimeMap map = {},
+                     std::optional<std::vector<bool>> counted = {});
 
+  const timeline::TimeMap& map() const { return map_; }
+  timeline::TimeRange rangeOf(const Engine& engine, const sqtt::Wave& wave) const {
+    return map_.placeOf(engine.rangeOf(wave));
+  }
+  bool counts(const sqtt::Wave& wave) const {
+    return !counted_ || (wave.event < counted_->size() && (*counted_)[wave.event]);
+  }
   const ThreadTrace& trace() const { return *trace_; }
   const std::vector<Unit>& units() const { return units_; }  // those with waves, in order
   const std::vector<std::uint32_t>& shaderEngines() const { return shader_engines_; }
@@ -67,6 +79,8 @@ class WaveIndex {
   };
 
   std::shared_ptr<const ThreadTrace> trace_;
+  timeline::TimeMap map_;
+  std::optional<std::vector<bool>> counted_;
   std::vector<EngineIndex> engines_;
   std::vector<Unit> units_;
   std::vector<std::uint32_t> shader_engines_;

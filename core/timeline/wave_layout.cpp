@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/timeline/wave_gaps.h"
+
 namespace rollscope::trace {
 namespace {
 
@@ -14,9 +16,11 @@ EventKind kindOfEvent(const Capture& capture, EventIndex event) {
   return where.block->events.kind[where.row];
 }
 
-WaveLayout::Overall layOutOverall(const Capture& capture) {
-  WaveLayout::Overall overall{.index = std::make_shared<const WaveIndex>(capture.trace),
-                              .barriers = timeline::LaneStack(2)};
+WaveLayout::Overall layOutOverall(const Capture& capture, bool fold_gaps, const std::vector<bool>* counted) {
+  WaveLayout::Overall overall{
+      .index = std::make_shared<const WaveIndex>(capture.trace, mapWork(capture, fold_gaps),
+                                                 counted != nullptr ? std::optional(*counted) : std::nullopt),
+      .barriers = timeline::LaneStack(2)};
   overall.by_unit = std::make_shared<const Occupancy>(overall.index, Grouping::kUnit);
   const auto& events = capture.trace->events;
   std::vector<timeline::ItemId> order(std::min<std::size_t>(events.size(), capture.eventCount()));
@@ -28,7 +32,7 @@ WaveLayout::Overall layOutOverall(const Capture& capture) {
         kindOfEvent(capture, event) == EventKind::kBarrier
             ? overall.barriers
             : overall.work_by_queue.try_emplace(events[event].queue, kMaxEventRows).first->second;
-    lanes.append(events[event].work, event);
+    lanes.append(overall.index->map().placeOf(events[event].work), event);
   }
   return overall;
 }
@@ -57,7 +61,7 @@ std::size_t mostTellingUnit(const std::vector<Unit>& units) {
 WaveLayout WaveLayout::completed() const {
   WaveLayout whole = *this;
   if (!overall) {
-    whole.overall = std::make_shared<const Overall>(layOutOverall(*capture));
+    whole.overall = std::make_shared<const Overall>(layOutOverall(*capture, fold_gaps, counted.get()));
   }
   const auto& index = whole.overall->index;
   if (!occupancy) {

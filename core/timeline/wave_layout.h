@@ -22,7 +22,9 @@ struct WaveLayout {
   };
 
   std::shared_ptr<const Capture> capture;
-  std::shared_ptr<const Overall> overall;
+  bool fold_gaps = true;
+  std::shared_ptr<const std::vector<bool>> counted;  // by event; null for all
+  std::shared_ptr<const Overall> overall;            // made from those two, and all that follows from it
   Grouping grouping = Grouping::kStage;
   std::shared_ptr<const Occupancy> occupancy;
   std::shared_ptr<const std::vector<std::uint8_t>> groups;  // by the lanes' ids; made with `occupancy`

@@ -25,7 +25,8 @@ inline std::string shownIn(const TableGrid& grid) {
 
 inline QModelIndex cellIn(const TableGrid& grid, int line, std::string_view key) {
   int section = 0;
-  while (section < grid.table().columnCount() && grid.table().columnIn(section).key != key) {
+  while (section < grid.table().columnCount() && grid.table().columnIn(section).key != key &&
+         grid.table().columnIn(section).title != key) {
     ++section;
   }
   return grid.table().index(line, section);

@@ -8,6 +8,7 @@
 #include "core/analysis/rolls/capture_schedule.h"
 #include "core/analysis/tables.h"
 #include "core/base/time_format.h"
+#include "ui/document/event_marks.h"
 #include "ui/document/job.h"
 #include "ui/theme/text.h"
 
@@ -92,11 +93,16 @@ class Document : public QObject {
   // Indices into Report::frames, if it has any.
   std::size_t worstFrame() const { return worst_frame_; }
   std::size_t currentFrame() const { return selection_.frame.value_or(worst_frame_); }
+  std::uint32_t currentFrameNumber() const {
+    return report().frames.empty() ? 0 : report().frames[currentFrame()].frame;
+  }
   // A scope of one frame moves along.
   void stepFrame(int step);
   void selectWorstFrame();
   // Brings the pane with this id, such as "timeline", to the front. With no id: whichever suits the selection.
   void showPane(const QString& id = {}) { emit paneRequested(id); }
+
+  EventMarks& marks() { return marks_; }
 
   timeline::TimeUnit timeUnit() const { return time_unit_; }
   void setTimeUnit(timeline::TimeUnit unit);
@@ -138,6 +144,7 @@ class Document : public QObject {
   Scope scope_;
   std::optional<Selection> selection_in_scope_;  // until the snapshot has that scope
   timeline::TimeUnit time_unit_ = timeline::TimeUnit::kAuto;
+  EventMarks marks_;
   Job job_;
 };
 

@@ -1,6 +1,7 @@
 #include "ui/document/event_text.h"
 
-#include "core/analysis/events/event_search.h"
+#include "core/analysis/events/event_name.h"
+#include "core/analysis/events/frame_start.h"
 #include "core/analysis/rolls/draw_state.h"
 #include "core/model/terms.h"
 #include "ui/widgets/widgets.h"
@@ -84,8 +85,8 @@ void addTimes(RichText& text, const Snapshot& snapshot, const EventRef& event, t
     text.row("Context", QString::number(*times.context) +
                             (schedule->basis != times.basis ? " (" + toQString(basisName(schedule->basis)) + ")" : ""));
   }
-  if (times.start) {
-    text.row("Start", toQString(timeFormat(times.start->clock, unit).position(times.start->count, 10)));
+  if (const std::optional<Ticks> start = StartInFrame(*snapshot.capture, *snapshot.schedule)(event)) {
+    text.row("Start", toQString(timeFormat(start->clock, unit).position(start->count, 10)));
   }
   text.row("Duration", times.duration ? durationText(*times.duration, unit) : unknownDurationText(event, times));
   if (schedule != nullptr) {

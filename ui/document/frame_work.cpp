@@ -23,7 +23,7 @@ struct PipelineWork {
 
 std::vector<PipelineWork> measuredWorkIn(const Snapshot& snapshot, std::uint32_t frame) {
   std::map<PipelineId, PipelineWork> by_pipeline;
-  ScopeTest scope(snapshot.tableSource().scope);
+  ScopeTest scope(snapshot.scope);
   for (const auto& block : snapshot.capture->frame(frame)) {
     const Schedule* schedule = snapshot.schedule->of(snapshot.capture->locate(block->first_event));
     if (block->events.start_ns.empty()) {

@@ -8,6 +8,16 @@
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
+namespace {
+
+const QObject* innermostPaneOf(const QObject* part) {
+  while (part != nullptr && qobject_cast<const Pane*>(part) == nullptr) {
+    part = part->parent();
+  }
+  return part;
+}
+
+}  // namespace
 
 Pane::Pane(Document& document) : document_(document), pages_(new QStackedLayout(this)), empty_(new EmptyState) {
   auto* content = new QWidget;
@@ -55,7 +65,9 @@ void Pane::catchUp() {
     rebuild();
     for (TimelineView* view : findChildren<TimelineView*>()) {
       view->axis().setUnit(document_.timeUnit());
-      connect(view, &TimelineView::menuOpening, this, &Pane::addSelectionActions, Qt::UniqueConnection);
+      if (innermostPaneOf(view) == this) {
+        connect(view, &TimelineView::menuOpening, this, &Pane::addSelectionActions, Qt::UniqueConnection);
+      }
     }
   }
   showSelection(std::exchange(must_reveal_, false));

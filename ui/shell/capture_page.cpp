@@ -205,7 +205,7 @@ void CapturePage::arrange() {
   const Desk* front = desk();
   layout_button_->setEnabled(front != nullptr);
   frame_bar_->setVisible(front != nullptr && front->shows(&PaneType::frame_strip) &&
-                         document_.report().frames.size() > 1);
+                         document_.snapshot().whole_report->frames.size() > 1);
   // In a narrow window the details give way before the pane's controls do.
   const int room = width() - list_->width() - splitter_->handleWidth();
   const int spare =

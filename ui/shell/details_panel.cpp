@@ -3,7 +3,7 @@
 #include <QEvent>
 #include <map>
 
-#include "core/analysis/events/event_search.h"
+#include "core/analysis/events/event_name.h"
 #include "core/analysis/rolls/api_values.h"
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/rolls/state_table.h"
@@ -12,6 +12,7 @@
 #include "ui/document/event_text.h"
 #include "ui/document/frame_work.h"
 #include "ui/document/scope_actions.h"
+#include "ui/panes/waves/wave_text.h"
 
 namespace rollscope::ui {
 namespace {
@@ -190,6 +191,7 @@ RichText describeSelection(const Document& document) {
     const EventRef event = document.capture().locate(*selection.event);
     (selection.details ? text.rule() : text)
         .append(eventSummary(document.snapshot(), *selection.event, document.timeUnit()));
+    text.append(eventWavesText(document.capture(), *selection.event, document.timeUnit()));
     const Gpu* gpu = document.capture().gpu;
     const std::vector<ApiValue> values =
         gpu != nullptr && event.block->isDraw(event.row)

@@ -2,12 +2,16 @@
 
 #include <QBoxLayout>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QPushButton>
 #include <QToolButton>
 #include <QToolTip>
+#include <algorithm>
 
 #include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
+#include "ui/shell/go_actions.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/widgets.h"
 
@@ -18,11 +22,17 @@ constexpr int kStripMarkHeight = 7;
 constexpr int kStripInset = 5;
 constexpr double kWidestPitch = 28;
 
+std::size_t firstFrameFrom(const std::vector<FrameSummary>& frames, std::uint32_t number) {
+  return std::partition_point(frames.begin(), frames.end(),
+                              [number](const auto& each) { return each.frame < number; }) -
+         frames.begin();
+}
+
 }  // namespace
 
 FrameStrip::FrameStrip(Document& document) : document_(document) {
   setAccessibleName("Frames");
-  setAccessibleDescription("The left and right arrow keys step through the frames.");
+  setAccessibleDescription("The left and right arrow keys step through the frames, and Enter makes one the scope.");
   setFocusPolicy(Qt::StrongFocus);
   setCursor(Qt::PointingHandCursor);
   setFixedHeight(38);
@@ -30,13 +40,27 @@ FrameStrip::FrameStrip(Document& document) : document_(document) {
   connect(&document, &Document::selectionChanged, this, qOverload<>(&QWidget::update));
 }
 
-FrameStrip::Cost FrameStrip::costOf(std::size_t frame) const {
-  const FrameSummary& summary = frames()[frame];
-  if (document_.report().starvation) {
+std::size_t FrameStrip::placeOf(std::size_t in_scope) const {
+  return std::min(firstFrameFrom(frames(), document_.report().frames[in_scope].frame), frames().size() - 1);
+}
+
+std::optional<std::size_t> FrameStrip::inScope(std::size_t frame) const {
+  const std::vector<FrameSummary>& held = document_.report().frames;
+  const std::size_t index = firstFrameFrom(held, frames()[frame].frame);
+  return index < held.size() && held[index].frame == frames()[frame].frame ? std::optional(index) : std::nullopt;
+}
+
+void FrameStrip::narrowTo(std::size_t first, std::size_t last) {
+  document_.setScope(
+      narrowed(document_.scope(), {.frames = Scope::Frames{frames()[first].frame, frames()[last].frame}}));
+}
+
+FrameStrip::Cost FrameStrip::costOf(const FrameSummary& summary) const {
+  if (document_.snapshot().whole_report->starvation) {
     const RunTotals& run = document_.snapshot().run == Run::kLight ? summary.light : summary.heavy;
     return {run.lost_cycles, run.total_cycles};
   }
-  const bool measured = frames()[document_.worstFrame()].measured_ns > 0;
+  const bool measured = frames()[placeOf(document_.worstFrame())].measured_ns > 0;
   return {0, measured ? summary.measured_ns : static_cast<std::int64_t>(summary.events)};
 }
 
@@ -73,12 +97,12 @@ std::int64_t FrameStrip::fullHeightCost() const {
   }
   std::sort(totals.begin(), totals.end());
   const std::int64_t usual = totals[totals.size() * 9 / 10];
-  const std::int64_t worst = document_.report().starvation ? costOf(document_.worstFrame()).total : 0;
+  const std::int64_t worst = document_.report().starvation ? costOf(placeOf(document_.worstFrame())).total : 0;
   return std::max<std::int64_t>({std::min(totals.back(), 2 * usual), worst, 1});
 }
 
 void FrameStrip::paintEvent(QPaintEvent* /*event*/) {
-  if (!document_.hasSnapshot() || frames().empty()) {
+  if (!document_.hasSnapshot() || document_.report().frames.empty()) {
     return;
   }
   QPainter painter(this);
@@ -93,19 +117,25 @@ void FrameStrip::paintEvent(QPaintEvent* /*event*/) {
       const double tall = std::ceil(static_cast<double>(std::min(amount, longest)) * per_unit);
       painter.fillRect(QRectF(left, floor - tall, right - left, tall), color);
     };
-    const Verdict verdict = frames()[frame].verdict;
-    column(std::max<std::int64_t>(costOf(frame).total, 1), mix(theme().surface, theme().neutral, 0.55));
-    column(costOf(frame).lost, verdict == Verdict::kOk       ? theme().idle
-                               : verdict == Verdict::kAtRisk ? theme().rainbow[1]
-                                                             : theme().tone(Tone::kCritical));
+    column(std::max<std::int64_t>(costOf(frame).total, 1), mix(theme().surface, theme().neutral, 0.18));
+    const std::optional<std::size_t> held = inScope(frame);
+    if (!held) {
+      continue;
+    }
+    const FrameSummary& summary = document_.report().frames[*held];
+    const Verdict verdict = summary.verdict;
+    column(std::max<std::int64_t>(costOf(summary).total, 1), mix(theme().surface, theme().neutral, 0.55));
+    column(costOf(summary).lost, verdict == Verdict::kOk       ? theme().idle
+                                 : verdict == Verdict::kAtRisk ? theme().rainbow[1]
+                                                               : theme().tone(Tone::kCritical));
   }
   painter.setRenderHint(QPainter::Antialiasing);
   const double frame_width = std::max(pitch(), 4.0);
   painter.setPen(QPen(theme().accent, hasFocus() ? 2.5 : 1.5));
-  painter.drawRoundedRect(QRectF(pointOf(document_.currentFrame()).x() - frame_width / 2, kStripMarkHeight, frame_width,
-                                 height() - kStripMarkHeight - 1),
+  painter.drawRoundedRect(QRectF(pointOf(placeOf(document_.currentFrame())).x() - frame_width / 2, kStripMarkHeight,
+                                 frame_width, height() - kStripMarkHeight - 1),
                           2, 2);
-  const double x = pointOf(document_.worstFrame()).x();
+  const double x = pointOf(placeOf(document_.worstFrame())).x();
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme().text);
   painter.drawPolygon(QPolygonF({{x - 4, 0}, {x + 4, 0}, {x, kStripMarkHeight - 1.5}}));
@@ -116,14 +146,42 @@ bool FrameStrip::event(QEvent* event) {
     return QWidget::event(event);
   }
   const auto* help = static_cast<QHelpEvent*>(event);
-  QToolTip::showText(help->globalPos(), frameSummary(document_, frameAt(help->x())).html(), this);
+  const std::size_t frame = frameAt(help->x());
+  const std::optional<std::size_t> held = inScope(frame);
+  RichText text = held
+                      ? frameSummary(document_, *held)
+                      : RichText().title(QString("Frame %1").arg(frames()[frame].frame)).paragraph("Outside the scope");
+  QToolTip::showText(help->globalPos(),
+                     text.note("Double-click for this frame alone, Shift+click for those up to it.").html(), this);
   return true;
 }
 
-void FrameStrip::mousePressEvent(QMouseEvent* event) { document_.select({.frame = frameAt(event->position().x())}); }
+void FrameStrip::mousePressEvent(QMouseEvent* event) {
+  const std::size_t frame = frameAt(event->position().x());
+  const std::size_t current = placeOf(document_.currentFrame());
+  if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+    narrowTo(std::min(frame, current), std::max(frame, current));
+  } else if (event->buttons().testFlag(Qt::LeftButton)) {
+    goToFrame(document_, frames()[frame].frame);
+  }
+}
+
+void FrameStrip::mouseDoubleClickEvent(QMouseEvent* event) {
+  narrowTo(frameAt(event->position().x()), frameAt(event->position().x()));
+}
+
+void FrameStrip::contextMenuEvent(QContextMenuEvent* event) {
+  const std::uint32_t frame = event->reason() == QContextMenuEvent::Mouse ? frames()[frameAt(event->x())].frame
+                                                                          : document_.currentFrameNumber();
+  auto* menu = new QMenu(this);
+  menu->setAttribute(Qt::WA_DeleteOnClose);
+  addScopeActions(*menu, document_, {partOfFrame(frame)});
+  menu->addAction("Go to a frame…\tCtrl+J", this, [this] { askForFrame(document_, this); });
+  menu->popup(event->globalPos());
+}
 
 void FrameStrip::mouseMoveEvent(QMouseEvent* event) {
-  if (frameAt(event->position().x()) != document_.currentFrame()) {
+  if (frameAt(event->position().x()) != placeOf(document_.currentFrame())) {
     mousePressEvent(event);
   }
 }
@@ -132,7 +190,9 @@ void FrameStrip::keyPressEvent(QKeyEvent* event) {
   if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
     document_.stepFrame(event->key() == Qt::Key_Left ? -1 : 1);
   } else if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End) {
-    document_.select({.frame = event->key() == Qt::Key_Home ? 0 : frames().size() - 1});
+    goToFrame(document_, (event->key() == Qt::Key_Home ? frames().front() : frames().back()).frame);
+  } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+    narrowTo(placeOf(document_.currentFrame()), placeOf(document_.currentFrame()));
   } else {
     QWidget::keyPressEvent(event);
   }
@@ -159,9 +219,10 @@ QWidget* makeFrameBar(Document& document) {
   worst->setToolTip("The frame that loses most to stalls or, with no verdict, the longest but for frame 0");
   const auto relabel = [&document, number, count, worst] {
     const Report& report = document.report();
+    const std::vector<FrameSummary>& all = document.snapshot().whole_report->frames;
     if (!report.frames.empty()) {
       number->setText(QString("Frame %1").arg(report.frames[document.currentFrame()].frame));
-      count->setText(QString("of %1–%2").arg(report.frames.front().frame).arg(report.frames.back().frame));
+      count->setText(QString("of %1–%2").arg(all.front().frame).arg(all.back().frame));
       worst->setText(QString("▾ %1: %2")
                          .arg(report.starvation ? "Worst" : "Longest")
                          .arg(report.frames[document.worstFrame()].frame));

@@ -1,8 +1,9 @@
 // A bar for each frame, as tall as the frame is long, with the time lost to stalls in colour. Where
-// frames outnumber pixels, a bar stands for the worst of its frames.
+// frames outnumber pixels, a bar stands for the worst of its frames. What lies outside the scope is faint.
 #pragma once
 
 #include <QWidget>
+#include <optional>
 
 #include "ui/document/document.h"
 
@@ -20,6 +21,8 @@ class FrameStrip : public QWidget {
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
@@ -30,8 +33,14 @@ class FrameStrip : public QWidget {
     bool operator>(const Cost& other) const { return lost != other.lost ? lost > other.lost : total > other.total; }
   };
 
-  const std::vector<FrameSummary>& frames() const { return document_.report().frames; }
-  Cost costOf(std::size_t frame) const;
+  const std::vector<FrameSummary>& frames() const { return document_.snapshot().whole_report->frames; }
+  // A place in frames(), for an index into the scope's.
+  std::size_t placeOf(std::size_t in_scope) const;
+  // The other way round; none for a frame beyond the scope.
+  std::optional<std::size_t> inScope(std::size_t frame) const;
+  void narrowTo(std::size_t first, std::size_t last);
+  Cost costOf(const FrameSummary& summary) const;
+  Cost costOf(std::size_t frame) const { return costOf(frames()[frame]); }
   std::int64_t fullHeightCost() const;
   std::size_t barCount() const;
   double pitch() const;

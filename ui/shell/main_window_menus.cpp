@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ui/shell/capture_page.h"
+#include "ui/shell/go_actions.h"
 #include "ui/shell/help_dialogs.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/model_dialog.h"
@@ -143,7 +144,30 @@ void MainWindow::addGoMenu() {
   addPageAction(menu, "&Next match", QKeySequence("F3"), [](CapturePage& page) { page.search().goToMatch(true); });
   addPageAction(menu, "&Previous match", QKeySequence("Shift+F3"),
                 [](CapturePage& page) { page.search().goToMatch(false); });
+  addPageAction(menu, "&List the matches", QKeySequence("Ctrl+Shift+F"),
+                [](CapturePage& page) { page.search().listMatches(); });
   menu.addSeparator();
+  addPageAction(menu, "Next &event", QKeySequence(Qt::Key_Period),
+                [](CapturePage& page) { stepEvent(page.document(), true); });
+  addPageAction(menu, "Previous e&vent", QKeySequence(Qt::Key_Comma),
+                [](CapturePage& page) { stepEvent(page.document(), false); });
+  QMenu& marks = *menu.addMenu("B&ookmarks");
+  addPageAction(marks, "&Bookmark the event", QKeySequence("Ctrl+B"),
+                [](CapturePage& page) { toggleBookmark(page.document()); });
+  addPageAction(marks, "&Next bookmark", QKeySequence("F2"),
+                [](CapturePage& page) { stepBookmark(page.document(), true); });
+  addPageAction(marks, "&Previous bookmark", QKeySequence("Shift+F2"),
+                [](CapturePage& page) { stepBookmark(page.document(), false); });
+  marks.addSeparator();
+  connect(&marks, &QMenu::aboutToShow, this, [this, &marks, fixed = marks.actions().size()] {
+    qDeleteAll(marks.actions().mid(fixed));
+    if (CapturePage* page = currentPage()) {
+      addBookmarks(marks, page->document());
+    }
+  });
+  menu.addSeparator();
+  addPageAction(menu, "Fra&me…", QKeySequence("Ctrl+J"),
+                [](CapturePage& page) { askForFrame(page.document(), &page); });
   addPageAction(menu, "Next f&rame", QKeySequence("]"), [](CapturePage& page) { page.document().stepFrame(1); });
   addPageAction(menu, "Previous fr&ame", QKeySequence("["), [](CapturePage& page) { page.document().stepFrame(-1); });
   addPageAction(menu, "&Worst frame", QKeySequence("Ctrl+G"),

@@ -50,6 +50,20 @@ constexpr Need kSubmissions{[](const Snapshot& snapshot) {
                             "No submissions were timed",
                             "Their times come from any real Vulkan GPU. Record without a virtual Radeon:\n"
                             "rollscope record -o run.rscap -- PROGRAM"};
+bool hasMeasuredDraws(const Snapshot& snapshot) {
+  return kSubmissions.met(snapshot) && snapshot.whole_report->counts.draws > 0U;
+}
+constexpr Need kDrawLanes{
+    [](const Snapshot& snapshot) { return kContexts.met(snapshot) || hasMeasuredDraws(snapshot); }, kContexts.lack,
+    kContexts.remedy};
+// Draws alone are the timeline's, unless it shows the model's times or the program has plots to go with them.
+constexpr Need kComputeWork{
+    [](const Snapshot& snapshot) {
+      const Blocks& blocks = snapshot.capture->blocks;
+      return !hasMeasuredDraws(snapshot) || kContexts.met(snapshot) || snapshot.whole_report->counts.dispatches > 0U ||
+             std::any_of(blocks.begin(), blocks.end(), [](const auto& block) { return !block->plots.empty(); });
+    },
+    "No dispatches", "The draws are on the Timeline. Record frames in which the program dispatches compute work."};
 constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
                       "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
                       "(MESA_VK_TRACE=rgp), or .att files from ROCm."};
@@ -75,9 +89,9 @@ const std::vector<PaneType>& paneTypes() {
       {.id = "timeline",
        .group = "Contexts",
        .title = "Timeline",
-       .help = "A lane for each hardware context, with every stall",
+       .help = "Every draw in time: by hardware context with its stalls, or as any GPU measured it",
        .create = create<RainbowPane>,
-       .needs = {&kContexts, &kEvents},
+       .needs = {&kDrawLanes, &kEvents},
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},
@@ -119,7 +133,7 @@ const std::vector<PaneType>& paneTypes() {
        .title = "Compute",
        .help = "Submissions and dispatches as a GPU ran them, with the program's own plots",
        .create = create<ComputePane>,
-       .needs = {&kSubmissions},
+       .needs = {&kSubmissions, &kComputeWork},
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},

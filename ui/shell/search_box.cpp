@@ -2,26 +2,56 @@
 
 #include <QBoxLayout>
 #include <QGuiApplication>
+#include <QKeyEvent>
 #include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QToolTip>
+#include <algorithm>
+#include <utility>
+#include <vector>
 
-#include "core/analysis/events/event_search.h"
+#include "core/analysis/table_filter.h"
+#include "ui/tables/table_widget.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
+namespace {
+
+Result<Table> matchingEvents(const Table& events, const std::string& text, const Job::Channel& channel) {
+  return TableFilter::parse(text, events.columns).map([&](TableFilter&& filter) {
+    std::vector<std::size_t> rows;
+    for (std::size_t row = 0; row < events.rows && !channel.cancelled(); ++row) {
+      if (filter.matches(events, row)) {
+        rows.push_back(row);
+      }
+    }
+    return subset(events, std::move(rows));
+  });
+}
+
+}  // namespace
 
 SearchBox::SearchBox(Document& document)
-    : document_(document), count_(makeLabel({}, TextStyle::kMuted)), field_(new QLineEdit) {
+    : document_(document),
+      count_(makeButton({}, ButtonStyle::kLink, [this] { listMatches(); })),
+      field_(new QLineEdit) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->addWidget(count_);
   row->addWidget(field_);
+  count_->setAccessibleName("List the matches");
+  count_->hide();
   field_->setAccessibleName("Search events");
   field_->setPlaceholderText("Search events");
-  field_->setToolTip("A call, label, pipeline or state, or an event's number. Enter goes to the next match.");
+  field_->setToolTip(plainTooltip(
+      "Any text, an event's number, or a filter as in the Events table:\nstall > 1us   label ~ shadow   redundant\n"
+      "Enter goes to the next match, and Down lists them."));
   field_->addAction(makeIcon(Glyph::kSearch), QLineEdit::LeadingPosition);
+  field_->setClearButtonEnabled(true);
   field_->setMinimumWidth(110);
-  field_->setMaximumWidth(190);
+  field_->setMaximumWidth(220);
   connect(field_, &QLineEdit::textChanged, this, &SearchBox::search);
   connect(&document, &Document::changed, this, &SearchBox::search);
   connect(field_, &QLineEdit::returnPressed, this,
@@ -33,24 +63,68 @@ void SearchBox::focusField() {
   field_->selectAll();
 }
 
+void SearchBox::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Down) {
+    listMatches();
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
 void SearchBox::search() {
-  const QString text = field_->text().trimmed();
-  matches_.reset();
+  static const QRegularExpression number(R"(^#?(\d+)$)");
+  const QString text = field_->text().trimmed().replace(number, R"(index = \1)");
+  found_.reset();
   if (text.isEmpty() || !document_.hasSnapshot()) {
     job_.cancel();
     waiting_direction_.reset();
-    count_->clear();
+    count_->hide();
+    document_.marks().setMatches(nullptr);
     return;
   }
-  job_.start(
-      [capture = document_.snapshot().capture, wanted = text.toStdString()] { return searchEvents(*capture, wanted); },
-      [this](std::vector<EventIndex> found) {
-        count_->setText(found.empty() ? "No match" : countText(found.size(), "match"));
-        matches_ = std::move(found);
-        if (const auto forward = std::exchange(waiting_direction_, std::nullopt)) {
-          goToMatch(*forward);
-        }
-      });
+  job_.stream([this, source = document_.snapshot().tableSource(),
+               wanted = text.toStdString()](const Job::Channel& channel) {
+    const Result<Table> found =
+        makeTable("events", source).and_then([&](const Table& all) { return matchingEvents(all, wanted, channel); });
+    auto events = found ? std::make_shared<std::vector<EventIndex>>() : nullptr;
+    for (std::size_t row = 0; found && row < found->rows; ++row) {
+      events->push_back(found->event(row).value_or(0));
+    }
+    channel.post([this, found, events] { present(found, events); });
+  });
+}
+
+void SearchBox::present(Result<Table> found, EventMarks::Matches events) {
+  count_->setText(!found ? "Not a filter" : found->rows == 0 ? "No match" : countText(found->rows, "match"));
+  count_->setToolTip(plainTooltip(found ? "Lists the matches" : toQString(found.error().message)));
+  count_->show();
+  found_ = std::move(found);
+  document_.marks().setMatches(std::move(events));
+  if (const auto forward = std::exchange(waiting_direction_, std::nullopt)) {
+    goToMatch(*forward);
+  }
+}
+
+void SearchBox::listMatches() {
+  if (!found_) {
+    return;
+  }
+  const QPoint corner = mapToGlobal(rect().bottomRight());
+  if (!*found_) {
+    QToolTip::showText(mapToGlobal(rect().bottomLeft()), count_->toolTip(), this);
+    return;
+  }
+  auto* popup = new QFrame(this, Qt::Popup);
+  popup->setAttribute(Qt::WA_DeleteOnClose);
+  popup->setFrameShape(QFrame::StyledPanel);
+  auto* list = new TableWidget(document_, "Matches");
+  list->setTable([table = *found_] { return table; });
+  makeFlushColumn(popup)->addWidget(list);
+  connect(&document_, &Document::paneRequested, popup, &QWidget::close);
+  popup->resize(std::min(760, window()->width() - 40), window()->height() * 2 / 5);
+  popup->move(corner - QPoint(popup->width(), -2));
+  popup->show();
+  list->setFocus();
 }
 
 void SearchBox::goToMatch(bool forward) {
@@ -58,12 +132,15 @@ void SearchBox::goToMatch(bool forward) {
     focusField();
     return;
   }
-  if (!matches_) {
+  if (!found_) {
     waiting_direction_ = forward;
     return;
   }
-  const std::vector<EventIndex>& matches = *matches_;
-  if (matches.empty()) {
+  const EventMarks::Matches matches = document_.marks().matches();
+  if (!matches) {
+    listMatches();  // which says what is wrong with the filter
+  }
+  if (!matches || matches->empty()) {
     return;
   }
   const auto& frames = document_.report().frames;
@@ -71,11 +148,11 @@ void SearchBox::goToMatch(bool forward) {
   const EventIndex from = selected         ? *selected + (forward ? 1 : 0)
                           : frames.empty() ? 0
                                            : frames[document_.currentFrame()].first_event;
-  const std::size_t next = std::lower_bound(matches.begin(), matches.end(), from) - matches.begin();
-  const std::size_t index = (forward ? next : next + matches.size() - 1) % matches.size();
-  count_->setText(countText(index + 1) + " of " + countText(matches.size()));
+  const std::size_t next = std::lower_bound(matches->begin(), matches->end(), from) - matches->begin();
+  const std::size_t index = (forward ? next : next + matches->size() - 1) % matches->size();
+  count_->setText(countText(index + 1) + " of " + countText(matches->size()));
   const bool typing = field_->hasFocus();
-  document_.select({.event = matches[index]});
+  document_.select({.event = (*matches)[index]});
   document_.showPane();
   if (typing) {
     field_->setFocus();

@@ -1,12 +1,14 @@
-// Finds events by text or number. Enter goes to the next match, and with Shift to the one before.
+// Finds the scope's events by the filter syntax of tables. The timelines light the matches up, Enter goes to the next
+// and with Shift to the one before, and Down lists them.
 #pragma once
 
 #include <QWidget>
+#include <optional>
 
 #include "ui/document/document.h"
 
-class QLabel;
 class QLineEdit;
+class QPushButton;
 
 namespace rollscope::ui {
 
@@ -16,15 +18,20 @@ class SearchBox : public QWidget {
 
   void focusField();
   void goToMatch(bool forward);
+  void listMatches();
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   void search();
+  void present(Result<Table> found, EventMarks::Matches events);
 
   Document& document_;
-  QLabel* count_;
+  QPushButton* count_;
   QLineEdit* field_;
-  std::optional<std::vector<EventIndex>> matches_;  // absent while searching
-  std::optional<bool> waiting_direction_;           // Enter came before the answer
+  std::optional<Result<Table>> found_;     // absent while searching
+  std::optional<bool> waiting_direction_;  // Enter came before the answer
   Job job_;
 };
 

@@ -2,6 +2,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/analysis/events/frame_start.h"
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
@@ -12,6 +13,7 @@ namespace {
 struct EventRow {
   const Names* names = nullptr;
   const CaptureSchedule* schedule = nullptr;
+  mutable StartInFrame start_in_frame;
   EventRef place;
   mutable std::optional<EventTimes> known_times;
 
@@ -106,7 +108,11 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
           [](Row e) { return e.names->labelPath(e.in(&Commands::label)); }),
       {{"context", only_if(has_contexts, "Context"), kContext, terms::kContext},
        [](Row e) { return e.kind() == EventKind::kBarrier ? Cell(Cell::Inapplicable()) : Cell(e.times().context); }},
-      {{"start_ns", "Start", kInstant}, [](Row e) { return e.times().start; }},
+      {{"start_ns", "", kInstant}, [](Row e) { return e.times().start; }},
+      {{"", "Start", kInstant, "From the start of its frame. Files count start_ns from that of the capture."},
+       [](Row e) { return e.start_in_frame(e.place); }},
+      // Only for a filter's bare words to be looked for in.
+      {{"", ""}, [](Row e) { return e.names->text(e.in(&Commands::calls)); }},
       {{"end_ns", "", kInstant}, [](Row e) { return e.times().end; }},
       {{"stall_ns", only_if(has_contexts, "Stall"), kDuration, terms::kStall, Basis::kModelled, kSum},
        [](Row e) { return e.times().stall; }},
@@ -139,7 +145,8 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
 
 Result<Table> eventTable(const TableSource& source) {
   const auto& schedule = source.needSchedule();
-  const auto row_at = [capture = source.capture, schedule, row = EventRow{&source.capture->names, schedule.get()},
+  const auto row_at = [capture = source.capture, schedule,
+                       row = EventRow{&source.capture->names, schedule.get(), {*source.capture, *schedule}},
                        at = ~EventIndex{0}](EventIndex event) mutable -> const EventRow& {
     if (std::exchange(at, event) != event) {
       capture->seek(event, row.place);
@@ -150,8 +157,8 @@ Result<Table> eventTable(const TableSource& source) {
   Table table = tableOf<EventRow>(source.capture->eventCount(), row_at, eventFields(source));
   table.event = [](std::size_t row) { return row; };
   table.by_event = true;
-  table.order = {"index", "name",  "duration_ns", "stall_ns", "context",  "cause",
-                 "pass",  "label", "pipeline",    "size",     "start_ns", "basis"};
+  table.order = {"index", "name",  "duration_ns", "stall_ns", "context", "cause",
+                 "pass",  "label", "pipeline",    "size",     "",        "basis"};
   if (schedule->first() != nullptr && (source.capture->trace || source.capture->info.timing == rscap::Timing::kNone)) {
     table.clock = schedule->first()->clock;
   }

@@ -61,6 +61,9 @@ Result<Table> waveTable(const TableSource& source) {
   const auto ns = [clock = whole->clock](Row row, bool known, std::uint64_t cycles) {
     return known ? Cell(clock.toNs(row.engine->clock.timeOf(cycles))) : Cell();
   };
+  const auto in_frame = [clock = whole->clock](Row row, bool known, std::uint64_t cycles) {
+    return known ? Cell(clock.toNs(row.engine->timeOf(cycles) - row.engine->frame_extent.begin)) : Cell();
+  };
   constexpr Basis kBasis = Basis::kMeasured;
   std::vector<Field<WaveRow>> fields{
       {{"se", "Engine", kNumber}, [](Row row) { return row.engine->shader_engine; }},
@@ -69,10 +72,13 @@ Result<Table> waveTable(const TableSource& source) {
       {{"slot", "Slot", kNumber}, [](Row row) { return +row.wave->slot; }},
       {{"start_cycles", "", kCount}, [=](Row row) { return known_if(row.wave->has_start, row.wave->start_cycles); }},
       {{"end_cycles", "", kCount}, [=](Row row) { return known_if(row.wave->has_end, row.wave->end_cycles); }},
-      {{"start_ns", "Start", kInstant, "", kBasis},
+      {{"start_ns", "", kInstant, "", kBasis},
        [=](Row row) { return ns(row, row.wave->has_start, row.wave->start_cycles); }},
-      {{"end_ns", "End", kInstant, "", kBasis},
-       [=](Row row) { return ns(row, row.wave->has_end, row.wave->end_cycles); }},
+      {{"end_ns", "", kInstant, "", kBasis}, [=](Row row) { return ns(row, row.wave->has_end, row.wave->end_cycles); }},
+      {{"", "Start", kInstant, "From the start of its frame.", kBasis},
+       [=](Row row) { return in_frame(row, row.wave->has_start, row.wave->start_cycles); }},
+      {{"", "End", kInstant, "From the start of its frame.", kBasis},
+       [=](Row row) { return in_frame(row, row.wave->has_end, row.wave->end_cycles); }},
       {{"frame", "Frame", kNumber}, [](Row row) { return row.engine->frame; }},
       {{"event", "Event", kNumber},
        [=](Row row) { return known_if(row.wave->event != sqtt::kNoEvent, row.wave->event); }},

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "core/analysis/analyzer.h"
-#include "core/analysis/events/event_search.h"
 #include "core/analysis/rolls/roll_filter.h"
 #include "core/load/load.h"
 #include "core/timeline/event_classes.h"
@@ -130,14 +129,6 @@ TEST_F(BrowseTest, ClassesFollowTheReport) {
   const EventClasses pipelines = classifyEvents(capture_, report_, ColorBy::kPipeline);
   EXPECT_EQ(pipelines.names.at(1), report_.pipelines.at(0).name);
   EXPECT_EQ(members(pipelines, 1), report_.pipelines[0].draws);
-}
-
-TEST_F(BrowseTest, SearchFindsNamesInAnyCaseAndEventsByNumber) {
-  EXPECT_EQ(searchEvents(capture_, "VKCMDDRAW").size(), 440U);
-  EXPECT_EQ(searchEvents(capture_, "opaque").size(), 220U);
-  EXPECT_EQ(searchEvents(capture_, "barrier").size(), 3U);
-  EXPECT_EQ(searchEvents(capture_, "#12"), std::vector<EventIndex>{12});
-  EXPECT_TRUE(searchEvents(capture_, "99999999999999999999999").empty());
 }
 
 }  // namespace

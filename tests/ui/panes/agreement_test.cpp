@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <QAbstractButton>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -171,14 +172,22 @@ class Agreement {
     ui::finishJobs();
     const auto& grid = dynamic_cast<const ui::TableGrid&>(*pane.findChild<QTableView*>());
     ASSERT_EQ(grid.table().rowCount(), events_.size());
+    // The window counts from each frame's start, which is no later than its first event's.
+    std::map<std::uint32_t, std::int64_t> frame_starts;
     for (int line = 0; line < grid.table().rowCount(); ++line) {
-      const Figures& event = events_[line];
+      Figures event = events_[line];
+      if (event.start) {
+        const double in_frame = ui::cellIn(grid, line, "Start").data().toString().remove(',').remove(" ns").toDouble();
+        ASSERT_GE(in_frame, 0) << line;
+        *event.start -= frame_starts.emplace(capture_.locate(line).block->frame, *event.start - std::llround(in_frame))
+                            .first->second;
+      }
       for (const auto& [key, ns] :
-           {std::pair("start_ns", event.start), {"duration_ns", event.duration}, {"stall_ns", event.stall}}) {
+           {std::pair("Start", event.start), {"duration_ns", event.duration}, {"stall_ns", event.stall}}) {
         bool is_time = false;
         const double shown = ui::cellIn(grid, line, key).data().toString().remove(',').remove(" ns").toDouble(&is_time);
         ASSERT_EQ(is_time, ns.has_value()) << key << line;
-        ASSERT_NEAR(shown, ns.value_or(0), 1) << key << line;
+        ASSERT_NEAR(shown, ns.value_or(0), key == std::string_view("Start") ? 2 : 1) << key << line;
       }
       ASSERT_EQ(ui::shownIn(grid, line, "basis"), event.basis.empty() ? "unknown" : event.basis) << line;
       if (line % 23 == 0) {

@@ -41,7 +41,8 @@ QString frameFigures(const compute::FrameTimeline& frame, const Report& report, 
 ComputePane::ComputePane(Document& document)
     : Pane(document),
       view_(new TimelineView),
-
+      binding_(new TimelineBinding(
+          document, *view_, [this](EventIndex event) { return tracks_ ? tracks_->itemOf(event) : std::nullopt; })),
       workgroups_(new WorkgroupPanel(document)) {
   view_->setAccessibleName("Queue timeline");
 
@@ -120,9 +121,7 @@ void ComputePane::present(std::unique_ptr<ComputeTracks> tracks, compute::FrameA
   const bool first_sight = !tracks_;
   const bool was_snug = view_->height() == view_->sizeHint().height();
   tracks_ = std::move(tracks);
-  view_->setTracks(tracks_->all());
-  view_->setCornerText(tracks_->frame().shared_times ? "measured, shared" : "measured");
-  view_->axis().setExtent(tracks_->frame().extent, timeline::TickRate::nanoseconds());
+  tracks_->showIn(*view_);
   showSummary(annotations.checks);
   showCharts(std::move(annotations.charts));
   workgroups_->showFrame(tracks_->snapshot().capture, std::move(checked), plots_.empty() ? nullptr : plots_.front());
@@ -189,26 +188,15 @@ void ComputePane::highlightSelection(bool reveal) {
   const std::optional<TrackItem> item = event ? tracks_->itemOf(*event) : std::nullopt;
   view_->setHighlights(item ? std::vector{*item} : std::vector<TrackItem>());
   if (item && reveal && selection.event) {
-    view_->reveal(*item);
+    binding_->reveal(*item, *selection.event);
   }
 }
 
 void ComputePane::selectItem(const TrackItem& item) {
-  if (const auto event = tracks_->eventOf(item)) {
-    select({.event = event});
-    return;
-  }
   if (const compute::Fold* fold = tracks_->foldOf(item)) {
     showFold(fold);
   }
-  const Tracks& tracks = tracks_->all();
-  const auto owner =
-      std::find_if(tracks.begin(), tracks.end(), [&](const auto& track) { return track.get() == item.track; });
-  const auto track = owner != tracks.end() ? std::dynamic_pointer_cast<IntervalTrack>(*owner) : nullptr;
-  if (track) {
-    select({.frame = document().currentFrame(),
-            .details = [track, item, format = view_->axis().format()] { return track->describe(item, format); }});
-  }
+  select(tracks_->selectionOf(item, document(), view_->axis().format()));
 }
 
 void ComputePane::setPlaying(bool playing) {

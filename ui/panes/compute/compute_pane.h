@@ -6,6 +6,7 @@
 #include "core/analysis/kernels/annotations.h"
 #include "core/analysis/kernels/checked_dispatches.h"
 #include "ui/document/pane.h"
+#include "ui/document/timeline_binding.h"
 #include "ui/panes/compute/compute_tracks.h"
 
 class QHBoxLayout;
@@ -18,7 +19,6 @@ namespace rollscope::ui {
 
 class PlotCard;
 class RepeatCard;
-class TimelineView;
 class WorkgroupPanel;
 
 class ComputePane : public Pane {
@@ -47,6 +47,7 @@ class ComputePane : public Pane {
   void playNextFrame();
 
   TimelineView* view_;
+  TimelineBinding* binding_;
   QSplitter* splitter_ = nullptr;
   WorkgroupPanel* workgroups_;
   QLabel* verdict_ = nullptr;

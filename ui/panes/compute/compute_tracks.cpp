@@ -1,6 +1,7 @@
 #include "ui/panes/compute/compute_tracks.h"
 
 #include "ui/document/event_text.h"
+#include "ui/document/scope_actions.h"
 
 // The tracks' callbacks hold the snapshot and the frame by value, since a view may keep a track for longer
 // than its ComputeTracks.
@@ -122,6 +123,7 @@ void ComputeTracks::addLabels(const compute::QueueLanes& queue) {
   track->label = [capture = snapshot_.capture](ItemId id) {
     return toQString(capture->names.text(capture->names.label(id).name));
   };
+  track->scopes_of = [capture = snapshot_.capture](ItemId id) { return partsOfLabel(capture->names.labelPath(id)); };
   track->describe = [capture = snapshot_.capture](const TrackItem& item, const TimeFormat& format) {
     return RichText()
         .title(toQString(capture->names.labelPath(item.id)))
@@ -136,6 +138,9 @@ void ComputeTracks::addFolds(const compute::QueueLanes& queue) {
     return mix(theme().surface, workColor(*capture, frame->folds[id].pattern.front()), 0.5);
   };
   track->label = [frame = frame_](ItemId id) { return toQString(frame->folds[id].title); };
+  track->scopes_of = [capture = snapshot_.capture, frame = frame_](ItemId id) {
+    return partsOfEvent(*capture, frame->folds[id].pattern.front());
+  };
   track->describe = [capture = snapshot_.capture, frame = frame_](const TrackItem& item, const TimeFormat& format) {
     return describeFold(*capture, frame->folds[item.id], format);
   };
@@ -168,6 +173,7 @@ void ComputeTracks::addEvents(const compute::QueueLanes& queue) {
   const auto barriers = addTrack("Barriers", queue.barriers, "barrier", [] { return theme().barrier; });
   barriers->help = "A barrier is what makes one dispatch wait for another. With light timing only its place is known.";
   for (const auto& track : {work, barriers}) {
+    track->event_of = [first](ItemId id) { return first + id; };
     track->describe = [snapshot = snapshot_, first](const TrackItem& item, const TimeFormat& format) {
       return eventSummary(snapshot, first + item.id, format.unit);
     };
@@ -175,6 +181,25 @@ void ComputeTracks::addEvents(const compute::QueueLanes& queue) {
       event_tracks_.push_back(track.get());
     }
   }
+}
+
+void ComputeTracks::showIn(TimelineView& view) const {
+  const Time start = frame_->origin_ns - snapshot_.schedule->origin_ns;
+  const timeline::Stretch whole{frame_->extent, start + frame_->extent.begin, start, frame_->frame};
+  view.setTracks(tracks_);
+  view.setCornerText(frame_->shared_times ? "measured, shared" : "measured");
+  view.axis().setExtent(frame_->extent, timeline::TickRate::nanoseconds(),
+                        std::make_shared<timeline::TimeMap>(std::vector{whole}));
+}
+
+Selection ComputeTracks::selectionOf(const TrackItem& item, const Document& document, TimeFormat format) const {
+  if (const auto event = eventOf(item)) {
+    return {.event = event};
+  }
+  const auto& track = static_cast<const IntervalTrack&>(*item.track);
+  return {.frame = document.currentFrame(),
+          .details = [describe = track.describe, item, format] { return describe(item, format); },
+          .parts = track.scopesOf(item.id)};
 }
 
 std::optional<EventIndex> ComputeTracks::eventOf(const TrackItem& item) const {

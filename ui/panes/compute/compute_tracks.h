@@ -4,6 +4,7 @@
 #include "core/timeline/frame_timeline.h"
 #include "ui/document/document.h"
 #include "ui/widgets/timeline/interval_track.h"
+#include "ui/widgets/timeline/timeline_view.h"
 
 namespace rollscope::ui {
 
@@ -15,6 +16,9 @@ class ComputeTracks {
   const compute::FrameTimeline& frame() const { return *frame_; }
   const Tracks& all() const { return tracks_; }
 
+  // Gives the view these tracks, and their axis.
+  void showIn(TimelineView& view) const;
+  Selection selectionOf(const TrackItem& item, const Document& document, timeline::TimeFormat format) const;
   std::optional<EventIndex> eventOf(const TrackItem& item) const;
   const compute::Fold* foldOf(const TrackItem& item) const;
   std::optional<TrackItem> itemOf(EventIndex event) const;

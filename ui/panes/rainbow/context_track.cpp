@@ -35,12 +35,12 @@ TimeRange ContextTrack::longestPause(TimeRange context) const {
 
 void ContextTrack::paint(QPainter& painter, const TrackArea& area) const {
   IntervalTrack::paint(painter, area);
-  if (held_->lanes().rows().empty()) {
+  if (held_->lit().rows().empty()) {
     return;
   }
   const auto [top, bottom] = held_->rowSpan(0, area.height);
   const timeline::Scale coarse(area.scale.range(), static_cast<int>(area.scale.width() / kRoomForNumberPx));
-  for (const timeline::Mark& mark : held_->lanes().rows().front().marks(coarse)) {
+  for (const timeline::Mark& mark : held_->lit().rows().front().marks(coarse)) {
     if (mark.count > 1 || static_cast<double>(mark.range.length()) < coarse.ticksPerPixel()) {
       continue;
     }

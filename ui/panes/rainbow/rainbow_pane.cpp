@@ -4,8 +4,11 @@
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QToolButton>
+#include <algorithm>
+#include <utility>
 
 #include "ui/document/event_text.h"
+#include "ui/panes/rainbow/measured_pane.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/kept_choices.h"
 #include "ui/widgets/legend.h"
@@ -34,9 +37,12 @@ std::vector<Legend::Entry> legendOf(const EventClasses& classes) {
 
 }  // namespace
 
-RainbowPane::RainbowPane(Document& document) : Pane(document), view_(new TimelineView) {
-  column()->addWidget(makeControls());
-  column()->addWidget(view_, 1);
+RainbowPane::RainbowPane(Document& document)
+    : Pane(document), view_(new TimelineView), binding_(new TimelineBinding(document, *view_, [this](EventIndex event) {
+        return tracks_ ? tracks_->itemOf(event) : std::nullopt;
+      })) {
+  contexts_ = makeStack(makeControls(), view_);
+  column()->addWidget(contexts_, 1);
   setFocusProxy(view_);
   view_->setAccessibleName("Context timeline");
   connect(view_, &TimelineView::itemSelected, this, &RainbowPane::selectItem);
@@ -61,13 +67,25 @@ QWidget* RainbowPane::makeControls() {
 }
 
 void RainbowPane::rebuild() {
-  run_->setVisible(document().snapshot().schedule->first()->basis == Basis::kModelled);
-
+  const Schedule* schedule = document().snapshot().schedule->first();
+  contexts_->setVisible(schedule != nullptr);
+  if (schedule == nullptr) {
+    job_.cancel();
+    if (measured_ == nullptr) {
+      measured_ = new MeasuredPane(document());
+      column()->addWidget(measured_, 1);
+      setFocusProxy(measured_);
+    }
+    return;
+  }
+  setFocusProxy(view_);
+  delete std::exchange(measured_, nullptr);
+  run_->setVisible(schedule->basis == Basis::kModelled);
   if (!tracks_) {
     showWaiting("Laying out the timeline…");
   }
   if (!tracks_ || tracks_->snapshot().schedule != document().snapshot().schedule ||
-      tracks_->snapshot().scope != document().snapshot().scope) {
+      tracks_->snapshot().report != document().snapshot().report) {
     build();
   }
 }
@@ -90,34 +108,27 @@ void RainbowPane::build() {
 void RainbowPane::present(std::unique_ptr<RainbowTracks> tracks, const EventClasses& classes) {
   const Snapshot& snapshot = tracks->snapshot();
   // More blocks leave the times of the earlier ones alone; another run or model does not.
-  const bool times_moved = !tracks_ || tracks_->snapshot().run != snapshot.run ||
-                           tracks_->snapshot().settings != snapshot.settings ||
-                           tracks_->snapshot().scope != snapshot.scope;
+  const bool times_moved =
+      !tracks_ || tracks_->snapshot().run != snapshot.run || tracks_->snapshot().settings != snapshot.settings;
   const bool user_moved = view_->axis().visible() != framed_;
+  const bool grew = tracks_ && tracks_->rainbow() != tracks->rainbow();
+  tracks->countStallsInScope();
   tracks_ = std::move(tracks);
   showContent();
   view_->setTracks(tracks_->all());
   view_->setMinimapTracks(tracks_->minimap());
   view_->setCornerText(scheduleBasisText(snapshot));
-  view_->axis().setExtent(tracks_->rainbow()->extent, tracks_->rate());
+  view_->axis().setExtent(tracks_->rainbow()->extent, tracks_->rate(),
+                          {tracks_->rainbow(), &tracks_->rainbow()->time_map});
+  binding_->allowRangeScope(std::all_of(snapshot.capture->blocks.begin(), snapshot.capture->blocks.end(),
+                                        [](const auto& block) { return isOnScheduleAxis(*block); }));
   legend_->setEntries(legendOf(classes));
   stall_buttons_->setEnabled(tracks_->stalls().lanes().total(tracks_->rainbow()->extent).count > 0);
-  if (times_moved || !user_moved) {
-    showCurrentFrame();
+  if (times_moved || (grew && !user_moved)) {
+    view_->axis().showFrame(shown_frame_ = document().currentFrameNumber());
+    framed_ = view_->axis().visible();
   }
   showSelection(std::exchange(must_reveal_when_built_, false) || times_moved);
-}
-
-void RainbowPane::showCurrentFrame() {
-  const std::vector<FrameSummary>& frames = document().report().frames;
-  const FrameSummary& frame = frames[document().currentFrame()];
-  TimeRange range =
-      document().snapshot().whole_report->frames.size() > 1 ? tracks_->rainbow()->frameRange(frame.frame) : TimeRange{};
-  if (const Scope& scope = document().snapshot().scope; scope != Scope{.frames = scope.frames}) {
-    range = tracks_->scopeRange(frame).value_or(range);
-  }
-  view_->axis().setVisible(range.empty() ? view_->axis().extent() : range);
-  framed_ = view_->axis().visible();
 }
 
 void RainbowPane::showSelection(bool reveal) {
@@ -126,6 +137,8 @@ void RainbowPane::showSelection(bool reveal) {
     return;
   }
   const Selection& selection = document().selection();
+  const bool other_frame =
+      std::exchange(shown_frame_, document().currentFrameNumber()) != document().currentFrameNumber();
   if (selection.event) {
     const std::optional<TimeRange> range = tracks_->highlight(*view_, *selection.event);
     if (range && reveal) {
@@ -134,14 +147,18 @@ void RainbowPane::showSelection(bool reveal) {
       TrackItem item = view_->highlights().front();
       item.range = {std::min(range->begin, range->middle() - least / 2),
                     std::max(range->end, range->middle() + least / 2)};
-      view_->reveal(item);
+      binding_->reveal(item, *selection.event);
     }
     return;
   }
   view_->setLinks({});
   if (reveal) {
     view_->setHighlights({});
-    showCurrentFrame();
+  }
+  TimeAxis& axis = view_->axis();
+  if (other_frame ||
+      (reveal && axis.map()->frameAround(axis.visible().middle()) != axis.map()->frameRange(shown_frame_))) {
+    axis.goToFrame(shown_frame_);
   }
 }
 
@@ -153,21 +170,15 @@ void RainbowPane::selectItem(const TrackItem& item) {
   const auto& track = static_cast<const IntervalTrack&>(*item.track);
   select({.frame = document().selection().frame,
           .details =
-              [name = track.label(item.id), range = item.range, rainbow = tracks_->rainbow(),
+              [name = track.label(item.id), range = item.range, totals = tracks_->totalsIn(item.range),
                basis = scheduleBasisText(tracks_->snapshot()), &owner = document()] {
-                std::size_t events = 0;
-                for (const timeline::LaneStack& bank : rainbow->work) {
-                  events += bank.total(range).count;
-                }
-                const timeline::LaneTotal stalls = rainbow->stalls.total(range);
                 RichText text;
-                text.title(name).row("Events", countText(events)).heading("Timing (" + basis + ")");
+                text.title(name).row("Events", countText(totals.events)).heading("Timing (" + basis + ")");
                 text.row("Duration", owner.cyclesText(range.length()));
-                addStallRows(text, owner, stalls.count, stalls.covered, "Idle in stalls",
-                             rainbow->starved.total(range).covered);
+                addStallRows(text, owner, totals.stalls.count, totals.stalls.covered, "Idle in stalls", totals.starved);
                 return text;
               },
-          .parts = tracks_->partsOf(item)});
+          .parts = track.scopesOf(item.id)});
 }
 
 void RainbowPane::goToStall(bool forward) {
@@ -181,14 +192,13 @@ void RainbowPane::goToStall(bool forward) {
     const auto item = tracks_->itemOf(*event);
     from = stall != nullptr ? stall->start : item ? item->range.begin : from;
   }
-  auto next = stalls.itemBeside(0, from, forward);
-  if (!next) {
-    next = stalls.itemBeside(0, forward ? view_->axis().extent().begin - 1 : view_->axis().extent().end, forward);
+  if (stalls.counted().rows().empty() || stalls.counted().rows().front().empty()) {
+    return;
   }
-  if (next) {
-    view_->setHighlights({*next});
-    document().select({.event = next->id});
-  }
+  const timeline::Lane& lane = stalls.counted().rows().front();
+  const std::size_t next = (forward ? lane.firstFrom(from + 1) : lane.firstFrom(from) + lane.size() - 1) % lane.size();
+  view_->setHighlights({{&stalls, 0, lane.range(next), lane.id(next)}});
+  document().select({.event = lane.id(next)});
 }
 
 void RainbowPane::goToBlocker() {
@@ -199,7 +209,7 @@ void RainbowPane::goToBlocker() {
 }
 
 void RainbowPane::keyPressEvent(QKeyEvent* event) {
-  switch ((event->modifiers() & ~Qt::ShiftModifier) == 0 && tracks_ ? event->key() : 0) {
+  switch ((event->modifiers() & ~Qt::ShiftModifier) == 0 && tracks_ && measured_ == nullptr ? event->key() : 0) {
     case Qt::Key_N:
       return goToStall(!event->modifiers().testFlag(Qt::ShiftModifier));
     case Qt::Key_B:

@@ -1,7 +1,8 @@
-// The context timeline, with its controls.
+// The context timeline, with its controls. For a capture with no context state, it shows a MeasuredPane instead.
 #pragma once
 
 #include "ui/document/pane.h"
+#include "ui/document/timeline_binding.h"
 #include "ui/panes/rainbow/rainbow_tracks.h"
 
 class QComboBox;
@@ -27,18 +28,21 @@ class RainbowPane : public Pane {
   QWidget* makeControls();
   void build();
   void present(std::unique_ptr<RainbowTracks> tracks, const EventClasses& classes);
-  void showCurrentFrame();
   void selectItem(const TrackItem& item);
   void goToStall(bool forward);
   void goToBlocker();
 
   TimelineView* view_;
+  TimelineBinding* binding_;
+  QWidget* contexts_ = nullptr;
+  Pane* measured_ = nullptr;
   QWidget* run_ = nullptr;
   QComboBox* color_by_ = nullptr;
   Legend* legend_ = nullptr;
   QWidget* stall_buttons_ = nullptr;
   std::unique_ptr<RainbowTracks> tracks_;
-  TimeRange framed_;  // what showCurrentFrame() last showed; while that is in view, the user has not moved
+  TimeRange framed_;  // the view that the pane last chose by itself; while that stays, the user has not moved
+  std::uint32_t shown_frame_ = 0;
   bool must_reveal_when_built_ = false;
   Job job_;
 };

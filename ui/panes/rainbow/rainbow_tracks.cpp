@@ -71,6 +71,36 @@ RainbowTracks::RainbowTracks(Snapshot snapshot, std::shared_ptr<const Rainbow> r
     }
   }
   addWaits();
+  for (const auto& track : eventTracks()) {
+    track->event_of = [](ItemId event) { return event; };
+  }
+}
+
+std::vector<std::shared_ptr<IntervalTrack>> RainbowTracks::eventTracks() const {
+  std::vector<std::shared_ptr<IntervalTrack>> tracks{stalls_, idle_, barriers_};
+  tracks.insert(tracks.end(), banks_.begin(), banks_.end());
+  std::erase(tracks, nullptr);
+  for (std::size_t index = 0; index < tracks.size(); ++index) {
+    if (auto backdrop = std::dynamic_pointer_cast<IntervalTrack>(tracks[index]->backdrop)) {
+      tracks.push_back(std::move(backdrop));
+    }
+  }
+  return tracks;
+}
+
+RainbowTracks::Totals RainbowTracks::totalsIn(TimeRange range) const {
+  Totals totals{.stalls = stalls_->counted().total(range), .starved = idle_->counted().total(range).covered};
+  for (const auto& bank : banks_) {
+    totals.events += bank ? bank->counted().total(range).count : 0;
+  }
+  return totals;
+}
+
+void RainbowTracks::countStallsInScope() {
+  if (const auto& starvation = snapshot_.report->starvation; starvation && !snapshot_.scope.isWhole()) {
+    stalls_->subtitle =
+        countText((snapshot_.run == Run::kLight ? starvation->light : starvation->heavy).stalls) + " in the scope";
+  }
 }
 
 timeline::TickRate RainbowTracks::rate() const {
@@ -94,6 +124,7 @@ void RainbowTracks::addStructure() {
     frames->noun = "frame";
     frames->color = quiet;
     frames->label = [](ItemId frame) { return "Frame " + QString::number(frame); };
+    frames->scopes_of = [](ItemId frame) { return std::vector{partOfFrame(frame)}; };
   }
   if (holdsAny(rainbow_->command_buffers)) {
     const auto buffers = add("Command buffers", rainbow_->command_buffers, "As the program submitted them.");
@@ -105,6 +136,7 @@ void RainbowTracks::addStructure() {
   if (holdsAny(rainbow_->labels)) {
     const auto labels = add("Labels", rainbow_->labels, "The program's debug labels, a row for each depth.");
     labels->color = [](ItemId) { return mix(theme().surface, theme().accent, 0.28); };
+    labels->scopes_of = [capture](ItemId label) { return partsOfLabel(capture->names.labelPath(label)); };
     labels->label = [capture](ItemId label) {
       return toQString(capture->names.text(capture->names.label(label).name));
     };
@@ -202,12 +234,7 @@ Tracks RainbowTracks::compact() const {
 }
 
 std::optional<EventIndex> RainbowTracks::eventOf(const TrackItem& item) const {
-  const auto owns = [&](const std::shared_ptr<IntervalTrack>& track) {
-    return track && (item.track == track.get() || item.track == track->backdrop.get());
-  };
-  const bool is_event =
-      owns(stalls_) || owns(idle_) || owns(barriers_) || std::any_of(banks_.begin(), banks_.end(), owns);
-  return is_event ? std::optional<EventIndex>(item.id) : std::nullopt;
+  return static_cast<const IntervalTrack*>(item.track)->event_of ? std::optional<EventIndex>(item.id) : std::nullopt;
 }
 
 std::optional<TrackItem> RainbowTracks::itemOf(EventIndex event) const {
@@ -219,26 +246,6 @@ std::optional<TrackItem> RainbowTracks::itemOf(EventIndex event) const {
   const bool waits = found.block->events.kind[found.row] == EventKind::kBarrier;
   const auto& track = waits ? barriers_ : banks_.at(schedule->bank[found.row]);
   return track ? track->find(event, schedule->start[found.row]) : std::nullopt;
-}
-
-std::optional<TimeRange> RainbowTracks::scopeRange(const FrameSummary& frame) const {
-  std::optional<TimeRange> range;
-  EventRef place;
-  for (EventIndex event = frame.first_event; snapshot_.capture->seek(event, place) && place.block->frame == frame.frame;
-       ++event) {
-    if (const Schedule* schedule = snapshot_.schedule->of(place); schedule != nullptr && snapshot_.holds(event)) {
-      range = timeline::joined(range, {schedule->start[place.row], schedule->end[place.row] + 1});
-    }
-  }
-  return range;
-}
-
-std::vector<Scope> RainbowTracks::partsOf(const TrackItem& item) const {
-  const timeline::LaneStack* lanes = &static_cast<const IntervalTrack*>(item.track)->lanes();
-  if (lanes == &rainbow_->frames) {
-    return {partOfFrame(static_cast<std::uint32_t>(item.id))};
-  }
-  return partsOfLabel(lanes == &rainbow_->labels ? snapshot_.capture->names.labelPath(item.id) : "");
 }
 
 const Stall* RainbowTracks::stallOf(EventIndex event) const {

@@ -27,13 +27,19 @@ class RainbowTracks {
   Tracks minimap() const { return {busy_, stalls_}; }
   const IntervalTrack& stalls() const { return *stalls_; }
 
+  // Of what is in the scope.
+  struct Totals {
+    std::size_t events = 0;
+    timeline::LaneTotal stalls;
+    Time starved = 0;
+  };
+  Totals totalsIn(TimeRange range) const;
+  // Under the title of their lane, in place of the count of all.
+  void countStallsInScope();
+
   // Nothing for a frame, a label or a command buffer.
   std::optional<EventIndex> eventOf(const TrackItem& item) const;
   std::optional<TrackItem> itemOf(EventIndex event) const;
-  // From the first to the last of the frame's events that the scope holds.
-  std::optional<TimeRange> scopeRange(const FrameSummary& frame) const;
-  // The scopes of a frame's or a label's bar.
-  std::vector<Scope> partsOf(const TrackItem& item) const;
   const Stall* stallOf(EventIndex event) const;
   // Outlines an event in `view`, with its stall and an arrow from that to its blocker. Gives the time they span.
   std::optional<TimeRange> highlight(TimelineView& view, EventIndex event) const;
@@ -44,6 +50,7 @@ class RainbowTracks {
   void addPressure();
   void addBank(std::uint8_t bank, const std::shared_ptr<const EventClasses>& classes);
   void addWaits();
+  std::vector<std::shared_ptr<IntervalTrack>> eventTracks() const;
 
   Snapshot snapshot_;
   std::shared_ptr<const Rainbow> rainbow_;

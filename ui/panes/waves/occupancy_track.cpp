@@ -15,11 +15,18 @@ CounterTrack OccupancyTrack::asCounters(const std::shared_ptr<const trace::Occup
   CounterTrack track(title, std::move(series), full_scale_);
   track.limit = limit;
   track.limit_label = limit_label;
+  track.shares_of_limit = true;
   return track;
 }
 
 void OccupancyTrack::paint(QPainter& painter, const TrackArea& area) const {
   asCounters(occupancy_->within(area.scale)).paint(painter, area);
+}
+
+void OccupancyTrack::paintMargin(QPainter& painter, const TrackArea& area) const {
+  if (limit) {
+    asCounters(occupancy_->overall()).paintMargin(painter, area);
+  }
 }
 
 std::optional<TrackItem> OccupancyTrack::itemAt(const TrackArea& /*area*/, QPoint /*point*/) const {

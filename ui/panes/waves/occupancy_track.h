@@ -19,12 +19,13 @@ class OccupancyTrack : public Track {
 
   int height() const override { return preferred_height; }
   void paint(QPainter& painter, const TrackArea& area) const override;
+  void paintMargin(QPainter& painter, const TrackArea& area) const override;
   std::optional<TrackItem> itemAt(const TrackArea& area, QPoint point) const override;
   RichText tooltip(const TrackArea& area, QPoint point) const override;
   QString total(TimeRange range, const timeline::TimeFormat& format) const override;
 
   int preferred_height = 18;
-  std::optional<double> limit;
+  std::optional<double> limit;  // 100% on its y axis
   QString limit_label;
   std::optional<ItemId> click_id;  // makes the whole track one item
 

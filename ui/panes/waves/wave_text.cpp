@@ -1,7 +1,10 @@
 #include "ui/panes/waves/wave_text.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
+#include "core/analysis/waves/event_waves.h"
 #include "core/analysis/waves/trace_facts.h"
 #include "ui/document/event_text.h"
 
@@ -10,6 +13,17 @@ namespace {
 
 using trace::Grouping;
 
+void addInstructionMix(RichText& text, const auto& counts) {
+  const double all = std::accumulate(counts.begin(), counts.end(), 0.0);
+  for (std::size_t category = 0; category < counts.size(); ++category) {
+    if (counts[category] != 0) {
+      text.row(trace::categoryWords(category), countText(counts[category]) + " (" +
+                                                   toQString(formatShare(static_cast<double>(counts[category]), all)) +
+                                                   ")");
+    }
+  }
+}
+
 void addInstructions(const trace::Engine& engine, std::uint32_t wave, RichText& text) {
   const auto& traced = engine.stream.traced_waves;
   const auto found = std::partition_point(traced.begin(), traced.end(),
@@ -17,12 +31,7 @@ void addInstructions(const trace::Engine& engine, std::uint32_t wave, RichText& 
   if (found == traced.end() || found->wave != wave) {
     return;
   }
-  text.heading("Instructions (measured)");
-  for (std::size_t category = 0; category < sqtt::kCategoryCount; ++category) {
-    if (found->instructions[category] != 0) {
-      text.row(trace::categoryWords(category), countText(found->instructions[category]));
-    }
-  }
+  addInstructionMix(text.heading("Instructions (measured)"), found->instructions);
 }
 
 }  // namespace
@@ -67,6 +76,30 @@ QString unitName(const ThreadTrace& trace, std::uint8_t cu) {
   return QString("WGP %1.%2").arg(cu / 128).arg(cu % 128);
 }
 
+RichText eventWavesText(const Capture& capture, EventIndex event, timeline::TimeUnit unit) {
+  RichText text;
+  const trace::EventWaves sums = capture.trace
+                                     ? trace::wavesOfEvent(*capture.trace, event, capture.locate(event).block->frame)
+                                     : trace::EventWaves();
+  if (sums.waves == 0) {
+    return text;
+  }
+  text.heading("Waves (measured)").row("On the traced engines", countText(sums.waves));
+  text.row("Mean time",
+           sums.mean_cycles ? durationText({std::llround(*sums.mean_cycles), capture.trace->clock}, unit) : "unknown");
+  text.row("Running, on average", toQString(timeline::groupDigits(sums.mean_running, 1)));
+  text.row("Occupancy", sums.wave_slots > 0
+                            ? toQString(formatShare(sums.mean_running, static_cast<double>(sums.wave_slots))) + " of " +
+                                  countText(sums.wave_slots, "slot")
+                            : "unknown");
+  if (sums.traced_waves == 0) {
+    return text.row("Instructions", "unknown: none of its waves had them traced");
+  }
+  addInstructionMix(text.heading("Instructions of " + countText(sums.traced_waves, "traced wave") + " (measured)"),
+                    sums.instructions);
+  return text;
+}
+
 RichText waveSummary(const Capture& capture, trace::WaveRef which, const timeline::TimeFormat& format) {
   const trace::Engine& engine = capture.trace->engines[which.engine];
   const sqtt::Wave& wave = engine.stream.waves[which.index];
@@ -82,7 +115,8 @@ RichText waveSummary(const Capture& capture, trace::WaveRef which, const timelin
   text.row("Slot", QString("SIMD %1, slot %2").arg(wave.simd).arg(wave.slot));
   text.row("Live lanes", wave.lanes != 0 ? countText(wave.lanes) : "unknown");
   text.heading("Timing (measured)");
-  text.row("Start", wave.has_start ? toQString(format.position(range.begin, 1)) : "before the trace");
+  text.row("Start", wave.has_start ? toQString(format.position(range.begin - engine.frame_extent.begin, 1))
+                                   : "before the trace");
   text.row("Duration",
            (wave.has_start && wave.has_end ? "" : "unknown; shown as ") + toQString(format.duration(range.length())));
   if (wave.has_start && wave.has_end) {

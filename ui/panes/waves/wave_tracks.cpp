@@ -27,21 +27,22 @@ void WaveTracks::addOccupancy() {
                          [by = layout_.grouping, group] { return groupColor(by, group); }});
     }
   }
-  // A few waves would vanish on the scale of the whole GPU.
   const double peak = std::ceil(counters.back().peak());
   const auto slot_count = static_cast<double>(index.waveSlots());
-  const bool to_scale = peak >= slot_count / 4 && peak <= slot_count;
   const auto track =
-      std::make_shared<OccupancyTrack>("Occupancy", layout_.occupancy, series_, 1.12 * (to_scale ? slot_count : peak));
-  track->limit = to_scale ? slot_count : peak;
-  track->limit_label = to_scale ? countText(index.waveSlots(), "wave slot")
-                                : countText(peak) + " of " + countText(index.waveSlots(), "wave slot");
+      std::make_shared<OccupancyTrack>("Occupancy", layout_.occupancy, series_, 1.12 * std::max(slot_count, peak));
   track->subtitle = "peak " + countText(peak, "wave");
+  if (slot_count > 0) {
+    track->limit = slot_count;
+    track->limit_label = "100% is " + countText(index.waveSlots(), "wave slot");
+    track->subtitle = "peak " + toQString(formatShare(peak, slot_count)) + ", " + countText(peak, "wave");
+  }
   track->help =
-      "The waves that are running, on all traced engines. A wave is 32 or 64 threads that run in step; it takes one "
+      "The share of all traced engines' wave slots that is taken. A wave is 32 or 64 threads that run in step; it "
+      "takes one "
       "slot of a SIMD.";
   track->preferred_height = 130;
-  track->max_growth = 160;
+  track->max_growth = 60;
   const CounterSeries total{"Waves", {layout_.occupancy->overall(), &counters.back()}, [] { return theme().muted; }};
   minimap_ = std::make_shared<CounterTrack>("Occupancy", std::vector{total}, peak);
   tracks_.push_back(track);
@@ -50,6 +51,7 @@ void WaveTracks::addOccupancy() {
 IntervalTrack& WaveTracks::addEventTrack(const QString& name, const timeline::LaneStack& lanes) {
   const auto track =
       std::make_shared<IntervalTrack>(name, std::shared_ptr<const timeline::LaneStack>(layout_.overall, &lanes));
+  track->event_of = [](ItemId event) { return event; };
   track->label = [capture = snapshot_.capture](ItemId event) { return eventTitle(*capture, event); };
   track->describe = [snapshot = snapshot_](const TrackItem& item, const timeline::TimeFormat& format) {
     const std::uint64_t waves = snapshot.capture->trace->events[item.id].waves;
@@ -84,7 +86,7 @@ void WaveTracks::addSingleWaves() {
   const auto& index = layout_.overall->index;
   const std::size_t unit = layout_.unit.value_or(0);
   tracks_.push_back(std::make_shared<HeadingTrack>(groupName(*index, Grouping::kUnit, unit)));
-  tracks_.back()->subtitle = countText(index->units()[unit].waves, "wave") + ", a row for each slot";
+  tracks_.back()->subtitle = countText(index->units()[unit].counted_waves, "wave") + ", a row for each slot";
   for (std::size_t simd = 0; simd < trace::WaveIndex::kSimds; ++simd) {
     const timeline::LaneStack& lanes = (*layout_.lanes)[simd];
     const auto track = std::make_shared<IntervalTrack>(
@@ -93,6 +95,10 @@ void WaveTracks::addSingleWaves() {
     track->max_growth = 2 * track->rowCount();
     track->color = [groups = layout_.groups, by = layout_.grouping](ItemId id) {
       return groupColor(by, (*groups)[id]);
+    };
+    track->event_of = [index](ItemId id) {
+      const trace::WaveRef wave = index->locate(id);
+      return index->trace().engines[wave.engine].stream.waves[wave.index].event;
     };
     track->describe = [index, capture = snapshot_.capture](const TrackItem& item, const timeline::TimeFormat& format) {
       return waveSummary(*capture, index->locate(item.id), format);
@@ -112,7 +118,9 @@ void WaveTracks::addUnits() {
   for (std::size_t unit = 0; unit < units.size(); ++unit) {
     if (unit == 0 || units[unit].shader_engine != units[unit - 1].shader_engine) {
       tracks_.push_back(std::make_shared<HeadingTrack>(QString("Engine %1").arg(units[unit].shader_engine)));
-      tracks_.back()->subtitle = unit == 0 ? "occupancy of each unit; click one to see its waves" : "";
+      tracks_.back()->subtitle =
+          unit == 0 ? "each unit, from 0 to " + countText(std::ceil(peak), "wave") + "; click one to see its waves"
+                    : QString();
     }
     const ColorSource color = [unit, shown = layout_.unit] {
       return unit == shown ? theme().accent : groupColor(Grouping::kUnit, unit);
@@ -131,7 +139,8 @@ void WaveTracks::addUnits() {
 std::optional<TrackItem> WaveTracks::itemOf(EventIndex event) const {
   const auto& events = snapshot_.capture->trace->events;
   for (std::size_t i = 0; i < event_tracks_.size() && event < events.size(); ++i) {
-    if (const auto item = event_tracks_[i]->find(event, events[event].work.begin)) {
+    if (const auto item =
+            event_tracks_[i]->find(event, layout_.overall->index->map().placeOf(events[event].work.begin))) {
       return item;
     }
   }

@@ -1,8 +1,10 @@
 #include "ui/panes/waves/waves_pane.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QKeyEvent>
+#include <utility>
 
 #include "ui/panes/waves/wave_text.h"
 #include "ui/widgets/legend.h"
@@ -22,7 +24,10 @@ std::vector<Legend::Entry> waveLegend(const WaveTracks& tracks) {
 
 }  // namespace
 
-WavesPane::WavesPane(Document& document) : Pane(document), view_(new TimelineView) {
+WavesPane::WavesPane(Document& document)
+    : Pane(document), view_(new TimelineView), binding_(new TimelineBinding(document, *view_, [this](EventIndex event) {
+        return tracks_ ? tracks_->itemOf(event) : std::nullopt;
+      })) {
   column()->addWidget(makeControls());
   column()->addWidget(view_, 1);
   setFocusProxy(view_);
@@ -47,33 +52,51 @@ QWidget* WavesPane::makeControls() {
   unit_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   connect(unit_, &QComboBox::activated, this, &WavesPane::showUnit);
   legend_ = new Legend;
-  return new PaneBar({{color_by_}, {legend_, 1}, {unit_}, {makeZoomButtons(*view_)}});
+  fold_ = new QCheckBox("Fold gaps");
+  fold_->setToolTip("Shrinks the long gaps in which nothing runs, so that the work between them can be seen");
+  fold_->setChecked(wanted_.fold_gaps);
+  connect(fold_, &QCheckBox::toggled, this, [this](bool fold) {
+    wanted_.fold_gaps = fold;
+    axis_is_new_ = true;
+    layOutAnew();
+  });
+  return new PaneBar({{color_by_}, {legend_, 1}, {fold_}, {unit_}, {makeZoomButtons(*view_)}});
 }
 
 void WavesPane::rebuild() {
   const Snapshot& snapshot = document().snapshot();
-
+  const Snapshot before = std::exchange(laid_out_, snapshot);
   if (wanted_.capture != snapshot.capture) {
-    job_.cancel();
-    wanted_ = {.capture = snapshot.capture, .grouping = wanted_.grouping};
+    wanted_.unit.reset();
+    axis_is_new_ = true;
     view_->setTracks({});
     view_->setMinimapTracks({});
     tracks_.reset();
-    build();
+    layOutAnew();
+  } else if (before.scope != snapshot.scope) {
+    layOutAnew();
   }
   if (!tracks_) {
     showWaiting("Laying out " + countText(snapshot.capture->trace->waveCount(), "wave") + "…");
   }
 }
 
+void WavesPane::layOutAnew() {
+  wanted_ = {.capture = laid_out_.capture,
+             .fold_gaps = wanted_.fold_gaps,
+             .counted = laid_out_.in_scope,
+             .grouping = wanted_.grouping,
+             .unit = wanted_.unit};
+  build();
+}
+
 void WavesPane::build() {
-  job_.start(
-      [layout = wanted_] { return layout.completed(); },
-      [this, snapshot = document().snapshot()](trace::WaveLayout layout) { present(snapshot, std::move(layout)); });
+  job_.start([layout = wanted_] { return layout.completed(); },
+             [this, snapshot = laid_out_](trace::WaveLayout layout) { present(snapshot, std::move(layout)); });
 }
 
 void WavesPane::present(const Snapshot& snapshot, trace::WaveLayout layout) {
-  const bool first = tracks_ == nullptr;
+  const bool first = std::exchange(axis_is_new_, false);
   wanted_ = layout;
   tracks_ = std::make_unique<WaveTracks>(snapshot, std::move(layout));
   const trace::WaveIndex& index = *wanted_.overall->index;
@@ -88,7 +111,12 @@ void WavesPane::present(const Snapshot& snapshot, trace::WaveLayout layout) {
     }
     const ThreadTrace& trace = index.trace();
     view_->setCornerText(trace.clock_measured ? "measured" : "measured, clock assumed");
-    view_->axis().setExtent({0, std::max<Time>(trace.end, 1)}, timeline::TickRate::cycles(trace.clock.hz));
+    const TimeRange work = index.map().extent();
+    view_->axis().setExtent(work, timeline::TickRate::cycles(trace.clock.hz),
+                            std::make_shared<timeline::TimeMap>(index.map()));
+    // Runs that were traced apart have nothing to do with each other, so they are shown one at a time.
+    view_->axis().showFrame(shown_frame_ = document().currentFrameNumber());
+    fold_->setVisible(!wanted_.fold_gaps || !index.map().foldsIn(work).empty());
   }
   unit_->setCurrentIndex(wanted_.unit.value_or(0));
   showSelection(first);
@@ -125,27 +153,21 @@ void WavesPane::showSelection(bool reveal) {
     return;
   }
   const std::optional<EventIndex> event = document().selection().event;
+  const bool other_frame =
+      std::exchange(shown_frame_, document().currentFrameNumber()) != document().currentFrameNumber();
   if (const auto item = event ? tracks_->itemOf(*event) : std::nullopt) {
     view_->setHighlights({*item});
     if (reveal) {
-      view_->reveal(*item);
+      binding_->reveal(*item, event.value_or(0));
     }
-  } else if (reveal) {
+    return;
+  }
+  if (reveal) {
     view_->setHighlights({});
-    showCurrentFrame();
   }
-}
-
-// Runs that were traced apart have nothing to do with each other, so they are shown one at a time.
-void WavesPane::showCurrentFrame() {
-  const std::vector<FrameSummary>& frames = document().report().frames;
-  TimeRange range = view_->axis().extent();
-  for (const trace::Engine& engine : wanted_.capture->trace->engines) {
-    if (frames.size() > 1 && engine.frame == frames[document().currentFrame()].frame) {
-      range = engine.frame_extent;
-    }
+  if (other_frame) {
+    view_->axis().goToFrame(shown_frame_);
   }
-  view_->axis().setVisible(range.empty() ? view_->axis().extent() : range);
 }
 
 void WavesPane::keyPressEvent(QKeyEvent* event) {

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "ui/document/pane.h"
+#include "ui/document/timeline_binding.h"
 #include "ui/panes/waves/wave_tracks.h"
-#include "ui/widgets/timeline/timeline_view.h"
 
+class QCheckBox;
 class QComboBox;
 
 namespace rollscope::ui {
@@ -26,14 +27,19 @@ class WavesPane : public Pane {
   void present(const Snapshot& snapshot, trace::WaveLayout layout);
   void showUnit(std::size_t unit);
   void selectItem(const TrackItem& item);
-  void showCurrentFrame();
+  void layOutAnew();
 
   TimelineView* view_;
+  TimelineBinding* binding_;
+  QCheckBox* fold_ = nullptr;
   QComboBox* color_by_ = nullptr;
   QComboBox* unit_ = nullptr;
   Legend* legend_ = nullptr;
   trace::WaveLayout wanted_;  // its null parts are being made
   std::unique_ptr<WaveTracks> tracks_;
+  Snapshot laid_out_;
+  std::uint32_t shown_frame_ = 0;
+  bool axis_is_new_ = true;
   bool must_reveal_unit_ = false;
   Job job_;
 };

@@ -75,14 +75,32 @@ void CounterTrack::paint(QPainter& painter, const TrackArea& area) const {
       }
     }
   }
+  for (int quarter = 1; shares_of_limit && limit && quarter < 4; ++quarter) {
+    painter.fillRect(0, yOf(area, *limit * quarter / 4), area.scale.width(), 1, theme().grid);
+  }
   painter.drawImage(plot, image.finish());
   if (limit) {
     paintLimit(painter, area, *limit);
   }
 }
 
+int CounterTrack::yOf(const TrackArea& area, double value) const {
+  return area.height - 1 - qRound(value / full_scale_ * (area.height - kHeadroomPx - 1));
+}
+
+void CounterTrack::paintMargin(QPainter& painter, const TrackArea& area) const {
+  const int line = painter.fontMetrics().height();
+  painter.setPen(theme().muted);
+  for (int percent = 0; shares_of_limit && limit && percent <= 100; percent += 50) {
+    const int y = yOf(area, *limit * percent / 100);
+    painter.drawLine(-4, y, -1, y);
+    painter.drawText(QRect(-66, std::clamp(y - line / 2, 0, area.height - line), 60, line), Qt::AlignRight,
+                     QString::number(percent) + '%');
+  }
+}
+
 void CounterTrack::paintLimit(QPainter& painter, const TrackArea& area, double value) const {
-  const int y = area.height - 1 - qRound(value / full_scale_ * (area.height - kHeadroomPx - 1));
+  const int y = yOf(area, value);
   painter.setPen(QPen(theme().muted, 1, Qt::DashLine));
   painter.drawLine(0, y, area.scale.width(), y);
   if (!limit_label.isEmpty()) {

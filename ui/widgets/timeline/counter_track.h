@@ -20,6 +20,7 @@ class CounterTrack : public Track {
 
   int height() const override { return preferred_height; }
   void paint(QPainter& painter, const TrackArea& area) const override;
+  void paintMargin(QPainter& painter, const TrackArea& area) const override;
   RichText tooltip(const TrackArea& area, QPoint point) const override;
   QString total(TimeRange range, const timeline::TimeFormat& format) const override;
 
@@ -29,8 +30,11 @@ class CounterTrack : public Track {
   QString limit_label;
   // The colour of a lone counter where it stands at the limit.
   ColorSource limit_color;
+  // Gives it a y axis, in per cent of the limit.
+  bool shares_of_limit = false;
 
  private:
+  int yOf(const TrackArea& area, double value) const;
   void paintLimit(QPainter& painter, const TrackArea& area, double value) const;
 
   std::vector<CounterSeries> series_;

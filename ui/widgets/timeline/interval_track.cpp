@@ -13,6 +13,7 @@ constexpr int kTrackPadding = 2;
 constexpr int kPickDistancePx = 4;
 constexpr int kNarrowestLabelPx = 14;
 constexpr int kNarrowestHatchPx = 6;
+constexpr double kFaint = 0.22;
 constexpr float kLoneSliverGapPx = 14;
 
 // One row of device pixels. Filling it and repeating it down the lane is far cheaper than a
@@ -119,17 +120,32 @@ void IntervalTrack::paint(QPainter& painter, const TrackArea& area) const {
   if (backdrop) {
     backdrop->paint(painter, area);
   }
-  for (int row = 0; row < static_cast<int>(lanes_->rows().size()); ++row) {
+  if (lit_) {
+    painter.setOpacity(kFaint);
+    paintRows(painter, area, *lanes_);
+    painter.setOpacity(1);
+  }
+  paintRows(painter, area, lit());
+}
+
+void IntervalTrack::setSubsets(std::shared_ptr<const timeline::LaneStack> counted_part,
+                               std::shared_ptr<const timeline::LaneStack> lit_part) {
+  counted_ = std::move(counted_part);
+  lit_ = std::move(lit_part);
+}
+
+void IntervalTrack::paintRows(QPainter& painter, const TrackArea& area, const timeline::LaneStack& rows) const {
+  for (int row = 0; row < static_cast<int>(rows.rows().size()); ++row) {
     const auto [top, bottom] = rowSpan(row, area.height);
     if (bottom > area.visible_top && top < area.visible_bottom) {
-      paintRow(painter, area, row);
+      paintRow(painter, area, rows.rows()[row], row);
     }
   }
 }
 
-void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, int row) const {
+void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, const timeline::Lane& lane, int row) const {
   const timeline::Scale fine = deviceScale(painter, area.scale);
-  const std::vector<timeline::Mark> marks = lanes_->rows()[row].marks(fine);
+  const std::vector<timeline::Mark> marks = lane.marks(fine);
   if (marks.empty()) {
     return;
   }
@@ -214,7 +230,7 @@ std::optional<TrackItem> IntervalTrack::itemBeside(int row, Time time, bool forw
 }
 
 QString IntervalTrack::total(TimeRange range, const timeline::TimeFormat& format) const {
-  const timeline::LaneTotal sum = lanes_->total(range);
+  const timeline::LaneTotal sum = counted().total(range);
   if (noun.isEmpty() || sum.count == 0) {
     return {};
   }

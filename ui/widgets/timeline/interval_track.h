@@ -2,6 +2,7 @@
 // The callbacks run only for what is on screen; each may be left empty.
 #pragma once
 
+#include "core/analysis/scope.h"
 #include "ui/widgets/timeline/track.h"
 
 namespace rollscope::ui {
@@ -21,6 +22,15 @@ class IntervalTrack : public Track {
   QString total(TimeRange range, const timeline::TimeFormat& format) const override;
 
   const timeline::LaneStack& lanes() const { return *lanes_; }
+  const std::shared_ptr<const timeline::LaneStack>& sharedLanes() const { return lanes_; }
+  // Those that totals count.
+  const timeline::LaneStack& counted() const { return counted_ ? *counted_ : *lanes_; }
+  // Those that are painted at full strength; the others are faint.
+  const timeline::LaneStack& lit() const { return lit_ ? *lit_ : *lanes_; }
+  // Each holds some of the lanes' intervals, on their own rows. Null stands for all.
+  void setSubsets(std::shared_ptr<const timeline::LaneStack> counted_part,
+                  std::shared_ptr<const timeline::LaneStack> lit_part);
+  std::vector<Scope> scopesOf(ItemId id) const { return scopes_of ? scopes_of(id) : std::vector<Scope>(); }
   TrackItem item(int row, std::size_t index) const;
   // The item with this id that starts at `begin`, on any row.
   std::optional<TrackItem> find(ItemId id, Time begin) const;
@@ -28,6 +38,10 @@ class IntervalTrack : public Track {
   std::function<QColor(ItemId)> color;   // else the swatch, else grey
   std::function<QString(ItemId)> label;  // shown in the bar where it fits
   std::function<RichText(const TrackItem&, const timeline::TimeFormat&)> describe;
+  // Set where the bars are events or parts of them. It is called off the UI thread too.
+  std::function<EventIndex(ItemId)> event_of;
+  // For other bars: the frame, labels or pipelines that one stands for, the narrowest last.
+  std::function<std::vector<Scope>(ItemId)> scopes_of;
   QString noun;  // for totals: "draw" gives "12 draws"
   int row_height = 20;
   // For stalls: hatched, and at full strength and two pixels wide however short.
@@ -37,9 +51,12 @@ class IntervalTrack : public Track {
 
  private:
   QColor colorOf(ItemId id) const;
-  void paintRow(QPainter& painter, const TrackArea& area, int row) const;
+  void paintRows(QPainter& painter, const TrackArea& area, const timeline::LaneStack& rows) const;
+  void paintRow(QPainter& painter, const TrackArea& area, const timeline::Lane& lane, int row) const;
 
   std::shared_ptr<const timeline::LaneStack> lanes_;
+  std::shared_ptr<const timeline::LaneStack> counted_;
+  std::shared_ptr<const timeline::LaneStack> lit_;
 };
 
 }  // namespace rollscope::ui

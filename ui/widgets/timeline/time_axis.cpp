@@ -9,9 +9,10 @@ Time scaled(Time length, double factor) { return std::llround(static_cast<double
 
 }  // namespace
 
-void TimeAxis::setExtent(TimeRange extent, timeline::TickRate rate) {
+void TimeAxis::setExtent(TimeRange extent, timeline::TickRate rate, std::shared_ptr<const timeline::TimeMap> map) {
   const bool showed_all = visible_ == extent_ || format_.rate != rate;
   extent_ = extent;
+  map_ = std::move(map);
   format_.rate = rate;
   marked_.reset();
   setVisible(showed_all ? extent : visible_);
@@ -42,18 +43,40 @@ void TimeAxis::zoomTo(TimeRange range) {
   setVisible({range.begin - margin, range.end + margin});
 }
 
-void TimeAxis::reveal(TimeRange range) {
+void TimeAxis::reveal(TimeRange range, std::optional<TimeRange> around) {
+  const TimeRange all = timeline::joined(around, range);
   Time length = visible_.length();
-  if (range.length() > length) {
-    zoomTo(range);
+  if (all.length() > length) {
+    zoomTo(all);
     return;
   }
-  if (!range.empty() && range.length() < length / 40) {
-    length = range.length() * 6;
-  } else if (range.begin >= visible_.begin && range.end <= visible_.end) {
+  if (around && range.length() < length / 40) {
+    length = std::min(length, std::max(range.length() * 8, all.length() * 2));
+  }
+  if (length < visible_.length() || all.begin < visible_.begin || all.end > visible_.end) {
+    setVisible({all.middle() - length / 2, all.middle() - length / 2 + length});
+  }
+}
+
+void TimeAxis::showFrame(std::uint32_t frame) {
+  const TimeRange range = map_->frameRange(frame);
+  setVisible(range.empty() ? extent_ : range);
+}
+
+void TimeAxis::goToFrame(std::uint32_t frame) {
+  const TimeRange from = map_->frameAround(visible_.middle());
+  const TimeRange to = map_->frameRange(frame);
+  const bool carries = carried_ && carried_->first == visible_;
+  if (to.empty() || (!carries && (visible_ == extent_ || visible_ == from))) {
+    showFrame(frame);
     return;
   }
-  setVisible({range.middle() - length / 2, range.middle() - length / 2 + length});
+  // A short frame on the way must not lose the place.
+  const Time offset = carries ? carried_->second : visible_.begin - from.begin;
+  const Time spare = to.length() - visible_.length();
+  const Time begin = to.begin + (spare < 0 ? spare / 2 : std::clamp<Time>(offset, 0, spare));
+  setVisible({begin, begin + visible_.length()});
+  carried_ = {visible_, offset};
 }
 
 void TimeAxis::zoom(double factor, Time anchor) {

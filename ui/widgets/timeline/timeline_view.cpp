@@ -24,7 +24,7 @@ bool isOrBacks(const Track* shown, const Track* wanted) {
 TimelineView::TimelineView(std::shared_ptr<TimeAxis> axis)
     : axis_(std::move(axis)), scroll_(new QScrollBar(Qt::Vertical, this)), minimap_(new Minimap(axis_, this)) {
   setAccessibleName("Timeline");
-  setAccessibleDescription("W and S zoom, A and D pan, the arrow keys select.");
+  setAccessibleDescription("W and S zoom, A and D pan, the arrow keys select, and the menu key hides and moves lanes.");
   setAttribute(Qt::WA_OpaquePaintEvent);
   setFocusPolicy(Qt::StrongFocus);
   setMouseTracking(true);
@@ -41,10 +41,12 @@ void TimelineView::setTracks(Tracks tracks) {
   highlights_.clear();
   links_.clear();
   tracks_ = std::move(tracks);
-
+  choices_.applyTo(tracks_);
+  drag_ = drag_ && drag_->lane != nullptr ? std::nullopt : drag_;
   minimap_->invalidate();
   layOut();
   updateGeometry();
+  emit tracksReplaced();
 }
 
 void TimelineView::setMinimapTracks(Tracks tracks) {
@@ -68,8 +70,19 @@ void TimelineView::setLinks(std::vector<TrackLink> links) {
   update();
 }
 
-void TimelineView::reveal(const TrackItem& item) {
-  axis_->reveal(item.range);
+void TimelineView::setLitTime(std::shared_ptr<const timeline::Lane> lit) {
+  lit_time_ = std::move(lit);
+  minimap_->invalidate();
+  update();
+}
+
+void TimelineView::setFlags(std::vector<Time> times) {
+  flags_ = std::move(times);
+  update();
+}
+
+void TimelineView::reveal(const TrackItem& item, std::optional<TimeRange> around) {
+  axis_->reveal(item.range, around);
   if (const auto bounds = boundsOf(item)) {
     const int above = qRound(bounds->top()) - 4 - plotRect().top();
     const int below = qRound(bounds->bottom()) + 4 - plotRect().bottom();

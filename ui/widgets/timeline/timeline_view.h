@@ -32,7 +32,8 @@ struct TrackLink {
 //   view->axis().setExtent(lanes->extent(), TickRate::nanoseconds());
 //   view->setTracks({std::make_shared<IntervalTrack>("Queue 0", lanes)});
 //
-// Painting is in timeline_view_paint.cpp, the mouse and keys in timeline_view_input.cpp.
+// Painting is in timeline_view_paint.cpp, the mouse and keys in timeline_view_input.cpp, and hiding and moving
+// tracks in timeline_view_lanes.cpp.
 class TimelineView : public QWidget {
   Q_OBJECT
 
@@ -58,8 +59,15 @@ class TimelineView : public QWidget {
   const std::vector<TrackItem>& highlights() const { return highlights_; }
   void setLinks(std::vector<TrackLink> links);
   const std::vector<TrackLink>& links() const { return links_; }
-  // Scrolls, pans and zooms until the item can be seen.
-  void reveal(const TrackItem& item);
+  // All time outside these is dimmed. Null for none.
+  void setLitTime(std::shared_ptr<const timeline::Lane> lit);
+  // Flags on the ruler.
+  void setFlags(std::vector<Time> times);
+  const std::vector<Time>& flags() const { return flags_; }
+  // Follows the length of a marked range.
+  void setMarkedHint(const QString& hint) { marked_hint_ = hint; }
+  // Scrolls, pans and zooms until the item can be seen, as TimeAxis::reveal() does.
+  void reveal(const TrackItem& item, std::optional<TimeRange> around = {});
   // Around the cursor, else the highlight, else the middle. A factor above 1 zooms in.
   void zoom(double factor) { axis_->zoom(factor, zoomAnchor()); }
   // To the marked range, else to the highlights, else to everything.
@@ -73,8 +81,11 @@ class TimelineView : public QWidget {
  signals:
   void itemSelected(const rollscope::ui::TrackItem& item);
   void selectionCleared();
-  // The item under the cursor is selected by then.
+  void tracksReplaced();
+  // For more actions. What the menu is about is the first highlight, or the marked range.
   void menuOpening(QMenu& menu);
+  // Enter was pressed.
+  void activated();
 
  protected:
   bool event(QEvent* event) override;
@@ -95,6 +106,7 @@ class TimelineView : public QWidget {
     TimeRange visible;
     int scroll = 0;
     bool marks_range = false;
+    const Track* lane = nullptr;  // one that is dragged by its title
     bool moved = false;
   };
 
@@ -117,8 +129,18 @@ class TimelineView : public QWidget {
   void paintRuler(QPainter& painter, const std::vector<timeline::RulerTick>& ticks) const;
   void paintFooter(QPainter& painter) const;
   void paintMarkedRange(QPainter& painter, TimeRange range) const;
+  void paintVeil(QPainter& painter) const;
+  void paintFolds(QPainter& painter) const;
+  void paintFlags(QPainter& painter) const;
   void paintHighlights(QPainter& painter) const;
   void paintLinks(QPainter& painter) const;
+
+  const Track* highlightedLane() const;
+  // To the place of `target`, unless a heading lies between them.
+  void moveLane(const Track* lane, const Track* target);
+  void stepLane(const Track* lane, bool down);
+  void addLaneActions(QMenu& menu, const Track* lane);
+  void keepLaneChoices();
 
   void click(QPoint point);
   void select(const std::optional<TrackItem>& item);
@@ -135,6 +157,10 @@ class TimelineView : public QWidget {
   QScrollBar* scroll_;
   Minimap* minimap_;
   QString corner_text_;
+  QString marked_hint_;
+  TrackChoices choices_;
+  std::shared_ptr<const timeline::Lane> lit_time_;
+  std::vector<Time> flags_;
 
   std::optional<QPoint> hover_;
   std::optional<Drag> drag_;

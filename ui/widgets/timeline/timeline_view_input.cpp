@@ -30,12 +30,15 @@ void TimelineView::showTooltip(QPoint point) {
     if (point.x() < titleWidth() || track.isHeading()) {
       RichText text;
       text.title(track.title);
-      html = (track.help.isEmpty() ? text : text.paragraph(track.help)).html();
+      if (!track.help.isEmpty()) {
+        text.paragraph(track.help);
+      }
+      html = (track.isHeading() ? text : text.note("Drag to move this lane; right-click to hide it.")).html();
     } else {
       html = track.tooltip(areaOf(*place), point - QPoint(titleWidth(), topOf(*place))).html();
     }
   } else if (point.y() < rulerHeight() && point.x() >= titleWidth()) {
-    html = "Drag along the ruler to measure a range.";
+    html = "Time since the frame's start. Drag along the ruler to measure a range.";
   }
   QToolTip::showText(mapToGlobal(point + QPoint(8, 4)), html, this);
 }
@@ -47,6 +50,10 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
   }
   const bool marks = event->pos().y() < rulerHeight() || event->modifiers().testFlag(Qt::ShiftModifier);
   drag_ = Drag{event->pos(), axis_->visible(), scroll_->value(), marks};
+  if (const PlacedTrack* place = placeAt(event->pos().y());
+      place != nullptr && !marks && event->pos().x() < titleWidth() && !place->track->isHeading()) {
+    drag_->lane = place->track;
+  }
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
@@ -65,6 +72,10 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
   if (!drag.moved) {
     return;
   }
+  if (drag.lane != nullptr) {
+    setCursor(Qt::SizeVerCursor);
+    return;
+  }
   const timeline::Scale start(drag.visible, plotRect().width());
   if (drag.marks_range) {
     const auto time_at = [&](int x) { return start.time(std::clamp(x - titleWidth(), 0, start.width())); };
@@ -81,6 +92,9 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
 
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
   const bool clicked = drag_ && !drag_->moved && event->button() == Qt::LeftButton;
+  if (const PlacedTrack* target = placeAt(event->pos().y()); target != nullptr && drag_ && drag_->moved) {
+    moveLane(drag_->lane, target->track);
+  }
   drag_.reset();
   unsetCursor();
   update();
@@ -120,9 +134,11 @@ void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
-  if (const auto item = event->reason() == QContextMenuEvent::Mouse ? itemAt(event->pos()) : std::nullopt) {
+  const bool by_mouse = event->reason() == QContextMenuEvent::Mouse;
+  if (const auto item = by_mouse ? itemAt(event->pos()) : std::nullopt) {
     select(item);
   }
+  const PlacedTrack* under = placeAt(event->pos().y());
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
   menu->addAction("Zoom to selection\tF", this, &TimelineView::zoomToSelection)
@@ -130,6 +146,7 @@ void TimelineView::contextMenuEvent(QContextMenuEvent* event) {
   menu->addAction("Show everything\tHome", axis_.get(), &TimeAxis::showAll);
   menu->addActions(actions());
   emit menuOpening(*menu);
+  addLaneActions(*menu, !by_mouse ? highlightedLane() : under != nullptr ? under->track : nullptr);
   menu->popup(event->globalPos());
 }
 
@@ -200,6 +217,10 @@ void TimelineView::selectAboveOrBelow(bool below) {
 }
 
 void TimelineView::keyPressEvent(QKeyEvent* event) {
+  if (event->modifiers() == Qt::ControlModifier && (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)) {
+    stepLane(highlightedLane(), event->key() == Qt::Key_Down);
+    return;
+  }
   const bool chord = event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier);
   switch (const int key = chord ? 0 : event->key()) {
     case Qt::Key_W:
@@ -228,6 +249,10 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_PageDown:
       return scroll_->triggerAction(key == Qt::Key_PageUp ? QScrollBar::SliderPageStepSub
                                                           : QScrollBar::SliderPageStepAdd);
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+      emit activated();
+      return;
     case Qt::Key_Escape:
       axis_->setMarked(std::nullopt);
       return select(std::nullopt);

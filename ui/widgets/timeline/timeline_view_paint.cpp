@@ -1,4 +1,5 @@
 #include <QPainter>
+#include <algorithm>
 
 #include "ui/theme/theme.h"
 #include "ui/widgets/timeline/painting.h"
@@ -21,6 +22,10 @@ void paintElided(QPainter& painter, const QRect& box, const QString& text, const
   painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine, elide(painter.fontMetrics(), text, box.width()));
 }
 
+Time realLength(const TimeAxis& axis, TimeRange range) {
+  return axis.map()->realAt(range.end) - axis.map()->realAt(range.begin);
+}
+
 }  // namespace
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
@@ -33,8 +38,10 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(QRect(plot.left(), 0, width() - plot.left(), height()), theme().surface);
 
   const timeline::TimeFormat& format = axis_->format();
-  const QString widest = toQString(format.position(axis_->visible().end, scale().ticksPerPixel() * 50));
-  const auto ticks = format.ruler(scale(), painter.fontMetrics().horizontalAdvance(widest) + 36);
+  const QString widest = toQString(
+      format.position(std::max(axis_->map()->sinceFrameStart(axis_->visible().end - 1), axis_->visible().length()),
+                      scale().ticksPerPixel() * 50));
+  const auto ticks = axis_->map()->ruler(scale(), format, painter.fontMetrics().horizontalAdvance(widest) + 36);
   for (const timeline::RulerTick& tick : ticks) {
     painter.fillRect(plot.left() + qRound(scale().x(tick.time)), plot.top(), 1, plot.height(), theme().grid);
   }
@@ -46,12 +53,24 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
       paintTitle(painter, place);
     }
   }
+  if (const PlacedTrack* target =
+          drag_ && drag_->moved && drag_->lane != nullptr && hover_ ? placeAt(hover_->y()) : nullptr) {
+    painter.fillRect(0, topOf(*target), width(), target->height, withAlpha(theme().accent, 0.2));
+  }
+  QRegion lanes(plot);
+  for (const PlacedTrack& place : placed_) {
+    lanes -= place.track->isHeading() ? QRect(0, topOf(place), width(), place.height) : QRect();
+  }
+  painter.setClipRegion(lanes);
+  paintVeil(painter);
+  paintFolds(painter);
   painter.setClipRect(plot);
   paintHighlights(painter);
   paintLinks(painter);
   painter.setClipping(false);
 
   paintRuler(painter, ticks);
+  paintFlags(painter);
   paintFooter(painter);
   if (const auto& marked = axis_->marked()) {
     paintMarkedRange(painter, *marked);
@@ -117,8 +136,14 @@ void TimelineView::paintRuler(QPainter& painter, const std::vector<timeline::Rul
   painter.fillRect(0, 0, width(), band.height(), theme().raised);
   painter.fillRect(0, band.height(), width(), 1,
                    hasFocus() ? mix(theme().border, theme().accent, 0.6) : theme().border);
+  const auto hidden = std::count_if(tracks_.begin(), tracks_.end(), [](const auto& track) { return track->hidden; });
   paintElided(painter, QRect(kTitleInset, 0, band.left() - kTitleInset - 2, band.height()), corner_text_,
               theme().muted);
+  if (const int below = placed_.empty() ? band.height() : topOf(placed_.back()) + placed_.back().height;
+      hidden > 0 && below + band.height() <= plotRect().bottom()) {
+    paintElided(painter, QRect(kTitleInset, below, band.left() - kTitleInset, band.height()),
+                countText(hidden, "lane") + " hidden", theme().muted);
+  }
   for (const timeline::RulerTick& tick : ticks) {
     const int x = band.left() + qRound(scale().x(tick.time));
     const QString label = toQString(tick.label);
@@ -129,8 +154,8 @@ void TimelineView::paintRuler(QPainter& painter, const std::vector<timeline::Rul
   }
   if (hover_ && !drag_ && hover_->x() >= band.left() && hover_->x() <= band.right()) {
     painter.fillRect(hover_->x(), band.height(), 1, plotRect().height(), withAlpha(theme().text, 0.25));
-    const QString time =
-        toQString(axis_->format().position(scale().time(hover_->x() - band.left()), scale().ticksPerPixel()));
+    const QString time = toQString(axis_->format().position(
+        axis_->map()->sinceFrameStart(scale().time(hover_->x() - band.left())), scale().ticksPerPixel()));
     paintChip(painter, QPointF(hover_->x() - chipWidth(painter, time) / 2, band.center().y() + 1), band, time,
               theme().muted);
   }
@@ -144,7 +169,7 @@ void TimelineView::paintFooter(QPainter& painter) const {
   painter.fillRect(band, theme().raised);
   painter.fillRect(0, band.top(), width(), 1, theme().border);
   paintElided(painter, QRect(kTitleInset, band.top(), titleWidth() - kTitleInset - 2, band.height()),
-              toQString(axis_->format().duration(axis_->visible().length())) + " in view", theme().muted);
+              toQString(axis_->format().duration(realLength(*axis_, axis_->visible()))) + " in view", theme().muted);
 }
 
 void TimelineView::paintMarkedRange(QPainter& painter, TimeRange range) const {
@@ -159,17 +184,74 @@ void TimelineView::paintMarkedRange(QPainter& painter, TimeRange range) const {
   painter.fillRect(left, 0, 1, height(), theme().accent);
   painter.fillRect(right, 0, 1, height(), theme().accent);
 
-    const QString length = toQString(axis_->format().duration(range.length()));
-    paintChip(painter, QPointF((left + right - chipWidth(painter, length)) / 2, rulerHeight() / 2.0), plot, length,
-              theme().accent);
-    painter.setClipRect(plot);
-    for (const PlacedTrack& place : placed_) {
-      const int y = topOf(place) + std::min(place.height, 64) / 2;
-      const bool in_sight = y > plot.top() && y < plot.bottom();
-      if (const QString total = in_sight ? place.track->total(range, axis_->format()) : QString(); !total.isEmpty()) {
-        paintChip(painter, QPointF(right + 6, y), plot, total, theme().selection);
-      }
+  const bool folded = !axis_->map()->foldsIn(range).empty();
+  const QString length = toQString(axis_->format().duration(realLength(*axis_, range))) +
+                         (folded ? "; totals leave out folded gaps" : "") + (drag_ ? QString() : marked_hint_);
+  paintChip(painter, QPointF((left + right - chipWidth(painter, length)) / 2, rulerHeight() / 2.0), plot, length,
+            theme().accent);
+  painter.setClipRect(plot);
+  for (const PlacedTrack& place : placed_) {
+    const int y = topOf(place) + std::min(place.height, 64) / 2;
+    const bool in_sight = y > plot.top() && y < plot.bottom();
+    if (const QString total = in_sight ? place.track->total(range, axis_->format()) : QString(); !total.isEmpty()) {
+      paintChip(painter, QPointF(right + 6, y), plot, total, theme().selection);
     }
+  }
+}
+
+void TimelineView::paintVeil(QPainter& painter) const {
+  if (!lit_time_) {
+    return;
+  }
+  const QRect plot = plotRect();
+  int from = 0;
+  const auto dim_until = [&](int to) {
+    if (to > from) {
+      painter.fillRect(plot.left() + from, plot.top(), to - from, plot.height(), withAlpha(theme().window, 0.6));
+    }
+  };
+  for (const timeline::Mark& mark : lit_time_->marks(scale())) {
+    dim_until(static_cast<int>(scale().clampedX(mark.range.begin)));
+    from = static_cast<int>(scale().clampedX(mark.range.end)) + 1;
+  }
+  dim_until(plot.width());
+}
+
+void TimelineView::paintFolds(QPainter& painter) const {
+  const QRect plot = plotRect();
+  const auto folds = axis_->map()->foldsIn(axis_->visible());
+  // Where they are too many to tell apart, some stand for all.
+  for (std::size_t index = 0; index < folds.size(); index += 1 + folds.size() * 4 / std::max(plot.width(), 4)) {
+    const double left = std::max(scale().x(folds[index].range.begin), 0.0);
+    const double right = std::min<double>(scale().x(folds[index].range.end), plot.width());
+    const QRectF band(plot.left() + left, plot.top(), right - left, plot.height());
+    painter.fillRect(band, theme().border);
+    const QString text = toQString(axis_->format().duration(folds[index].real_length)) + " idle, folded";
+    if (band.width() >= painter.fontMetrics().height() && band.height() > chipWidth(painter, text)) {
+      painter.save();
+      painter.translate(band.bottomLeft());
+      painter.rotate(-90);
+      painter.setPen(theme().text);
+      painter.drawText(QRectF(0, 0, band.height() - 8, band.width()), Qt::AlignRight | Qt::AlignVCenter, text);
+      painter.restore();
+    }
+  }
+}
+
+void TimelineView::paintFlags(QPainter& painter) const {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme().accent);
+  for (const Time time : flags_) {
+    if (axis_->visible().contains(time)) {
+      const double x = titleWidth() + scale().x(time);
+      const double y = rulerHeight();
+      painter.drawPolygon(QPolygonF({{x - 5, y - 8}, {x + 5, y - 8}, {x, y}}));
+      painter.fillRect(QRectF(x - 0.5, y, 1, plotRect().height()), withAlpha(theme().accent, 0.5));
+    }
+  }
+  painter.restore();
 }
 
 void TimelineView::paintHighlights(QPainter& painter) const {

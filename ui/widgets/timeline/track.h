@@ -70,10 +70,11 @@ class Track {
   virtual bool isHeading() const { return false; }
 
   QString title;
-  QString subtitle;    // under the title, where there is room
-  QString help;        // the tooltip of the title
-  ColorSource swatch;  // a chip of colour before the title
-  int max_growth = 0;  // extra height that it takes when the view has some to spare
+  QString subtitle;     // under the title, where there is room
+  QString help;         // the tooltip of the title
+  ColorSource swatch;   // a chip of colour before the title
+  bool hidden = false;  // by the user
+  int max_growth = 0;   // extra height that it takes when the view has some to spare
 };
 
 using Tracks = std::vector<std::shared_ptr<Track>>;

@@ -108,7 +108,7 @@ TEST(EventsPane, GroupsFoldByKeyAndOpenForAnEventChosenElsewhere) {
   grid.setCurrentIndex(grid.model()->match(cellIn(grid, 0, "group"), Qt::DisplayRole, "Material 9").at(0));
   QTest::keyClick(&grid, Qt::Key_Right);
   EXPECT_EQ(grid.model()->rowCount(), groups + 100);
-  const QModelIndex start = cellIn(grid, grid.currentIndex().row() + 100, "start_ns");
+  const QModelIndex start = cellIn(grid, grid.currentIndex().row() + 100, "Start");
   EXPECT_GT(grid.columnWidth(start.column()), grid.fontMetrics().horizontalAdvance(start.data().toString()) + 16);
   QTest::keyClick(&grid, Qt::Key_Left);
   EXPECT_EQ(grid.model()->rowCount(), groups);

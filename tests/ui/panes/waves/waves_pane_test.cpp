@@ -4,11 +4,14 @@
 #include <qtestkeyboard.h>
 #include <qtestmouse.h>
 
+#include <QCheckBox>
 #include <QLabel>
 
+#include "core/analysis/waves/event_waves.h"
 #include "tests/support/files.h"
 #include "tests/support/trace/synthetic_frame.h"
 #include "ui/panes/overview/system_pane.h"
+#include "ui/panes/waves/wave_text.h"
 
 namespace rollscope::ui {
 namespace {
@@ -47,8 +50,17 @@ class SyntheticWavesPane : public testing::Test {
     finishJobs();
   }
 
+  // The most vivid, from the middle of the track down to where a low graph lies.
   QColor colorAt(const QString& title, Time time) const {
-    return view().grab().toImage().pixelColor(view().position({track(title), 0, time}).value_or(QPointF()).toPoint());
+    const QImage image = view().grab().toImage();
+    const QPoint middle = view().position({track(title), 0, time}).value_or(QPointF()).toPoint();
+    const int reach = title == "Occupancy" ? (track(title)->height() + track(title)->max_growth) / 2 : 0;
+    QColor vivid = image.pixelColor(middle);
+    for (int y = middle.y(); y < middle.y() + reach; ++y) {
+      const QColor color = image.pixelColor(middle.x(), y);
+      vivid = color.saturation() > vivid.saturation() ? color : vivid;
+    }
+    return vivid;
   }
 
   std::string visibleText() const {
@@ -100,6 +112,47 @@ TEST_F(SyntheticWavesPane, TheSystemPaneShowsTheDeviceAndTheChecks) {
   open<SystemPane>(frame({.mistags_writes = true}));
   EXPECT_THAT(visibleText(),
               testing::AllOf(HasSubstr("GDDR6"), HasSubstr("Vulkan 1.3"), HasSubstr("fails at 199 of 199 draws")));
+}
+
+TEST_F(SyntheticWavesPane, LongGapsFoldAndTheRulerStillTellsTheTrueTime) {
+  REQUIRE_CORPUS();
+  open<WavesPane>(test::readFile(test::corpusPath("rgp/gfx1100_gemm64_3kernels.rgp")));
+  const auto& events = document->capture().trace->events;
+  const auto share_of_view = [this] {
+    const auto& work = dynamic_cast<const IntervalTrack&>(*track("Compute pipe 0")).lanes();
+    const TimeRange visible = view().axis().visible();
+    return static_cast<double>(work.total(visible).covered) / static_cast<double>(visible.length());
+  };
+  const timeline::TimeMap map = *view().axis().map();
+  EXPECT_EQ(map.foldsIn(map.extent()).size(), 2U);
+  EXPECT_GT(share_of_view(), 0.7);
+  EXPECT_EQ(map.realAt(map.placeOf(events[2].work.begin)), events[2].work.begin);
+  document->select({.event = 2});
+  EXPECT_EQ(view().highlights().at(0).range.length(), events[2].work.length());
+  pane->findChild<QCheckBox*>()->click();
+  finishJobs();
+  EXPECT_LT(share_of_view(), 0.01);
+}
+
+TEST_F(SyntheticWavesPane, OccupancyIsAShareOfAllSlotsHoweverFewAreTaken) {
+  REQUIRE_CORPUS();
+  open<WavesPane>(test::readFile(test::corpusPath("rgp/gfx1100_gemm64_3kernels.rgp")));
+  EXPECT_EQ(dynamic_cast<const OccupancyTrack&>(*track("Occupancy")).limit, 3072);
+  EXPECT_THAT(track("Occupancy")->subtitle.toStdString(), HasSubstr("32 waves"));
+  document->setScope({.time_ns = TimeRange{100'000'000, 200'000'000}});
+  finishJobs();
+  EXPECT_THAT(track("Occupancy")->subtitle.toStdString(), HasSubstr(" 8 waves"));
+  EXPECT_THAT(eventWavesText(document->capture(), 0, {}).html().toStdString(),
+              testing::AllOf(HasSubstr("<td>32</td>"), HasSubstr("of 3,072 slots"), HasSubstr("Vector ALU")));
+}
+
+TEST_F(SyntheticWavesPane, AnEventsWavesAreCountedAndTimed) {
+  open<WavesPane>(frame());
+  const ThreadTrace& traced = *document->capture().trace;
+  const trace::EventWaves sums = trace::wavesOfEvent(traced, 3, 0);
+  EXPECT_EQ(sums.waves, traced.events[3].waves);
+  EXPECT_NEAR(sums.mean_cycles.value_or(0), 2000, 100);
+  EXPECT_NEAR(sums.mean_running, sums.waves, 0.05 * sums.waves);
 }
 
 }  // namespace
