@@ -12,6 +12,8 @@ install(FILES install/rollscope.bash DESTINATION share/bash-completion/completio
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/rollscope RENAME copyright)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md DESTINATION share/doc/rollscope)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/rollscope)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/rollscope)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${PROJECT_BINARY_DIR}/share/doc/rollscope/docs SYMBOLIC)
 if(ROLLSCOPE_GUI)
   install(FILES install/rollscope.desktop DESTINATION share/applications)
   install(FILES install/rollscope.xml DESTINATION share/mime/packages)

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <stdexcept>
 
@@ -10,27 +8,10 @@
 #include "core/analysis/tables.h"
 #include "core/base/files.h"
 #include "core/base/safe_text.h"
+#include "core/output/export_formats.h"
 
 namespace rollscope::cli {
 namespace {
-
-Status writeTable(const TableSource& source, const ExportCommand& command, const WriteOut& write) {
-  const auto table = makeTable(command.table.empty() ? "events" : command.table, source);
-  if (!table) {
-    return fail(fmt::format("{}: {}", source.capture->file, table.error().message));
-  }
-  if (table->id == "instructions") {
-    for (const std::string& warning : source.needReport()->instruction_timing->warnings) {
-      printMessage("warning", fmt::format("{}: {}", source.capture->file, warning));
-    }
-  }
-  if (command.format == "html") {
-    writeTableHtml(*source.capture, *table, write);
-  } else {
-    (command.format == "csv" ? writeCsv : writeJsonLines)(*table, write);
-  }
-  return {};
-}
 
 Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOptions load_options) {
   const std::filesystem::path path(command.file);
@@ -41,21 +22,18 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
     if (command.reading.scope.frames) {
       load_options.copies_frame = [&](std::uint32_t frame) { return command.reading.scope.holdsFrame(frame); };
     }
-    return copyCapture(path, load_options, [&](Bytes bytes) { return out.write(bytes); }).map(printNotes);
+    return copyCapture(Paths(&path, 1), load_options, [&](Bytes bytes) { return out.write(bytes); }).map(printNotes);
   }
   const auto capture = loadCapture(path, load_options);
   if (!capture) {
     return fail(capture.error());
   }
   printNotes(*capture);
-  const ExportOptions options{command.reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight,
-                              command.reading.scope};
   const TableSource source{.capture = {std::shared_ptr<void>(), &*capture},
-                           .settings = options.settings,
-                           .run = options.run,
-                           .scope = options.scope};
-  if (const Status sound = options.scope.isWhole() ? Status() : checkScope(options.scope, *source.needReport());
-      !sound) {
+                           .settings = command.reading.settings,
+                           .run = command.run == "heavy" ? Run::kHeavy : Run::kLight,
+                           .scope = command.reading.scope};
+  if (const Status sound = source.scope.isWhole() ? Status() : checkScope(source.scope, *source.needReport()); !sound) {
     return fail(capture->file + ": " + sound.error().message);
   }
   const WriteOut write = [&](std::string_view text) {
@@ -63,14 +41,13 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
       throw std::runtime_error(oneLine(written.error().message));
     }
   };
-  if (command.format == "perfetto") {
-    writePerfetto(*capture, options, write);
-  } else if (command.format == "html" && command.table.empty()) {
-    writeHtml(*capture, options, write);
-  } else {
-    return writeTable(source, command, write);
-  }
-  return {};
+  return writeExport(command.format, command.table, source, write).map([&] {
+    if (command.table == "instructions") {
+      for (const std::string& warning : source.needReport()->instruction_timing->warnings) {
+        printMessage("warning", capture->file + ": " + warning);
+      }
+    }
+  });
 }
 
 }  // namespace

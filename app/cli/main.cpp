@@ -13,6 +13,7 @@
 #include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
 #include "core/base/process.h"
+#include "core/output/export_formats.h"
 
 namespace rollscope::cli {
 namespace {
@@ -156,9 +157,11 @@ CLI::App& addDiff(CLI::App& app, DiffCommand& command) {
 CLI::App& addExport(CLI::App& app, ExportCommand& command) {
   CLI::App& convert = *app.add_subcommand("export", "Write a capture in another format");
   convert.add_option("FILE", command.file, "A capture")->required();
-  convert.add_option("--to", command.format, "The format")
-      ->required()
-      ->check(CLI::IsMember({"rscap", "csv", "jsonl", "perfetto", "html"}));
+  std::vector<std::string> formats;
+  for (const ExportFormat& format : exportFormats()) {
+    formats.emplace_back(format.id);
+  }
+  convert.add_option("--to", command.format, "The format")->required()->check(CLI::IsMember(formats));
   std::vector<std::string> tables;
   for (const TableType& type : tableTypes()) {
     tables.emplace_back(type.id);
@@ -207,6 +210,7 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
   record.add_flag("--measure-work", options.measure_work, "With --virtual: count each draw's work in a second run");
   record.add_flag("--isa", options.isa,
                   "Keep each shader's assembly, on a real or virtual Radeon; pipelines compile slower");
+  record.add_flag("--progress", options.progress, "Print the frames and bytes so far, as they grow");
   // Options after the program's name are the program's, also without --.
   record.positionals_at_end();
   return record;

@@ -22,6 +22,7 @@ std::filesystem::path programFolder() {
 
 std::filesystem::path libraryFolder() { return programFolder().parent_path() / "lib/rollscope"; }
 std::filesystem::path dataFolder() { return programFolder().parent_path() / "share/rollscope"; }
+std::filesystem::path manualFolder() { return programFolder().parent_path() / "share/doc/rollscope/docs"; }
 
 void reserveStandardStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -71,6 +72,13 @@ Result<std::string> runFilter(const std::filesystem::path& program, std::string_
   std::string printed(std::max<off_t>(lseek(fileno(out.get()), 0, SEEK_END), 0), '\0');
   printed.resize(std::max<ssize_t>(pread(fileno(out.get()), printed.data(), printed.size(), 0), 0));
   return printed;
+}
+
+void sendSignal(std::int64_t process, int signal) {
+  // Other numbers stand for groups of processes.
+  if (process > 0) {
+    kill(static_cast<pid_t>(process), signal);
+  }
 }
 
 Error replaceProcess(const std::filesystem::path& program, std::vector<std::string> arguments) {

@@ -113,9 +113,8 @@ Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, c
       .and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
 }
 
-Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,
-                            const std::function<Status(Bytes)>& write) {
-  return findOne(Paths(&path, 1), options).and_then([&](const CaptureFiles& files) {
+Result<Capture> copyCapture(Paths paths, const LoadOptions& options, const std::function<Status(Bytes)>& write) {
+  return findOne(paths, options).and_then([&](const CaptureFiles& files) {
     return load(files, options, CaptureCopier(files.name, options, write));
   });
 }

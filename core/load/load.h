@@ -42,7 +42,6 @@ Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& o
 Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options = {});
 
 // Writes a capture's records, or one frame's, as a .rscap file. What it returns holds only the notes.
-Result<Capture> copyCapture(const std::filesystem::path& path, const LoadOptions& options,
-                            const std::function<Status(Bytes)>& write);
+Result<Capture> copyCapture(Paths paths, const LoadOptions& options, const std::function<Status(Bytes)>& write);
 
 }  // namespace rollscope

@@ -52,7 +52,7 @@ std::string nativeFile(const std::function<void(rscap::RecordSink&)>& write) {
 
 std::string asRscap(const std::filesystem::path& path) {
   std::string file;
-  const auto copied = copyCapture(path, {}, [&](Bytes bytes) {
+  const auto copied = copyCapture(Paths(&path, 1), {}, [&](Bytes bytes) {
     file += asText(bytes);
     return Status();
   });

@@ -53,7 +53,13 @@ Document::Document(Source source, QObject* parent, std::chrono::milliseconds pat
   reload();
 }
 
+void Document::setOnDisk(OnDisk on_disk) {
+  on_disk_ = on_disk;
+  emit stateChanged();
+}
+
 void Document::reload() {
+  on_disk_ = on_disk_ == OnDisk::kGone ? on_disk_ : OnDisk::kAsRead;
   setState(State::kLoading);
   // What is on screen already is a better stand-in than the first blocks would be.
   job_.stream([this, source = source_, recipe = Snapshot{.settings = settings_, .run = run_, .scope = scope_},

@@ -60,6 +60,7 @@ class Document : public QObject {
 
  public:
   enum class State : std::uint8_t { kLoading, kReady, kStopped, kFailed };
+  enum class OnDisk : std::uint8_t { kAsRead, kChanged, kGone };
 
   // A load that takes longer than `patience` shows its first blocks.
   explicit Document(Source source, QObject* parent = nullptr,
@@ -68,6 +69,9 @@ class Document : public QObject {
   const Source& source() const { return source_; }
   State state() const { return state_; }
   const QString& error() const { return error_; }
+  // What has become of the files since reload() last began.
+  OnDisk onDisk() const { return on_disk_; }
+  void setOnDisk(OnDisk on_disk);
 
   // Panes are only asked to show something once there is a snapshot.
   bool hasSnapshot() const { return snapshot_.capture != nullptr; }
@@ -135,6 +139,7 @@ class Document : public QObject {
   Source source_;
   std::chrono::milliseconds patience_;
   State state_ = State::kLoading;
+  OnDisk on_disk_ = OnDisk::kAsRead;
   QString error_;
   Snapshot snapshot_;
   Selection selection_;

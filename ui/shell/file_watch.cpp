@@ -5,7 +5,7 @@
 
 namespace rollscope::ui {
 
-FileWatch::FileWatch(QStringList paths, std::function<void()> on_change, QObject* parent)
+FileWatch::FileWatch(QStringList paths, std::function<void(bool gone)> on_change, QObject* parent)
     : QObject(parent), paths_(std::move(paths)), on_change_(std::move(on_change)), stamps_(stamps()) {
   quiet_.setSingleShot(true);
   quiet_.setInterval(300);
@@ -43,9 +43,9 @@ void FileWatch::watch() {
 void FileWatch::settle() {
   watch();
   const QStringList now = stamps();
-  if (now != stamps_ && !now.contains(QString())) {
+  if (now != stamps_) {
     stamps_ = now;
-    on_change_();
+    on_change_(now.contains(QString()));
   }
 }
 

@@ -1,4 +1,4 @@
-// Calls back once files have changed and then been left alone for a moment. It follows a file that
+// Calls back once files have changed or gone, and then been left alone for a moment. It follows a file that
 // is replaced, as an atomic write does, or removed and made again.
 #pragma once
 
@@ -10,7 +10,7 @@ namespace rollscope::ui {
 
 class FileWatch : public QObject {
  public:
-  FileWatch(QStringList paths, std::function<void()> on_change, QObject* parent);
+  FileWatch(QStringList paths, std::function<void(bool gone)> on_change, QObject* parent);
 
  private:
   QStringList stamps() const;
@@ -18,7 +18,7 @@ class FileWatch : public QObject {
   void settle();
 
   QStringList paths_;
-  std::function<void()> on_change_;
+  std::function<void(bool gone)> on_change_;
   QStringList stamps_;
   QFileSystemWatcher watcher_;
   QTimer quiet_;

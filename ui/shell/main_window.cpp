@@ -14,8 +14,10 @@
 
 #include "core/load/inputs.h"
 #include "ui/document/save_file.h"
+#include "ui/document/titles.h"
 #include "ui/shell/capture_page.h"
 #include "ui/shell/file_watch.h"
+#include "ui/shell/manual.h"
 #include "ui/shell/pane_types.h"
 #include "ui/shell/record/record_dialog.h"
 #include "ui/shell/session.h"
@@ -134,15 +136,16 @@ CapturePage& MainWindow::open(Source source) {
       document, &Document::changed, this, [paths = source.paths] { rememberCapture(paths); }, Qt::SingleShotConnection);
   new FileWatch(
       source.paths,
-      [this, document] {
-        if (auto_reload_->isChecked()) {
+      [this, document](bool gone) {
+        document->setOnDisk(gone ? Document::OnDisk::kGone : Document::OnDisk::kChanged);
+        if (!gone && auto_reload_->isChecked()) {
           document->reload();
         }
       },
       page);
 
   stack_->addWidget(page);
-  const int index = tabs_->addTab(fontMetrics().elidedText(source.title(), Qt::ElideMiddle, 280).replace('&', "&&"));
+  const int index = tabs_->addTab(QString());
   tabs_->setTabToolTip(index, plainTooltip(source.paths.join('\n')));
   QToolButton* close = makeCloseButton("Close this capture", [this, page] { closePage(page); });
   close->setFocusPolicy(Qt::NoFocus);
@@ -164,7 +167,11 @@ CapturePage* MainWindow::currentPage() const { return qobject_cast<CapturePage*>
 void MainWindow::showCurrentTab() {
   stack_->setCurrentIndex(tabs_->currentIndex());
   CapturePage* page = currentPage();
-  setWindowTitle(page != nullptr ? page->document().source().title() + " – Rollscope" : "Rollscope");
+  setWindowTitle(page != nullptr ? titleOf(page->document()) + " – Rollscope" : "Rollscope");
+  for (CapturePage* each : pages()) {
+    const QString title = fontMetrics().elidedText(titleOf(each->document()), Qt::ElideMiddle, 280);
+    tabs_->setTabText(stack_->indexOf(each), QString(title).replace('&', "&&"));
+  }
   for (QAction* action : page_actions_) {
     action->setEnabled(page != nullptr);
   }
@@ -197,10 +204,20 @@ void MainWindow::browseFolder() {
 }
 
 void MainWindow::record() {
-  auto* dialog = new RecordDialog(this);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  connect(dialog, &RecordDialog::recorded, this, [this](const QString& path) { open({{path}}).document().reload(); });
-  dialog->open();
+  // It stays, and with it the last program's output.
+  if (record_dialog_ == nullptr) {
+    record_dialog_ = new RecordDialog(this);
+    connect(record_dialog_, &RecordDialog::recorded, this,
+            [this](const QString& path) { open({{path}}).document().reload(); });
+  }
+  record_dialog_->open();
+}
+
+void MainWindow::showManual() {
+  manual_ = manual_ != nullptr ? manual_ : new Manual(this);
+  manual_->show();
+  manual_->raise();
+  manual_->activateWindow();
 }
 
 void MainWindow::savePicture() {

@@ -14,6 +14,8 @@ class QTabBar;
 namespace rollscope::ui {
 
 class CapturePage;
+class Manual;
+class RecordDialog;
 
 // As last chosen in the View menu.
 ThemeChoice savedThemeChoice();
@@ -47,6 +49,7 @@ class MainWindow : public QMainWindow {
   QWidget* makeTopBar();
   std::vector<CapturePage*> pages() const;
   void showCurrentTab();
+  void showManual();
   void closePage(CapturePage* page);
   void browse();
   void browseFolder();
@@ -74,6 +77,8 @@ class MainWindow : public QMainWindow {
   QAction* details_ = nullptr;
   QAction* auto_reload_ = nullptr;
   QActionGroup* units_ = nullptr;
+  RecordDialog* record_dialog_ = nullptr;
+  Manual* manual_ = nullptr;
 };
 
 }  // namespace rollscope::ui

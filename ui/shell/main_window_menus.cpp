@@ -5,8 +5,11 @@
 #include <QSettings>
 #include <QTabBar>
 #include <string_view>
+#include <vector>
 
+#include "ui/document/titles.h"
 #include "ui/shell/capture_page.h"
+#include "ui/shell/export_dialog.h"
 #include "ui/shell/go_actions.h"
 #include "ui/shell/help_dialogs.h"
 #include "ui/shell/main_window.h"
@@ -88,6 +91,11 @@ void MainWindow::addFileMenu() {
   addPageAction(menu, "Re&load", QKeySequence("F5"), [](CapturePage& page) { page.document().reload(); });
   auto_reload_ = addSwitch(menu, "Reload &when the file changes", "autoReload");
   menu.addSeparator();
+  addPageAction(menu, "&Export…", QKeySequence("Ctrl+E"), [](CapturePage& page) {
+    if (page.document().hasSnapshot()) {
+      (new ExportDialog(page.document(), &page))->open();
+    }
+  });
   addPageAction(menu, "&Save the view as a picture…", QKeySequence::Save, [this](CapturePage&) { savePicture(); });
   addPageAction(menu, "Copy the view as a &picture", QKeySequence("Ctrl+Shift+C"),
                 [](CapturePage& page) { QApplication::clipboard()->setPixmap(page.view().grab()); });
@@ -98,8 +106,12 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::fillRecentMenu(QMenu& menu) {
   menu.clear();
+  std::vector<Source> recent;
   for (const QStringList& paths : recentCaptures()) {
-    menu.addAction(Source{paths}.title().replace('&', "&&"), this, [this, paths] { open({paths}); });
+    recent.push_back({paths});
+  }
+  for (const Source& source : recent) {
+    menu.addAction(titleAmong(source, recent).replace('&', "&&"), this, [this, source] { open(source); });
   }
   const bool any = !menu.isEmpty();
   menu.addSeparator();
@@ -183,6 +195,7 @@ void MainWindow::addGoMenu() {
 
 void MainWindow::addHelpMenu() {
   QMenu& menu = *menus_->addMenu("&Help");
+  menu.addAction("&Manual", QKeySequence("Shift+F1"), this, &MainWindow::showManual);
   menu.addAction("&Keyboard shortcuts", QKeySequence("F1"), this, [this] { showShortcutSheet(*menus_, this); });
   menu.addAction("&Glossary", this, [this] { showGlossary(this); });
   menu.addAction("&About Rollscope", this, [this] { showAbout(this); });

@@ -1,8 +1,11 @@
 #include "ui/shell/status_line.h"
 
+#include <QAccessible>
 #include <QBoxLayout>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QTime>
+#include <utility>
 
 #include "ui/document/event_text.h"
 #include "ui/shell/model_dialog.h"
@@ -29,6 +32,12 @@ QString captureLine(const Snapshot& snapshot) {
 
 // A word for the badge and a sentence to go with it, if what is shown is not the whole file as it stands.
 std::pair<QString, QString> caveatOf(const Document& document) {
+  if (document.onDisk() == Document::OnDisk::kGone) {
+    return {"File gone", "It was removed or renamed. This is what it held."};
+  }
+  if (document.onDisk() == Document::OnDisk::kChanged) {
+    return {"File changed", "F5 reads it again."};
+  }
   if (document.state() == Document::State::kFailed) {
     return {"Out of date", "It could not be read again: " + document.error()};
   }
@@ -47,11 +56,23 @@ std::pair<QString, QString> caveatOf(const Document& document) {
   return {};
 }
 
+// A screen reader is told of a new one.
+void showNotice(QLabel& badge, const QString& text) {
+  const bool is_new = !text.isEmpty() && badge.text() != text;
+  badge.setText(text);
+  badge.setVisible(!text.isEmpty());
+  if (is_new) {
+    QAccessibleEvent alert(&badge, QAccessible::Alert);
+    QAccessible::updateAccessibility(&alert);
+  }
+}
+
 }  // namespace
 
 StatusLine::StatusLine(Document& document)
     : document_(document),
       warning_(makeBadge({}, Tone::kWarning)),
+      reloaded_(makeBadge({}, Tone::kInfo)),
       summary_(new ElidedLabel({}, TextStyle::kMuted)),
       progress_(new QProgressBar),
       stop_(makeButton("Stop", ButtonStyle::kLink, [&document] { document.stopLoading(); })),
@@ -66,6 +87,7 @@ StatusLine::StatusLine(Document& document)
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(12, 0, 8, 0);
   row->addWidget(warning_);
+  row->addWidget(reloaded_);
   row->addWidget(summary_, 1);
   row->addWidget(progress_);
   row->addWidget(stop_);
@@ -84,8 +106,14 @@ void StatusLine::refresh() {
   model_->setVisible(!loading && document_.hasSnapshot() && document_.report().starvation);
   model_->setText(document_.snapshot().settings == ModelSettings{} ? "Model settings…" : "Model settings (changed)…");
   const auto [word, sentence] = document_.hasSnapshot() ? caveatOf(document_) : std::pair<QString, QString>();
-  warning_->setText(word);
-  warning_->setVisible(!word.isEmpty());
+  const bool ready = document_.state() == Document::State::kReady;
+  const bool just_read = std::exchange(last_state_, document_.state()) == Document::State::kLoading && ready;
+  if (just_read && std::exchange(was_read_, true)) {
+    showNotice(*reloaded_, "Reloaded at " + QTime::currentTime().toString("HH:mm:ss"));
+  } else if (!ready || document_.onDisk() != Document::OnDisk::kAsRead) {
+    showNotice(*reloaded_, {});
+  }
+  showNotice(*warning_, word);
   if (document_.hasSnapshot()) {
     summary_->setText((sentence.isEmpty() ? "" : sentence + "   ·   ") + captureLine(document_.snapshot()));
   }

@@ -20,10 +20,13 @@ class StatusLine : public QFrame {
 
   Document& document_;
   QLabel* warning_;
+  QLabel* reloaded_;
   QLabel* summary_;
   QProgressBar* progress_;
   QPushButton* stop_;
   QPushButton* model_;
+  Document::State last_state_ = Document::State::kLoading;
+  bool was_read_ = false;
 };
 
 }  // namespace rollscope::ui

@@ -25,6 +25,7 @@ inline constexpr const char* kTagsVariable = "ROLLSCOPE_TAGS";
 inline constexpr const char* kCheckRacesVariable = "ROLLSCOPE_CHECK_RACES";
 inline constexpr const char* kCountWorkVariable = "ROLLSCOPE_COUNT_WORK";
 inline constexpr const char* kIsaVariable = "ROLLSCOPE_ISA";
+inline constexpr const char* kProgressVariable = "ROLLSCOPE_PROGRESS";
 
 // Files in the installation's library folder. The launcher writes the layer's manifest.
 inline constexpr const char* kVirtualRadeonLibrary = "librollscope_virtual_radeon.so";
@@ -81,6 +82,7 @@ inline constexpr const char* kNoticePipeName = "notices";
 enum class Notice : char {
   kFramesDone = 'D',   // the last requested frame is on disk, so the program can be ended
   kCheckFailed = 'C',  // "PROCESS FRAME" of a process's first failed check, which reaches the disk only later
+  kProgress = 'P',     // "PROCESS FRAMES": how many of the requested frames a process has finished
   kWarning = 'W',      // shown to the user once
   kFailure = 'F',      // the recording cannot go on
 };

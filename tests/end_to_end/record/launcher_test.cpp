@@ -55,7 +55,7 @@ TEST_F(Recording, EachFailureNamesItsCauseAndSparesTheOldCapture) {
   const std::tuple<Arguments, Arguments, const char*> cases[] = {
       {navi21_, {"no-such-program"}, "cannot start no-such-program"},
       {{"--virtual", "navi99"}, {"vkcube"}, "no virtual GPU named 'navi99'"},
-      {navi21_, {"true"}, "llvmpipe"},
+      {navi21_, {"true"}, "true exited after"},
       {navi21_ + Arguments{"--opengl", "radeonsi"}, {"glmark2", "-b", "clear:nframes=1"}, "llvmpipe"},
       {navi21_ + Arguments{"--frames", "9-3"}, {"vkcube"}, "not a range of frames"},
       {navi21_ + Arguments{"--frames", "50-60"}, {"vkcube", "--c", "3"}, "drew its last in frame 2"},
@@ -71,6 +71,18 @@ TEST_F(Recording, EachFailureNamesItsCauseAndSparesTheOldCapture) {
     EXPECT_EQ(readFile(capture_), "old") << cause;
   }
   EXPECT_EQ(std::distance(fs::directory_iterator(folder_.path()), {}), 1);
+}
+
+TEST_F(Recording, ProgressIsToldAndADiscardedRunSparesTheOldCapture) {
+  writeFile(capture_, "old");
+  // The script reads what the launcher prints, and has it discard the run once that tells of a frame.
+  const CommandResult result = record(navi21_ + Arguments{"--progress"}, script(R"(vkcube &
+      for i in $(seq 600); do grep -q 'progress: frames [1-9]' /proc/$PPID/fd/2 && break; sleep 0.1; done
+      kill -USR2 $PPID; wait)"));
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, testing::ContainsRegex("progress: frames [1-9][0-9]*, bytes [1-9]"));
+  EXPECT_THAT(result.err, HasSubstr("discarded"));
+  EXPECT_EQ(readFile(capture_), "old");
 }
 
 TEST_F(Recording, AnUnwritableOutputIsFoundBeforeTheProgramStarts) {

@@ -1,11 +1,13 @@
 #include <QAbstractItemView>
 #include <QAction>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QTimer>
 #include <tuple>
 
+#include "tests/support/command.h"
 #include "tests/support/read_back.h"
 #include "tests/support/tables.h"
 #include "tests/ui/shell/window_fixture.h"
@@ -33,6 +35,11 @@ class SavingTest : public WindowTest {
     for (QAction* action : owner.findChildren<QAction*>()) {
       if (action->text() == text) {
         action->trigger();
+      }
+    }
+    for (QAbstractButton* button : owner.findChildren<QAbstractButton*>()) {
+      if (button->text() == text) {
+        button->click();
       }
     }
     finishJobs();
@@ -69,6 +76,30 @@ TEST_F(SavingTest, ASavedTableIsTheCommandLinesWhateverTheTimeUnit) {
     ASSERT_EQ(record.erase("submit") + record.erase("cost_ns"), 2U);
   }
   EXPECT_TRUE(saved == test::csvRecords(test::csvOf("events", document().capture())));
+}
+
+TEST_F(SavingTest, EachExportIsTheCommandLinesForTheSameScope) {
+  const std::filesystem::path capture = scene();
+  open(capture);
+  document().setScope({.frames = Scope::Frames{2, 2}});
+  finishJobs();
+  const auto export_as = [this](const QString& format, const std::filesystem::path& path) {
+    press(Qt::Key_E, Qt::ControlModifier);
+    auto& formats = find<QComboBox>("Format");
+    formats.setCurrentIndex(formats.findData(format));
+    save(*formats.window(), "&Export…", path);
+    window_.activateWindow();
+    EXPECT_TRUE(QTest::qWaitForWindowActive(&window_));
+  };
+  for (const std::string format : {"html", "csv", "jsonl", "perfetto", "rscap", "json"}) {
+    export_as(toQString(format), folder_ / ("out." + format));
+    const auto wanted = format == "json"
+                            ? test::runRollscope({"report", "--json", capture, "--frames", "2"})
+                            : test::runRollscope({"export", capture, "--frames", "2", "--to", format, "-o", "-"});
+    EXPECT_TRUE(test::readFile(folder_ / ("out." + format)) == wanted.out && !wanted.out.empty()) << format;
+  }
+  export_as("rscap", capture);
+  EXPECT_THAT(textIn(*find("Format").window()), HasSubstr("this is an input"));
 }
 
 TEST_F(SavingTest, NothingIsWrittenOverAnyOpenCapture) {

@@ -7,6 +7,7 @@
 
 #include "core/analysis/analyzer.h"
 #include "core/model/worst_frame.h"
+#include "ui/document/titles.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -83,7 +84,7 @@ void SidePicker::refresh(bool prefer_other) {
   int current = prefer_other ? static_cast<int>(documents_.size()) - 1 : 0;
   for (const auto& document : documents_) {
     current = document == picked_ ? capture_->count() : current;
-    capture_->addItem(document->source().title());
+    capture_->addItem(titleOf(*document));
   }
   capture_->setCurrentIndex(current);
   showChoices();
@@ -126,7 +127,7 @@ void SidePicker::swapWith(SidePicker& other) {
 }
 
 ComparedCapture SidePicker::choice() const {
-  return {chosen().snapshot(), chosen().source().title(),
+  return {chosen().snapshot(), titleOf(chosen()),
           frame_->value() > frame_->minimum() ? std::optional<std::uint32_t>(frame_->value()) : std::nullopt,
           !gpu_->isHidden() && gpu_->currentIndex() > 0 ? &knownGpus()[gpu_->currentIndex() - 1] : nullptr,
           own_.snapshot().scope};

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <algorithm>
 
+#include "core/output/export_formats.h"
 #include "ui/tables/table_widget.h"
 #include "ui/widgets/kept_choices.h"
 
@@ -30,14 +31,8 @@ TablesPane::TablesPane(Document& document)
 }
 
 void TablesPane::rebuild() {
-  job_.start(
-      [source = document().snapshot().tableSource()] {
-        std::vector<TableType> types(tableTypes().begin(), tableTypes().end());
-        std::erase_if(types,
-                      [&](const TableType& type) { return makeTable(type.id, source).value_or(Table{}).rows == 0; });
-        return types;
-      },
-      [this](const std::vector<TableType>& types) { offer(types); });
+  job_.start([source = document().snapshot().tableSource()] { return filledTableTypes(source); },
+             [this](const std::vector<TableType>& types) { offer(types); });
 }
 
 void TablesPane::offer(const std::vector<TableType>& types) {

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QFontDatabase>
+#include <QLocale>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -11,13 +12,16 @@
 #include <QScrollBar>
 
 #include "core/base/process.h"
+#include "ui/document/save_file.h"
 #include "ui/shell/record/record_form.h"
+#include "ui/theme/text.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {
 
 constexpr int kMaxLogLines = 5000;
+constexpr int kTickMs = 250;
 
 // For pasting into a shell.
 QString shellLine(QStringList words) {
@@ -49,9 +53,12 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
       form_(new RecordForm),
       log_(new QPlainTextEdit),
       status_(makeParagraph({}, TextStyle::kMuted)),
+      progress_(makeLabel({}, TextStyle::kStrong)),
       record_button_(makeButton({}, ButtonStyle::kPrimary,
                                 [this] { recording_.state() == QProcess::NotRunning ? start() : stop(); })),
-      close_button_(makeButton(tr("Close"), ButtonStyle::kPlain, [this] { reject(); })) {
+      discard_button_(makeButton(tr("&Discard"), ButtonStyle::kPlain, [this] { discard(); })),
+      close_button_(makeButton(tr("Close"), ButtonStyle::kPlain, [this] { reject(); })),
+      save_button_(makeButton(tr("Save the &output…"), ButtonStyle::kLink, [this] { saveOutput(); })) {
   setWindowTitle(tr("Record a program"));
   log_->setReadOnly(true);
   log_->setTabChangesFocus(true);
@@ -60,10 +67,17 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
   log_->setPlaceholderText(tr("The program's output appears here."));
   log_->setAccessibleName(tr("Output"));
   status_->setObjectName("status");
+  progress_->setObjectName("progress");
   record_button_->setObjectName("record");
+  discard_button_->setObjectName("discard");
+  discard_button_->setToolTip(tr("Ends the program, and writes no capture"));
 
+  auto* figures = new QHBoxLayout;
+  figures->addWidget(progress_, 1);
+  figures->addWidget(save_button_);
   auto* footer = new QHBoxLayout;
   footer->addWidget(status_, 1);
+  footer->addWidget(discard_button_, 0, Qt::AlignBottom);
   footer->addWidget(close_button_, 0, Qt::AlignBottom);
   footer->addWidget(record_button_, 0, Qt::AlignBottom);
   auto* column = new QVBoxLayout(this);
@@ -71,19 +85,26 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
   column->setSpacing(12);
   column->addWidget(form_);
   column->addWidget(log_, 1);
+  column->addLayout(figures);
   column->addLayout(footer);
   record_button_->setDefault(true);
-  resize(QSize(720, 560).boundedTo(screen()->availableSize() * 0.9));
+  resize(QSize(760, 620).boundedTo(screen()->availableSize() * 0.9));
 
   recording_.setProcessChannelMode(QProcess::MergedChannels);
   recording_.setStandardInputFile(QProcess::nullDevice());
-  connect(form_, &RecordForm::changed, this, &RecordDialog::updateControls);
+  connect(form_, &RecordForm::changed, this, [this] {
+    showStatus(form_->complaint());
+    updateControls();
+  });
+  connect(&ticker_, &QTimer::timeout, this, &RecordDialog::showProgress);
   connect(&recording_, &QProcess::stateChanged, this, &RecordDialog::updateControls);
   connect(&recording_, &QProcess::readyRead, this, &RecordDialog::showOutput);
   connect(&recording_, &QProcess::finished, this, &RecordDialog::finish);
   connect(&recording_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error == QProcess::FailedToStart) {
-      showFailure(tr("Cannot start %1 in %2: %3").arg(launcher_, form_->folder(), recording_.errorString()));
+      ticker_.stop();
+      showStatus(tr("Cannot start %1 in %2: %3").arg(launcher_, form_->folder(), recording_.errorString()),
+                 Tone::kCritical);
     }
   });
   connect(&gpu_query_, &QProcess::finished, this, [this] { form_->listGpus(QString::fromUtf8(gpu_query_.readAll())); });
@@ -116,25 +137,73 @@ void RecordDialog::start() {
   form_->remember();
   output_time_before_ = QFileInfo(output_path_).lastModified();
   const QStringList arguments = form_->commandArguments(output_path_);
-  log_->setPlainText("$ rollscope " + shellLine(arguments) + "\n");
-  status_->setText(tr("Recording. Quit the program, or press Stop."));
-  setTone(status_, Tone::kNeutral);
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  QString settings;
+  for (const QString& setting : form_->environment()) {
+    environment.insert(setting.section('=', 0, 0), setting.section('=', 1));
+    settings += setting.section('=', 0, 0) + '=' + shellLine({setting.section('=', 1)}) + ' ';
+  }
+  log_->setPlainText("$ " + settings + "rollscope " + shellLine(arguments) + "\n");
+  showStatus(tr("Recording. Quit the program, or press Stop."));
+  wish_ = Wish::kNone;
+  frames_ = bytes_ = 0;
+  elapsed_.start();
+  ticker_.start(kTickMs);
+  showProgress();
+  recording_.setProcessEnvironment(environment);
   recording_.setWorkingDirectory(form_->folder());
   recording_.start(launcher_, arguments);
 }
 
 void RecordDialog::stop() {
-  status_->setText(tr("Ending the program and saving the capture…"));
-  recording_.terminate();
+  if (wish_ == Wish::kNone) {
+    wish_ = Wish::kStop;
+    showStatus(tr("Ending the program and saving the capture…"));
+    recording_.terminate();
+    updateControls();
+  }
+}
+
+void RecordDialog::discard() {
+  wish_ = Wish::kDiscard;
+  showStatus(tr("Ending the program…"));
+  platform::sendSignal(recording_.processId(), platform::kDiscardSignal);
+  updateControls();
+}
+
+// The size is that of the streams, which merging packs more tightly.
+void RecordDialog::showProgress() {
+  const qint64 seconds = elapsed_.elapsed() / 1000;
+  progress_->setText(tr("%1   ·   %2:%3   ·   %4 before merging")
+                         .arg(countText(frames_, "frame"))
+                         .arg(seconds / 60)
+                         .arg(seconds % 60, 2, 10, QChar('0'))
+                         .arg(QLocale::c().formattedDataSize(bytes_, 1, QLocale::DataSizeSIFormat)));
+}
+
+void RecordDialog::saveOutput() {
+  const QString suggestion = QFileInfo(output_path_).completeBaseName() + ".txt";
+  if (const QString path = askWhereToSave(this, tr("Save the output"), suggestion); !path.isEmpty()) {
+    warnUnlessSaved(
+        this, saveFile(path, {output_path_}, [this](const WriteOut& out) { out(log_->toPlainText().toStdString()); }));
+  }
 }
 
 void RecordDialog::showOutput() {
   static const QRegularExpression colours(R"(\x1B\[[0-9;]*m)");
+  // The launcher writes a line in one piece, though maybe into the middle of one of the program's.
+  static const QRegularExpression progress(R"(rollscope: progress: frames (\d+), bytes (\d+)\n)");
+  QString text = decoder_(recording_.readAll());
+  for (auto lines = progress.globalMatch(text); lines.hasNext();) {
+    const QRegularExpressionMatch line = lines.next();
+    frames_ = line.captured(1).toLongLong();
+    bytes_ = line.captured(2).toLongLong();
+  }
   QScrollBar* bar = log_->verticalScrollBar();
   const bool follows = bar->value() == bar->maximum();
   QTextCursor end(log_->document());
   end.movePosition(QTextCursor::End);
-  end.insertText(QString(decoder_(recording_.readAll())).remove(colours));
+  end.insertText(text.remove(progress).remove(colours));
   if (follows) {
     bar->setValue(bar->maximum());
   }
@@ -143,25 +212,40 @@ void RecordDialog::showOutput() {
 // The exit status is the program's, so only the file tells whether there is a capture.
 void RecordDialog::finish() {
   showOutput();
-  if (const QFileInfo output(output_path_); output.isFile() && output.lastModified() != output_time_before_) {
+  ticker_.stop();
+  progress_->clear();
+  const QFileInfo output(output_path_);
+  const bool saved = output.isFile() && output.lastModified() != output_time_before_;
+  const QStringList parts = log_->toPlainText().split("rollscope: error: ");
+  const QString cause = parts.size() > 1 ? parts.last().section('\n', 0, 0) : QString();
+  if (wish_ == Wish::kDiscard) {
+    showStatus(saved ? tr("The program had ended, and the capture was already saved as %1.").arg(output_path_)
+                     : tr("The recording was discarded."));
+  } else if (saved) {
+    showStatus(tr("This is the output of the last recording, %1.").arg(output.fileName()));
     accept();
     emit recorded(output_path_);
-    return;
+  } else if (wish_ == Wish::kStop && (cause.isEmpty() || cause.startsWith("nothing was"))) {
+    showStatus(tr("Stopped before anything was recorded."));
+  } else {
+    showStatus(cause.isEmpty() ? tr("Nothing was recorded; see the output above.")
+                               : cause.left(1).toUpper() + cause.mid(1) + ".",
+               Tone::kCritical);
   }
-  const QString cause = log_->toPlainText().section("rollscope: error: ", -1).trimmed();
-  showFailure(cause.contains('\n') ? tr("Nothing was recorded; see the output above.")
-                                   : cause.left(1).toUpper() + cause.mid(1) + ".");
 }
 
-void RecordDialog::showFailure(const QString& cause) {
-  status_->setText(cause);
-  setTone(status_, Tone::kCritical);
+void RecordDialog::showStatus(const QString& text, Tone tone) {
+  status_->setText(text);
+  setTone(status_, tone);
 }
 
 void RecordDialog::updateControls() {
   const bool running = recording_.state() != QProcess::NotRunning;
   form_->setEnabled(!running);
-  close_button_->setEnabled(!running);
+  close_button_->setVisible(!running);
+  discard_button_->setVisible(running);
+  discard_button_->setEnabled(wish_ == Wish::kNone);
+  save_button_->setEnabled(!log_->document()->isEmpty());
   record_button_->setText(running ? tr("&Stop") : tr("&Record"));
   record_button_->setEnabled(running || form_->isFilledIn());
 }

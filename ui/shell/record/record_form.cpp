@@ -7,18 +7,38 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QMenu>
 #include <QProcess>
 #include <QPushButton>
 #include <QRegularExpressionValidator>
 #include <QSettings>
 #include <QStandardItemModel>
+#include <algorithm>
 
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 namespace {
 
-QString settingKey(const QString& name) { return "record/" + name; }
+constexpr const char* kProgramsKey = "programs";
+constexpr qsizetype kMaxPrograms = 10;
+
+// The latest first. Each holds the controls' values by their object names.
+QList<QVariantMap> rememberedPrograms() {
+  QSettings settings;
+  QList<QVariantMap> programs(std::clamp<qsizetype>(settings.beginReadArray(kProgramsKey), 0, kMaxPrograms));
+  for (int index = 0; index < programs.size(); ++index) {
+    settings.setArrayIndex(index);
+    for (const QString& key : settings.childKeys()) {
+      programs[index][key] = settings.value(key);
+    }
+  }
+  return programs;
+}
+
+QString commandOf(const QVariantMap& choices) {
+  return (choices["program"].toString() + ' ' + choices["arguments"].toString()).simplified();
+}
 
 // No shell sees these paths, yet people type them as if one did.
 QString typedPath(const QLineEdit* field) {
@@ -30,7 +50,6 @@ QCheckBox* makeOption(const QString& text, const QString& key, const QString& to
   auto* box = new QCheckBox(text);
   box->setObjectName(key);
   box->setToolTip(tooltip);
-  box->setChecked(QSettings().value(settingKey(key)).toBool());
   return box;
 }
 
@@ -42,18 +61,20 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   rows_->setLabelAlignment(Qt::AlignRight | Qt::AlignVCenter);
   program_ = addField(tr("&Program"), "program", tr("A Vulkan or OpenGL program, or its launch script"),
                       [this] { return QFileDialog::getOpenFileName(this, tr("Program to record")); });
+  auto* recent = new QPushButton(tr("Rec&ent"));
+  recent->setAutoDefault(false);
+  recent->setAccessibleName(tr("Recent programs"));
+  recent->setMenu(new QMenu(recent));
+  connect(recent->menu(), &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent->menu()); });
+  static_cast<QHBoxLayout*>(rows_->itemAt(0, QFormLayout::FieldRole)->layout())->addWidget(recent);
   arguments_ = addField(tr("&Arguments"), "arguments", tr("Put double quotes around one that has spaces"));
   folder_ = addField(tr("Run &in"), "folder", QDir::toNativeSeparators(QDir::currentPath()),
                      [this] { return QFileDialog::getExistingDirectory(this, tr("Folder to run in")); });
+  environment_ = addField(tr("E&nvironment"), "environment", tr("Such as: DXVK_HUD=1 TITLE=\"two words\""));
 
   gpu_->setObjectName("gpu");
   gpu_->setMaxVisibleItems(20);
   gpu_->addItem(tr("This machine's GPU"), "");
-  // Stands in until the list arrives.
-  if (const QString last = QSettings().value(settingKey("gpu"), "navi21").toString(); !last.isEmpty()) {
-    gpu_->addItem(tr("Virtual %1").arg(last), last);
-    gpu_->setCurrentIndex(1);
-  }
   rows_->addRow(tr("&GPU"), gpu_);
   gpu_hint_ = makeLabel({}, TextStyle::kMuted);
   rows_->addRow("", gpu_hint_);
@@ -65,8 +86,9 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
                             tr("More detail, but the timestamps can keep work from overlapping"));
   check_races_ = makeOption(tr("Check shaders for ra&ces"), "check_races",
                             tr("Proves races between workgroups; shaders run many times slower"));
+  isa_ = makeOption(tr("Keep s&haders' ISA"), "isa", tr("Their assembly, on a real or virtual Radeon; pipelines compile slower"));
   auto* options = new QHBoxLayout;
-  for (QCheckBox* box : {measure_work_, full_timing_, check_races_}) {
+  for (QCheckBox* box : {measure_work_, full_timing_, check_races_, isa_}) {
     options->addWidget(box);
   }
   options->addStretch();
@@ -80,13 +102,14 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   });
 
   connect(gpu_, &QComboBox::currentIndexChanged, this, &RecordForm::showOptionsOfGpu);
+  recall(rememberedPrograms().value(0));
   showOptionsOfGpu();
   setFocusProxy(program_);
 }
 
 QLineEdit* RecordForm::addField(const QString& label, const QString& key, const QString& placeholder,
                                 const std::function<QString()>& browse) {
-  auto* field = new QLineEdit(QSettings().value(settingKey(key)).toString());
+  auto* field = new QLineEdit;
   field->setObjectName(key);
   field->setPlaceholderText(placeholder);
   connect(field, &QLineEdit::textChanged, this, &RecordForm::changed);
@@ -99,12 +122,39 @@ QLineEdit* RecordForm::addField(const QString& label, const QString& key, const 
       }
     });
     button->setAutoDefault(false);
+    button->setAccessibleName(tr("Browse: %1").arg(QString(label).remove('&')));
     row->addWidget(button);
   }
   auto* name = new QLabel(label);
   name->setBuddy(field);
   rows_->addRow(name, row);
   return field;
+}
+
+void RecordForm::fillRecentMenu(QMenu& menu) {
+  menu.clear();
+  for (const QVariantMap& choices : rememberedPrograms()) {
+    menu.addAction(fontMetrics().elidedText(commandOf(choices), Qt::ElideMiddle, 560).replace('&', "&&"), this,
+                   [this, choices] { recall(choices); });
+  }
+  const bool any = !menu.isEmpty();
+  menu.addSeparator();
+  menu.addAction(tr("Clear this list"), this, [] { QSettings().remove(kProgramsKey); })->setEnabled(any);
+}
+
+void RecordForm::recall(const QVariantMap& choices) {
+  for (QLineEdit* field : {program_, arguments_, folder_, environment_, frames_}) {
+    field->setText(choices[field->objectName()].toString());
+  }
+  for (QCheckBox* box : findChildren<QCheckBox*>()) {
+    box->setChecked(choices[box->objectName()].toBool());
+  }
+  const QString gpu = choices.value("gpu", "navi21").toString();
+  // Stands in until the list arrives.
+  if (gpu_->findData(gpu) < 0) {
+    gpu_->addItem(tr("Virtual %1").arg(gpu), gpu);
+  }
+  gpu_->setCurrentIndex(gpu_->findData(gpu));
 }
 
 void RecordForm::listGpus(const QString& table) {
@@ -133,7 +183,19 @@ void RecordForm::showOptionsOfGpu() {
   check_races_->setVisible(!is_virtual);
 }
 
-bool RecordForm::isFilledIn() const { return !typedPath(program_).isEmpty(); }
+bool RecordForm::isFilledIn() const { return !typedPath(program_).isEmpty() && complaint().isEmpty(); }
+
+QString RecordForm::complaint() const {
+  static const QRegularExpression setting(R"(^[A-Za-z_]\w*=)");
+  for (const QString& word : environment()) {
+    if (!setting.match(word).hasMatch()) {
+      return tr("The environment takes NAME=VALUE, not %1").arg(word);
+    }
+  }
+  return {};
+}
+
+QStringList RecordForm::environment() const { return QProcess::splitCommand(environment_->text()); }
 
 QString RecordForm::folder() const { return QDir(typedPath(folder_)).absolutePath(); }
 
@@ -146,27 +208,40 @@ QString RecordForm::outputPath() const {
 }
 
 QStringList RecordForm::commandArguments(const QString& output_path) const {
-  QStringList arguments{"record"};
+  QStringList arguments{"record", "--progress"};
   const auto add_if = [&](bool wanted, const QStringList& option) { arguments += wanted ? option : QStringList(); };
   const bool is_virtual = !chosenGpu().isEmpty();
   add_if(is_virtual, {"--virtual", chosenGpu()});
   add_if(is_virtual && measure_work_->isChecked(), {"--measure-work"});
   add_if(!is_virtual && full_timing_->isChecked(), {"--timing", "full"});
   add_if(!is_virtual && check_races_->isChecked(), {"--check-races"});
+  add_if(isa_->isChecked(), {"--isa"});
   add_if(!frames_->text().isEmpty(), {"--frames", frames_->text()});
   return arguments << "-o" << output_path << "--" << typedPath(program_) << QProcess::splitCommand(arguments_->text());
 }
 
 // The output is left out, so that the next recording cannot replace this one unnoticed.
 void RecordForm::remember() const {
+  QVariantMap latest{{"gpu", chosenGpu()}};
+  for (const QLineEdit* field : {program_, arguments_, folder_, environment_, frames_}) {
+    latest[field->objectName()] = field->text();
+  }
+  for (const QCheckBox* box : findChildren<QCheckBox*>()) {
+    latest[box->objectName()] = box->isChecked();
+  }
+  QList<QVariantMap> programs = rememberedPrograms();
+  programs.removeIf([&](const QVariantMap& each) { return commandOf(each) == commandOf(latest); });
+  programs.prepend(latest);
   QSettings settings;
-  for (const QLineEdit* field : {program_, arguments_, folder_, frames_}) {
-    settings.setValue(settingKey(field->objectName()), field->text());
+  settings.remove(kProgramsKey);
+  settings.beginWriteArray(kProgramsKey);
+  for (int index = 0; index < std::min(programs.size(), kMaxPrograms); ++index) {
+    settings.setArrayIndex(index);
+    for (const auto& [key, value] : programs[index].toStdMap()) {
+      settings.setValue(key, value);
+    }
   }
-  for (const QCheckBox* box : {measure_work_, full_timing_, check_races_}) {
-    settings.setValue(settingKey(box->objectName()), box->isChecked());
-  }
-  settings.setValue(settingKey("gpu"), chosenGpu());
+  settings.endArray();
 }
 
 }  // namespace rollscope::ui

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QStringList>
+#include <QVariantMap>
 #include <QWidget>
 #include <functional>
 
@@ -10,6 +11,7 @@ class QComboBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QMenu;
 
 namespace rollscope::ui {
 
@@ -23,10 +25,15 @@ class RecordForm : public QWidget {
   void listGpus(const QString& table);
 
   bool isFilledIn() const;
+  // What is wrong with it, if anything.
+  QString complaint() const;
   QString folder() const;
   // A name made of the program's and the time, unless one was typed.
   QString outputPath() const;
   QStringList commandArguments(const QString& output_path) const;
+  // Its NAME=VALUE words.
+  QStringList environment() const;
+  // Puts the program first among those that are remembered, each with its own choices.
   void remember() const;
 
  signals:
@@ -35,6 +42,8 @@ class RecordForm : public QWidget {
  private:
   QLineEdit* addField(const QString& label, const QString& key, const QString& placeholder,
                       const std::function<QString()>& browse = {});
+  void fillRecentMenu(QMenu& menu);
+  void recall(const QVariantMap& choices);
   QString chosenGpu() const;
   void showOptionsOfGpu();
 
@@ -42,11 +51,13 @@ class RecordForm : public QWidget {
   QLineEdit* program_;
   QLineEdit* arguments_;
   QLineEdit* folder_;
+  QLineEdit* environment_;
   QComboBox* gpu_;
   QLabel* gpu_hint_;
   QCheckBox* measure_work_;
   QCheckBox* full_timing_;
   QCheckBox* check_races_;
+  QCheckBox* isa_;
   QLineEdit* frames_;
   QLineEdit* output_;
 };

@@ -15,7 +15,7 @@ Environment Environment::inherited() {
     }
   }
   for (const char* name : {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable,
-                           kFramesVariable, kTagsVariable, kCheckRacesVariable, kCountWorkVariable, kIsaVariable}) {
+                           kFramesVariable, kTagsVariable, kCheckRacesVariable, kCountWorkVariable, kIsaVariable, kProgressVariable}) {
     environment.unset(name);
   }
   return environment;

@@ -9,21 +9,14 @@
 #include "app/recorder/host/merge/work_counts.h"
 #include "capture_format/rscap/writer.h"
 #include "core/base/files.h"
+#include "core/base/units.h"
 
 namespace rollscope::recorder {
 namespace {
 
 constexpr int kRecordingFailed = 2;
-constexpr std::uintmax_t kSlowMergeBytes = 10'000'000;  // about a second
-
-std::uintmax_t folderBytes(const std::filesystem::path& folder) {
-  std::uintmax_t bytes = 0;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    bytes += entry.is_regular_file(ignored) ? entry.file_size(ignored) : 0;
-  }
-  return bytes;
-}
+constexpr std::uintmax_t kSlowMergeBytes = 10'000'000;     // about a second
+constexpr std::chrono::milliseconds kTooLittleToDraw(30);  // of processor time; loading a driver takes more
 
 rscap::Writer writerTo(platform::OutputFile& file) {
   return rscap::Writer([&file](Bytes bytes) { return file.write(bytes); });
@@ -60,9 +53,16 @@ class RecordJob {
             notes_.emplace_back("the program left processes running; whatever they draw later is not recorded");
           }
           // A run that cannot be counted is still worth keeping.
-          if (const Status counted = plan_.options.measure_work && folderBytes(streams_) > 0 ? countWork() : Status();
+          if (const Status counted = plan_.options.measure_work && !outcome_.discarded && folderBytes(streams_) > 0
+                                         ? countWork()
+                                         : Status();
               !counted) {
             notes_.push_back("no work was counted: " + counted.error().message);
+          }
+          if (outcome_.discarded) {
+            tellUser("the recording was discarded");
+            outcome_.status = 0;
+            return Status();
           }
           return save();
         });
@@ -135,11 +135,15 @@ class RecordJob {
     if (!plan_.options.frames.empty()) {
       environment.set(kFramesVariable, plan_.options.frames);
     }
+    const bool tells_progress = plan_.options.progress && folder == streams_;
+    if (tells_progress) {
+      environment.set(kProgressVariable, "1");
+    }
     const bool is_deno = std::filesystem::path(plan_.command.front()).filename() == "deno";
     const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
     return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
-      return runRecorded(
-          {plan_.command, std::move(environment), folder, signals_, display_server_ ? display_server_->id() : -1});
+      return runRecorded({plan_.command, std::move(environment), folder, signals_,
+                          display_server_ ? display_server_->id() : -1, tells_progress});
     });
   }
 
@@ -161,6 +165,7 @@ class RecordJob {
     if (!outcome) {
       return fail(outcome.error());
     }
+    outcome_.discarded = outcome->discarded;
     std::string cut_by = outcome->ending.failure;
     if (outcome->interrupt != 0) {
       outcome_.status = 128 + outcome->interrupt;
@@ -276,6 +281,12 @@ class RecordJob {
     if (outcome_.interrupt != 0 || (!summary.complete && outcome_.status == 0)) {
       return "nothing was recorded: the program was interrupted, or skipped its exit handlers, before any work was "
              "written; the last second of such a run can be lost";
+    }
+    if (outcome_.status == 0 && outcome_.processor_time < kTooLittleToDraw) {
+      return fmt::format(
+          "nothing was recorded: {} exited after {}, with status 0, before it did any work; check its arguments, and "
+          "that it does not hand over to a process that was already running",
+          plan_.options.command[0], formatNs(outcome_.duration.count()));
     }
     std::string advice = "check that it uses Vulkan or OpenGL, and that it does not clear its environment";
     if (!display_problem_.empty()) {

@@ -18,6 +18,7 @@ struct RecordOptions {
   bool check_races = false;
   bool measure_work = false;
   bool isa = false;
+  bool progress = false;
 };
 
 // Runs the program and writes its capture. Says what happened on standard error, and gives the exit

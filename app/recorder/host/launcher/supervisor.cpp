@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -16,10 +17,12 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <map>
 #include <set>
 #include <sstream>
 #include <utility>
 
+#include "core/base/process.h"
 #include "core/base/safe_text.h"
 
 namespace rollscope::recorder {
@@ -35,6 +38,7 @@ constexpr seconds kWaitForOwnEnd(1);
 constexpr seconds kWaitForLeftovers(30);
 constexpr seconds kWaitSilently(2);
 constexpr int kPollMs = 50;
+constexpr std::chrono::milliseconds kProgressPeriod(500);
 
 class Supervisor {
  public:
@@ -54,9 +58,11 @@ class Supervisor {
       }
       readNotices();
       insist();
+      tellProgress();
     } while (program_ > 0 || leftoversMatter());
     refuseNewStreams(request_.stream_folder);
     readNotices();
+    outcome_.duration = Clock::now() - start_;
     return outcome_;
   }
 
@@ -81,7 +87,11 @@ class Supervisor {
 
   void readSignals() {
     for (signalfd_siginfo info{}; read(request_.signals, &info, sizeof info) > 0;) {
-      if (info.ssi_signo != SIGCHLD) {
+      if (static_cast<int>(info.ssi_signo) == platform::kDiscardSignal) {
+        outcome_.discarded = true;
+        outcome_.interrupt = SIGTERM;
+        stop(SIGTERM);
+      } else if (info.ssi_signo != SIGCHLD) {
         outcome_.interrupt = static_cast<int>(info.ssi_signo);
         // What comes from the terminal has reached the program as well.
         stop(info.ssi_code == SI_KERNEL ? 0 : outcome_.interrupt);
@@ -110,6 +120,12 @@ class Supervisor {
       std::uint32_t frame = 0;
       std::istringstream(text) >> process >> frame;
       ending.failed_checks[process] = frame;
+    } else if (kind == Notice::kProgress) {
+      // Both of a process's streams tell of the same frames.
+      std::uint32_t process = 0;
+      std::uint64_t frames = 0;
+      std::istringstream(text) >> process >> frames;
+      frames_of_process_[process] = std::max(frames_of_process_[process], frames);
     } else if (kind == Notice::kFailure && ending.failure.empty()) {
       ending.failure = text;
       stop(SIGTERM);
@@ -118,9 +134,28 @@ class Supervisor {
     }
   }
 
+  void tellProgress() {
+    if (!request_.tells_progress || Clock::now() < next_progress_) {
+      return;
+    }
+    next_progress_ = Clock::now() + kProgressPeriod;
+    std::uint64_t frames = 0;
+    for (const auto& entry : frames_of_process_) {
+      frames += entry.second;
+    }
+    const std::string line = fmt::format("progress: frames {}, bytes {}", frames, folderBytes(request_.stream_folder));
+    if (std::exchange(told_progress_, line) != line) {
+      tellUser(line);
+    }
+  }
+
   void reap() {
     int status = 0;
-    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+    rusage usage{};
+    for (pid_t child = 0; (child = wait4(-1, &status, WNOHANG, &usage)) > 0;) {
+      for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+        outcome_.processor_time += seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+      }
       if (child == program_) {
         if (!ended_by_choice_) {
           outcome_.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -188,6 +223,10 @@ class Supervisor {
   int next_signal_ = 0;  // not zero once the program is to be ended
   Clock::time_point next_signal_time_;
   Clock::time_point last_activity_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_progress_;
+  std::map<std::uint32_t, std::uint64_t> frames_of_process_;
+  std::string told_progress_;
 };
 
 }  // namespace
@@ -195,7 +234,7 @@ class Supervisor {
 Descriptor interceptSignals() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCHLD}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, platform::kDiscardSignal}) {
     sigaddset(&signals, signal);
   }
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the program's status would be lost
@@ -223,6 +262,15 @@ Result<RunOutcome> runRecorded(RunRequest request) {
                             request.command[0], program.error().message));
   }
   return Supervisor(request, notices.get(), *program).run();
+}
+
+std::uintmax_t folderBytes(const std::filesystem::path& folder) {
+  std::uintmax_t bytes = 0;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    bytes += entry.is_regular_file(ignored) ? entry.file_size(ignored) : 0;
+  }
+  return bytes;
 }
 
 void tellUser(std::string_view sentence) {

@@ -1,6 +1,8 @@
 // Watches a recorded program until it has ended, and ends it when that is asked for.
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <filesystem>
 
 #include "app/recorder/host/launcher/processes.h"
@@ -13,8 +15,11 @@ namespace rollscope::recorder {
 Descriptor interceptSignals();
 
 struct RunOutcome {
-  int status = 0;     // the program's, and 128 + N after signal N; 0 if the launcher chose to end it
-  int interrupt = 0;  // the signal with which the user ended the run
+  int status = 0;          // the program's, and 128 + N after signal N; 0 if the launcher chose to end it
+  int interrupt = 0;       // the signal with which the user ended the run
+  bool discarded = false;  // the user wants no capture of it
+  std::chrono::nanoseconds duration{};
+  std::chrono::microseconds processor_time{};  // of the processes that ended
   Ending ending;
   std::size_t left_running = 0;  // processes that drew nothing, and were not waited for any longer
 };
@@ -25,10 +30,13 @@ struct RunRequest {
   std::filesystem::path stream_folder;  // is created
   int signals = -1;                     // from interceptSignals()
   pid_t display_server = -1;            // a child that is no part of the program
+  bool tells_progress = false;
 };
 
 // Runs a program until it and the recorded processes that it started have ended.
 Result<RunOutcome> runRecorded(RunRequest request);
+
+std::uintmax_t folderBytes(const std::filesystem::path& folder);
 
 // A line for the user, on standard error, with no control characters.
 void tellUser(std::string_view sentence);

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <string>
 #include <utility>
 
 #include "app/recorder/injected/common/quiet_thread.h"
@@ -74,6 +75,11 @@ void ProcessStream::add(rscap::Batch batch) {
   }
 }
 
+void ProcessStream::endFrame(std::uint32_t frame) {
+  whole_frames_ += wanted_.contains(frame) ? 1 : 0;
+  add(rscap::Batch{.frame = frame + 1});
+}
+
 void ProcessStream::enqueue(Record record, std::size_t bytes) {
   std::unique_lock lock(queue_mutex_);
   if (finished_) {
@@ -116,6 +122,9 @@ void ProcessStream::writeUntilFinished() {
   for (unsigned period = 1; !finishing_.wait_for(lock, kWritePeriod, [this] { return finished_; }); ++period) {
     lock.unlock();
     flush();
+    if (tells_progress_ && period % kPeriodsPerLauncherCheck == 1) {
+      notifyLauncher(Notice::kProgress, std::to_string(getpid()) + " " + std::to_string(whole_frames_));
+    }
     const bool orphaned = period % kPeriodsPerLauncherCheck == 0 && launcherWasKilled();
     lock.lock();
     if (orphaned && !std::exchange(finished_, true)) {

@@ -29,7 +29,7 @@ class ProcessStream : public rscap::RecordSink {
   void add(rscap::Note note) override { enqueue(std::move(note), 0); }
 
   // Marks the frame as whole, by an empty batch of the next.
-  void endFrame(std::uint32_t frame) { add(rscap::Batch{.frame = frame + 1}); }
+  void endFrame(std::uint32_t frame);
 
   // Returns when all that was added is in the file.
   void flush();
@@ -50,6 +50,9 @@ class ProcessStream : public rscap::RecordSink {
   std::size_t queued_bytes_ = 0;
   bool finished_ = false;
   std::atomic<std::uint64_t> batches_ = 0;
+  std::atomic<std::uint32_t> whole_frames_ = 0;
+  const FrameRange wanted_ = requestedFrames();
+  const bool tells_progress_ = switchIsOn(kProgressVariable);
 
   std::mutex writer_mutex_;
   StreamFile file_;

@@ -7,13 +7,16 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSettings>
 #include <QTimer>
+#include <tuple>
 
 #include "tests/support/files.h"
+#include "ui/shell/record/record_form.h"
 
 namespace rollscope::ui {
 namespace {
@@ -28,7 +31,11 @@ if [ "$1" = gpus ]; then
 fi
 case "$*" in *missing*) echo "rollscope: error: cannot start <b>missing</b>" >&2; exit 2;; esac
 trap 'printf "%s|" "$@" > "out é.rscap"; exit 143' TERM
-echo running
+case "$*" in *idle*) trap 'echo "rollscope: error: nothing was recorded" >&2; exit 143' TERM;; esac
+trap 'exit 0' USR2
+printf 'run'
+echo "rollscope: progress: frames 1200, bytes 3400000" >&2
+echo "ning $GREETING"
 while :; do sleep 0.05; done
 )sh";
 
@@ -56,6 +63,15 @@ class RecordDialogTest : public testing::Test {
     child<QPushButton>("record").click();
   }
 
+  void recordUntilRunning() {
+    child<QPushButton>("record").click();
+    ASSERT_TRUE(
+        QTest::qWaitFor([&] { return child<QPlainTextEdit>().toPlainText().contains("running"); }, kPatienceMs));
+  }
+  bool ends() {
+    return QTest::qWaitFor([&] { return child<QPushButton>("record").text() == "&Record"; }, kPatienceMs);
+  }
+
   test::TempFolder folder_;
   std::unique_ptr<RecordDialog> dialog_;
   std::string recorded_;
@@ -68,13 +84,39 @@ TEST_F(RecordDialogTest, ShowsOutputLiveAndOpensTheCaptureAfterStop) {
   type("arguments", "--level \"the docks\"");
   type("frames", "3-4");
   child<QCheckBox>("measure_work").setChecked(true);
-  button.click();
-  ASSERT_TRUE(QTest::qWaitFor([&] { return child<QPlainTextEdit>().toPlainText().contains("running"); }, kPatienceMs));
+  type("environment", "GREETING");
+  EXPECT_FALSE(button.isEnabled());
+  type("environment", "GREETING=\"a=b c\"");
+  recordUntilRunning();
+  EXPECT_TRUE(
+      QTest::qWaitFor([&] { return child<QLabel>("progress").text().startsWith("1,200 frames"); }, kPatienceMs));
+  EXPECT_THAT(child<QLabel>("progress").text().toStdString(), testing::HasSubstr("3.4 MB"));
   button.click();
   ASSERT_TRUE(QTest::qWaitFor([&] { return !recorded_.empty(); }, kPatienceMs));
-  EXPECT_EQ(test::readFile(recorded_),
-            "record|--virtual|navi21|--measure-work|--frames|3-4|-o|" + recorded_ + "|--|my game|--level|the docks|");
+  EXPECT_EQ(test::readFile(recorded_), "record|--progress|--virtual|navi21|--measure-work|--frames|3-4|-o|" +
+                                           recorded_ + "|--|my game|--level|the docks|");
   EXPECT_FALSE(dialog_->isVisible());
+  EXPECT_THAT(child<QPlainTextEdit>().toPlainText().toStdString(), testing::EndsWith("\nrunning a=b c\n"));
+}
+
+TEST_F(RecordDialogTest, NeitherDiscardingNorAnEarlyStopIsAnErrorAndBothProgramsAreRemembered) {
+  for (const auto& [program, button, status] :
+       {std::tuple("my game", "discard", "The recording was discarded."),
+        std::tuple("idle", "record", "Stopped before anything was recorded.")}) {
+    type("program", program);
+    type("arguments", button);
+    recordUntilRunning();
+    child<QPushButton>(button).click();
+    ASSERT_TRUE(ends());
+    EXPECT_EQ(child<QLabel>("status").text().toStdString(), status);
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "out é.rscap"));
+  }
+  RecordForm next;
+  EXPECT_EQ(next.commandArguments("x").last(), "record");
+  QMenu& recent = *next.findChild<QMenu*>();
+  emit recent.aboutToShow();
+  recent.actions().at(1)->trigger();
+  EXPECT_THAT(next.commandArguments("x").join(' ').toStdString(), testing::EndsWith("my game discard"));
 }
 
 TEST_F(RecordDialogTest, AFailureStaysOpenWithItsCauseAndOpensNoOlderCapture) {
