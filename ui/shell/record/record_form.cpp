@@ -86,7 +86,8 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
                             tr("More detail, but the timestamps can keep work from overlapping"));
   check_races_ = makeOption(tr("Check shaders for ra&ces"), "check_races",
                             tr("Proves races between workgroups; shaders run many times slower"));
-  isa_ = makeOption(tr("Keep s&haders' ISA"), "isa", tr("Their assembly, on a real or virtual Radeon; pipelines compile slower"));
+  isa_ = makeOption(tr("Keep s&haders' ISA"), "isa",
+                    tr("Their assembly, on a real or virtual Radeon; pipelines compile slower"));
   auto* options = new QHBoxLayout;
   for (QCheckBox* box : {measure_work_, full_timing_, check_races_, isa_}) {
     options->addWidget(box);

@@ -14,8 +14,9 @@ Environment Environment::inherited() {
       environment.set(std::string(text.substr(0, equals)), text.substr(equals + 1));
     }
   }
-  for (const char* name : {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable,
-                           kFramesVariable, kTagsVariable, kCheckRacesVariable, kCountWorkVariable, kIsaVariable, kProgressVariable}) {
+  for (const char* name :
+       {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable, kFramesVariable,
+        kTagsVariable, kCheckRacesVariable, kCountWorkVariable, kIsaVariable, kProgressVariable}) {
     environment.unset(name);
   }
   return environment;
