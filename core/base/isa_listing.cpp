@@ -55,6 +55,9 @@ std::string_view isaClassName(IsaWord word) {
 }
 
 std::vector<IsaSpan> isaSpans(std::string_view code) {
+  if (code.starts_with(';')) {
+    return {{code}};
+  }
   std::vector<IsaSpan> spans;
   IsaWord mnemonic = IsaWord::kOther;
   while (!code.empty()) {
@@ -87,6 +90,16 @@ std::optional<IsaWord> ListingLine::instructionClass() const {
   return std::nullopt;
 }
 
+std::array<std::size_t, kIsaClasses> countByClass(const Listing& listing) {
+  std::array<std::size_t, kIsaClasses> counts{};
+  for (const ListingLine& line : listing) {
+    if (const std::optional<IsaWord> word = line.instructionClass()) {
+      ++counts.at(static_cast<std::size_t>(*word));
+    }
+  }
+  return counts;
+}
+
 Listing parseListing(std::string_view text) {
   Listing lines;
   std::map<std::string, std::size_t, std::less<>> labels;
@@ -100,8 +113,10 @@ Listing parseListing(std::string_view text) {
     if (is_label) {
       labels.emplace(name, lines.size());
     }
-    if (!code.empty() || !withoutBlanks(comment).empty()) {
+    if (!code.empty()) {
       lines.push_back({std::string(code), std::string(withoutBlanks(comment)), is_label});
+    } else if (!withoutBlanks(comment).empty()) {
+      lines.push_back({';' + std::string(comment)});
     }
   }
   for (ListingLine& line : lines) {

@@ -1,6 +1,7 @@
 // AMD shader assembly as text, from Mesa or from LLVM: its lines, their parts, and where its branches lead.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -42,6 +43,9 @@ struct ListingLine {
   std::optional<IsaWord> instructionClass() const;
 };
 using Listing = std::vector<ListingLine>;
+
+// Its instructions as written, not as run.
+std::array<std::size_t, kIsaClasses> countByClass(const Listing& listing);
 
 // Any text gives a listing; empty lines are left out.
 Listing parseListing(std::string_view text);

@@ -93,7 +93,7 @@ class FrameTimelineBuilder {
         if (range.first_command > end || (range.first_command == end && range.start_ns != 0 && !within)) {
           break;
         }
-        addActivity(range, contents);
+        addActivity(block, range, contents);
       }
     });
   }
@@ -114,12 +114,19 @@ class FrameTimelineBuilder {
     }
   }
 
-  void addActivity(const rscap::Range& range, QueueContents& contents) {
+  void addActivity(const Block& block, const rscap::Range& range, QueueContents& contents) {
     const auto time =
         range.kind != rscap::RangeKind::kCommandBuffer ? place(range.start_ns, range.end_ns) : std::nullopt;
     if (time) {
       contents.activities.push_back({*time, static_cast<ItemId>(timeline_.activities.size())});
-      timeline_.activities.push_back({range.kind, range.name});
+      Activity& activity = timeline_.activities.emplace_back(Activity{range.kind, range.name});
+      const auto pass = std::partition_point(block.passes.begin(), block.passes.end(), [&](const RenderPass& each) {
+        return each.end_row <= range.first_command;
+      });
+      if (range.kind == rscap::RangeKind::kRenderPass && pass != block.passes.end() &&
+          pass->first_row < range.end_command) {
+        activity.pass.emplace().add(capture_.names, block, *pass);
+      }
     }
   }
 

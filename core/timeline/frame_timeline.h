@@ -6,6 +6,7 @@
 
 #include "core/model/capture.h"
 #include "core/timeline/lane.h"
+#include "core/timeline/pass_outline.h"
 #include "core/timeline/repeats.h"
 
 namespace rollscope::compute {
@@ -39,6 +40,7 @@ struct Fold {
 struct Activity {
   rscap::RangeKind kind;
   StringId name;
+  std::optional<PassOutline> pass;  // none for a copy, or a pass with no draw
 };
 
 struct QueueLanes {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <numeric>
+#include <utility>
 
 #include "core/analysis/events/frame_start.h"
 
@@ -128,6 +129,7 @@ class RainbowBuilder {
     }
     addStalls(schedule.stalls);
     addCommandBuffers(block, schedule);
+    addPasses(block, schedule);
   }
 
   // A context is listed when it closes, which may be in a later block than its draws. One none of
@@ -199,7 +201,27 @@ class RainbowBuilder {
     }
   }
 
+  void addPasses(const Block& block, const Schedule& schedule) {
+    for (const RenderPass& pass : block.passes) {
+      if (out_.pass_outlines.empty() || out_.pass_outlines.back().number != pass.number) {
+        closePass();
+        out_.pass_outlines.emplace_back();
+      }
+      out_.pass_outlines.back().add(names_, block, pass);
+      for (std::size_t row = pass.first_row; row < pass.end_row; ++row) {
+        pass_range_ = joined(pass_range_, {schedule.start[row], schedule.end[row]});
+      }
+    }
+  }
+
+  void closePass() {
+    if (const std::optional<TimeRange> range = std::exchange(pass_range_, std::nullopt)) {
+      out_.passes.row(0).append(*range, out_.pass_outlines.size() - 1);
+    }
+  }
+
   void closeFrame() {
+    closePass();
     labels_.closeAll(out_.labels);
     if (frame_range_) {
       frames_.emplace_back(*frame_range_, frame_);
@@ -231,6 +253,7 @@ class RainbowBuilder {
   std::optional<Time> busy_until_;
   std::uint32_t frame_ = 0;
   std::optional<TimeRange> frame_range_;
+  std::optional<TimeRange> pass_range_;
   std::vector<std::pair<TimeRange, std::uint32_t>> frames_;
 };
 

@@ -3,10 +3,12 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 #include "core/analysis/rolls/capture_schedule.h"
 #include "core/timeline/counter.h"
 #include "core/timeline/lane.h"
+#include "core/timeline/pass_outline.h"
 #include "core/timeline/time_map.h"
 
 namespace rollscope {
@@ -28,6 +30,8 @@ struct Rainbow {
   timeline::LaneStack frames;           // ids are frame numbers
   timeline::LaneStack labels;           // a row per depth; ids are LabelIds
   timeline::LaneStack command_buffers;  // ids are the StringIds of their names
+  timeline::LaneStack passes;           // ids index `pass_outlines`
+  std::vector<PassOutline> pass_outlines;
   timeline::Counter busy_contexts;
   timeline::TimeMap time_map;  // a stretch for each frame
 

@@ -36,7 +36,8 @@ Status exportInto(platform::OutputFile& file, const ExportRequest& request, cons
       std::ignore = channel.cancelled() ? Status() : file.write(piece);
     });
   }
-  LoadOptions options{.gpu = request.source.gpu, .frame = request.source.frame, .code_objects = toPaths(request.source.code_objects)};
+  LoadOptions options{
+      .gpu = request.source.gpu, .frame = request.source.frame, .code_objects = toPaths(request.source.code_objects)};
   options.on_progress = [&](double /*done*/) { return !channel.cancelled(); };
   if (snapshot.scope.frames) {
     options.copies_frame = [&](std::uint32_t frame) { return snapshot.scope.holdsFrame(frame); };

@@ -90,6 +90,8 @@ void showShortcutSheet(const QMenuBar& menus, QWidget* parent) {
   for (const auto& [what, keys] : kTimelineKeys) {
     timeline.row(what, keys);
   }
+  timeline.heading("In a shader's code").row("Follow a branch; come back", "Enter; Backspace");
+  timeline.row("Fold and open a block", "Left, Right");
   showSheet("Keyboard shortcuts", {window, timeline}, {940, 660}, parent);
 }
 

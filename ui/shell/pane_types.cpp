@@ -13,6 +13,7 @@
 #include "ui/panes/passes/passes_pane.h"
 #include "ui/panes/rainbow/rainbow_pane.h"
 #include "ui/panes/rolls/rolls_pane.h"
+#include "ui/panes/shaders/shaders_pane.h"
 #include "ui/panes/waves/waves_pane.h"
 
 namespace rollscope::ui {
@@ -64,6 +65,9 @@ constexpr Need kComputeWork{
              std::any_of(blocks.begin(), blocks.end(), [](const auto& block) { return !block->plots.empty(); });
     },
     "No dispatches", "The draws are on the Timeline. Record frames in which the program dispatches compute work."};
+constexpr Need kShaders{
+    [](const Snapshot& snapshot) { return !snapshot.report->shaders.empty(); }, "No shaders are known",
+    "Their registers come from a command stream. Record on a virtual Radeon, with --isa for their code."};
 constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
                       "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
                       "(MESA_VK_TRACE=rgp), or .att files from ROCm."};
@@ -128,6 +132,12 @@ const std::vector<PaneType>& paneTypes() {
        .help = "The context state in force at the selected draw",
        .create = create<StatePane>,
        .needs = {&kContexts, &kDraws}},
+      {.id = "shaders",
+       .group = "Work",
+       .title = "Shaders",
+       .help = "Each shader's registers and occupancy, and its code",
+       .create = create<ShadersPane>,
+       .needs = {&kShaders}},
       {.id = "compute",
        .group = "Work",
        .title = "Compute",

@@ -30,8 +30,9 @@ Result<TableView> arranged(const Table& table, const std::string& filter, const 
   const auto group_by = wanted.group_by.empty() ? std::nullopt : table.columnOf(wanted.group_by);
   // Grouping adds columns, which can be sorted by too.
   const std::vector<Column> columns = queryTable({.columns = table.columns}, {.group_by = group_by}).table.columns;
-  const auto sort_by = std::find_if(columns.begin(), columns.end(),
-                                    [&](const Column& column) { return nameOf(column) == wanted.sort_by; });
+  const auto sort_by = std::find_if(columns.begin(), columns.end(), [&](const Column& column) {
+    return !wanted.sort_by.empty() && nameOf(column) == wanted.sort_by;
+  });
   return TableFilter::parse(filter, table.columns).map([&](const TableFilter& terms) {
     return queryTable(
         table, {terms, sort_by != columns.end() ? std::optional<std::size_t>(sort_by - columns.begin()) : std::nullopt,
@@ -221,6 +222,15 @@ void TableWidget::selectCurrentRow() {
 
 void TableWidget::showEvent(QShowEvent* /*event*/) { followSelection(); }
 
+void TableWidget::showLine(int line) {
+  const QScopedValueRollback quiet(following_, true);
+  const QModelIndex index = grid_->table().index(line, 0);
+  if (index.isValid() && !grid_->viewport()->rect().contains(0, grid_->rowViewportPosition(line))) {
+    grid_->scrollTo(index, QAbstractItemView::PositionAtCenter);
+  }
+  grid_->selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
 void TableWidget::followSelection() {
   const std::shared_ptr<const TableView> view = grid_->table().view();
   if (!isVisible() || !view->table.by_event) {
@@ -234,14 +244,8 @@ void TableWidget::followSelection() {
                      : view->rows.size();
       },
       [this, view](std::size_t place) {
-        const QScopedValueRollback quiet(following_, true);
         if (view == grid_->table().view()) {
-          const int line = place < view->rows.size() ? grid_->table().reveal(place) : -1;
-          if (line >= 0 && !grid_->viewport()->rect().contains(0, grid_->rowViewportPosition(line))) {
-            grid_->scrollTo(grid_->table().index(line, 0), QAbstractItemView::PositionAtCenter);
-          }
-          grid_->selectionModel()->setCurrentIndex(grid_->table().index(line, 0),
-                                                   QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+          showLine(place < view->rows.size() ? grid_->table().reveal(place) : -1);
         }
       });
 }

@@ -55,6 +55,9 @@ class TableWidget : public QWidget {
   // Makes it current if it has a line, and leaves the document's selection alone.
   void showRow(std::size_t row);
 
+  // Makes a line of the grid the current one, and leaves the selected event alone.
+  void showLine(int line);
+
   // For a table whose rows lead into other captures than its own.
   std::function<Document&(const Table& table, std::size_t row)> document_of_row;
 

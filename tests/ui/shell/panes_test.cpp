@@ -137,7 +137,7 @@ TEST_F(WindowTest, DetailsNameTheCallsBehindARollAndKeepALabelAsText) {
   press(Qt::Key_F, Qt::ControlModifier);
   type("glass");
   press(Qt::Key_Return);
-  EXPECT_THAT(textIn(window_), HasSubstr("of 370"));
+  EXPECT_THAT(find<QAbstractButton>("List the matches").text().toStdString(), HasSubstr("of 370"));
   EXPECT_THAT(details(), HasSubstr(test::kMarkupLabel));
   press(Qt::Key_F, Qt::ControlModifier);
   type("setcull");

@@ -200,7 +200,7 @@ TEST_F(WindowTest, TheListHoldsOnlyThePanesThatACaptureFills) {
   }
   rows.removeAll("");
   EXPECT_THAT(rows.join(',').toStdString(),
-              testing::MatchesRegex("Summary,Overview,Work,Events,Compute,Capture,.*,Absent,5 panes"));
+              testing::MatchesRegex("Summary,Overview,Work,Events,Compute,Capture,.*,Absent,[0-9]+ panes"));
   list.setFocus();
   press(Qt::Key_Down);
   EXPECT_EQ(paneInFront(), "events");

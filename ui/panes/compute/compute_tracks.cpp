@@ -1,6 +1,7 @@
 #include "ui/panes/compute/compute_tracks.h"
 
 #include "ui/document/event_text.h"
+#include "ui/document/pass_text.h"
 #include "ui/document/scope_actions.h"
 
 // The tracks' callbacks hold the snapshot and the frame by value, since a view may keep a track for longer
@@ -153,11 +154,21 @@ void ComputeTracks::addActivities(const compute::QueueLanes& queue) {
   const auto track = addTrack("Passes, copies", queue.activities, {}, [] { return theme().neutral; });
   track->label = [capture = snapshot_.capture, frame = frame_](ItemId id) {
     const compute::Activity& activity = frame->activities[id];
-    return activity.kind == rscap::RangeKind::kRenderPass ? "Render pass"
+    if (activity.pass) {
+      return passTitle(*capture, *activity.pass);
+    }
+    return activity.kind == rscap::RangeKind::kRenderPass ? QString("Render pass")
                                                           : toQString(capture->names.text(activity.name));
   };
-  track->describe = [label = track->label](const TrackItem& item, const TimeFormat& format) {
-    return RichText().title(label(item.id)).row("Duration", lengthText(item.range, format));
+  track->scopes_of = [frame = frame_](ItemId id) {
+    const std::optional<PassOutline>& pass = frame->activities[id].pass;
+    return pass ? std::vector{Scope{.pass = pass->number}} : std::vector<Scope>();
+  };
+  track->describe = [capture = snapshot_.capture, frame = frame_, label = track->label](const TrackItem& item,
+                                                                                        const TimeFormat& format) {
+    const std::optional<PassOutline>& pass = frame->activities[item.id].pass;
+    RichText text = pass ? passSummary(*capture, *pass) : RichText().title(label(item.id));
+    return text.row("Duration (measured)", lengthText(item.range, format));
   };
 }
 

@@ -170,10 +170,10 @@ void RainbowPane::selectItem(const TrackItem& item) {
   const auto& track = static_cast<const IntervalTrack&>(*item.track);
   select({.frame = document().selection().frame,
           .details =
-              [name = track.label(item.id), range = item.range, totals = tracks_->totalsIn(item.range),
+              [head = tracks_->headOf(item), range = item.range, totals = tracks_->totalsIn(item.range),
                basis = scheduleBasisText(tracks_->snapshot()), &owner = document()] {
-                RichText text;
-                text.title(name).row("Events", countText(totals.events)).heading("Timing (" + basis + ")");
+                RichText text = head;
+                text.row("Events", countText(totals.events)).heading("Timing (" + basis + ")");
                 text.row("Duration", owner.cyclesText(range.length()));
                 addStallRows(text, owner, totals.stalls.count, totals.stalls.covered, "Idle in stalls", totals.starved);
                 return text;

@@ -2,6 +2,7 @@
 
 #include "core/model/terms.h"
 #include "ui/document/event_text.h"
+#include "ui/document/pass_text.h"
 #include "ui/document/scope_actions.h"
 #include "ui/panes/rainbow/context_track.h"
 #include "ui/widgets/timeline/counter_track.h"
@@ -88,6 +89,12 @@ std::vector<std::shared_ptr<IntervalTrack>> RainbowTracks::eventTracks() const {
   return tracks;
 }
 
+RichText RainbowTracks::headOf(const TrackItem& item) const {
+  const auto& track = static_cast<const IntervalTrack&>(*item.track);
+  return &track.lanes() == &rainbow_->passes ? passSummary(*snapshot_.capture, rainbow_->pass_outlines[item.id])
+                                             : RichText().title(track.label(item.id));
+}
+
 RainbowTracks::Totals RainbowTracks::totalsIn(TimeRange range) const {
   Totals totals{.stalls = stalls_->counted().total(range), .starved = idle_->counted().total(range).covered};
   for (const auto& bank : banks_) {
@@ -133,6 +140,9 @@ void RainbowTracks::addStructure() {
       return name != 0 ? toQString(capture->names.text(name)) : "Command buffer";
     };
   }
+  if (holdsAny(rainbow_->passes)) {
+    addPasses();
+  }
   if (holdsAny(rainbow_->labels)) {
     const auto labels = add("Labels", rainbow_->labels, "The program's debug labels, a row for each depth.");
     labels->color = [](ItemId) { return mix(theme().surface, theme().accent, 0.28); };
@@ -141,6 +151,21 @@ void RainbowTracks::addStructure() {
       return toQString(capture->names.text(capture->names.label(label).name));
     };
   }
+}
+
+void RainbowTracks::addPasses() {
+  const auto passes = add("Passes", rainbow_->passes, terms::kPass);
+  passes->noun = "pass";
+  passes->color = [](ItemId id) { return mix(theme().surface, theme().rainbow[3], id % 2 == 0 ? 0.3 : 0.45); };
+  passes->label = [capture = snapshot_.capture, all = rainbow_](ItemId id) {
+    return passTitle(*capture, all->pass_outlines[id]);
+  };
+  passes->scopes_of = [all = rainbow_](ItemId id) { return std::vector{Scope{.pass = all->pass_outlines[id].number}}; };
+  passes->describe = [capture = snapshot_.capture, all = rainbow_](const TrackItem& item,
+                                                                   const timeline::TimeFormat& format) {
+    return passSummary(*capture, all->pass_outlines[item.id])
+        .row("Duration (" + toQString(basisName(all->basis)) + ")", toQString(format.duration(item.range.length())));
+  };
 }
 
 void RainbowTracks::addPressure() {

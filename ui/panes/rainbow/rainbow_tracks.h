@@ -27,6 +27,8 @@ class RainbowTracks {
   Tracks minimap() const { return {busy_, stalls_}; }
   const IntervalTrack& stalls() const { return *stalls_; }
 
+  // What the details say first of a bar that is no event.
+  RichText headOf(const TrackItem& item) const;
   // Of what is in the scope.
   struct Totals {
     std::size_t events = 0;
@@ -47,6 +49,7 @@ class RainbowTracks {
  private:
   std::shared_ptr<IntervalTrack> add(const QString& title, const timeline::LaneStack& lanes, const char* help);
   void addStructure();
+  void addPasses();
   void addPressure();
   void addBank(std::uint8_t bank, const std::shared_ptr<const EventClasses>& classes);
   void addWaits();

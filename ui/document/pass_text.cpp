@@ -1,0 +1,43 @@
+#include "ui/document/pass_text.h"
+
+#include <string>
+#include <vector>
+
+#include "core/analysis/frame/target_words.h"
+
+namespace rollscope::ui {
+namespace {
+
+std::vector<Target> targetsOfBar(const Capture& capture, const PassOutline& pass) {
+  const EventRef first = capture.locate(pass.first_event);
+  const RenderPass* part = first.block != nullptr ? first.block->passOf(first.row) : nullptr;
+  return part != nullptr ? part->targets : std::vector<Target>();
+}
+
+}  // namespace
+
+QString passTitle(const Capture& capture, const PassOutline& pass) {
+  std::string name(capture.names.text(capture.names.label(pass.label.value_or(0)).name));
+  if (const std::vector<Target> targets = targetsOfBar(capture, pass); name.empty() && !targets.empty()) {
+    name = describeTargets(targets);
+  }
+  return QString("Pass %1").arg(pass.number) + (name.empty() ? QString() : ": " + toQString(name));
+}
+
+RichText passSummary(const Capture& capture, const PassOutline& pass) {
+  RichText text;
+  text.title(passTitle(capture, pass));
+  for (const Target& target : capture.gpu != nullptr ? targetsOfBar(capture, pass) : std::vector<Target>()) {
+    QStringList words{QString("%1 × %2").arg(target.width).arg(target.height),
+                      toQString(targetFormat(capture.gpu->family, target))};
+    if (target.samples > 1) {
+      words << countText(target.samples, "sample");
+    }
+    const std::string compression = compressionNames(target).value_or("compression unknown");
+    words << (compression == "none" ? "uncompressed" : toQString(compression));
+    text.row(target.isDepth() ? QString("Depth") : QString("Colour %1").arg(target.slot), words.join(", "));
+  }
+  return text.row("Draws", countText(pass.draws));
+}
+
+}  // namespace rollscope::ui
