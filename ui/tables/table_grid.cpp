@@ -35,7 +35,8 @@ class CellDelegate : public QStyledItemDelegate {
     QStyleOptionViewItem cell = option;
     cell.state &= ~QStyle::State_HasFocus;
     // The end of a label's path tells most.
-    if (static_cast<const TableModel*>(index.model())->columnIn(index.column()).title == "Label") {
+    if (const std::string& title = static_cast<const TableModel*>(index.model())->columnIn(index.column()).title;
+        title == "Label" || (title == "Name" && index.data().toString().contains(" / "))) {
       cell.textElideMode = Qt::ElideLeft;
     }
     cell.rect.setLeft(option.rect.left() + indentOf(index));

@@ -207,6 +207,9 @@ void TableWidget::showRow(std::size_t row) {
   const std::span<const std::size_t> lines = grid_->table().lines();
   grid_->setCurrentIndex(
       grid_->table().index(static_cast<int>(std::find(lines.begin(), lines.end(), row) - lines.begin()), 0));
+  // A table that was just filled has no scroll range yet.
+  grid_->doItemsLayout();
+  grid_->scrollTo(grid_->currentIndex());
 }
 
 void TableWidget::selectCurrentRow() {

@@ -55,7 +55,7 @@ class FramePass : public Pass {
     std::vector<PassSummary>& open = summarizer_.passes;
     if (!open.empty() && open.back().frame != block.frame) {
       earlier_passes_ += open.size();
-      if (lengthOfFrame(open) >= lengthOfFrame(longest_)) {
+      if (isLongest(open)) {
         longest_.swap(open);
       }
       open.clear();
@@ -68,7 +68,7 @@ class FramePass : public Pass {
 
   void finish(const Capture& capture, Report& report) const override {
     const std::vector<PassSummary>& open = summarizer_.passes;
-    std::vector<PassSummary> passes = !open.empty() && lengthOfFrame(open) >= lengthOfFrame(longest_) ? open : longest_;
+    std::vector<PassSummary> passes = !open.empty() && isLongest(open) ? open : longest_;
     if (std::all_of(passes.begin(), passes.end(),
                     [](const PassSummary& pass) { return pass.from_packets && pass.targets.empty(); })) {
       return;
@@ -101,6 +101,11 @@ class FramePass : public Pass {
   }
 
  private:
+  // The first of equals, as the verdict's worst frame is.
+  bool isLongest(const std::vector<PassSummary>& passes) const {
+    return longest_.empty() || lengthOfFrame(passes) > lengthOfFrame(longest_);
+  }
+
   PassSummarizer summarizer_;
   std::vector<PassSummary> longest_;  // of the frames that have ended
   std::uint64_t earlier_passes_ = 0;

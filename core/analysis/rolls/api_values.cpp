@@ -202,7 +202,11 @@ std::vector<ApiValue> apiValues(const std::vector<RegisterDetail>& registers, Fa
   }
   for (const RegisterDetail& reg : registers) {
     for (const FieldValue& field : reg.fields) {
-      values[field.state].changed |= field.changed;
+      ApiValue& value = values[field.state];
+      value.changed |= field.changed;
+      if (field.changed && reg.values.before == pm4::kUnknownValue) {
+        value.before = "unknown";
+      }
     }
   }
   for (const StateReading& reading : kStateReadings) {
@@ -213,7 +217,7 @@ std::vector<ApiValue> apiValues(const std::vector<RegisterDetail>& registers, Fa
     };
     ApiValue& value = values.at(std::countr_zero(stateMask(reading.state)));
     value.now = read(false);
-    value.before = read(true);
+    value.before = value.now.empty() ? value.before : read(true);
     if (value.changed && value.before == value.now) {
       value.before.clear();  // what changed is beyond the reading, such as a second viewport
     } else if (value.before.empty() && !value.now.empty()) {

@@ -181,6 +181,8 @@ TEST_F(WorkbenchTest, TheOverviewOpensOnPassesThenAdviceThenTheVerdict) {
   EXPECT_LT(top("Most worth doing"), top("Verdict"));
   EXPECT_THAT(textIn(find("Most worth doing")), HasSubstr("alternate"));
   EXPECT_THAT(textIn(find("Verdict")), Not(HasSubstr("alternate")));
+  click(toQString(document().report().habits.at(0).words));
+  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "cullMode");
   open(sample("scene-batched.rscap"));
   EXPECT_THROW(find("Most worth doing"), std::runtime_error);
 }
@@ -196,6 +198,7 @@ TEST_F(WorkbenchTest, APassOfTheBarLeadsToItsTargetsBarriersAndEventsByKeyboard)
   auto& passes = find<TableGrid>("Render passes");
   EXPECT_EQ(shownIn(passes, passes.currentIndex().row(), "pass"), number);
   EXPECT_EQ(shownIn(passes, passes.currentIndex().row(), "rolls"), "2,000");
+  EXPECT_TRUE(passes.viewport()->rect().intersects(passes.visualRect(passes.currentIndex())));
   const auto& below = find<TableGrid>("Parts of the pass");
   ASSERT_EQ(below.table().rowCount(), 3);
   EXPECT_EQ(shownIn(below, 2, "slot"), "depth");

@@ -97,7 +97,7 @@ ComparePane::ComparePane(Document& document)
   for (QWidget* widget : std::initializer_list<QWidget*>{bar, verdict, detail_}) {
     column()->addWidget(widget);
   }
-  column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {5800, 4200}), 1);
+  column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {5200, 4800}), 1);
   setFocusProxy(pair_);
   connect(before_, &SidePicker::changed, this, &ComparePane::compareSides);
   connect(after_, &SidePicker::changed, this, &ComparePane::compareSides);

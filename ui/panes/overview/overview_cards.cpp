@@ -33,7 +33,8 @@ QWidget* makeFigures(const Document& document) {
     card->body()->setContentsMargins(14, 9, 10, 9);
     card->body()->addWidget(new ElidedLabel(toQString(figure.name)));
     card->body()->addWidget(makeLabel(toQString(figure.value), TextStyle::kFigure));
-    card->body()->addWidget(new ElidedLabel(toQString(figure.remark), TextStyle::kMuted));
+    card->body()->addWidget(makeParagraph(toQString(figure.remark), TextStyle::kMuted));
+    card->body()->addStretch();
     strip->add(card);
   }
   return strip;

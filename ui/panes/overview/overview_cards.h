@@ -11,6 +11,7 @@ QWidget* makeAdviceCard(Document& document);
 // Those that neither the advice nor the banner has.
 QWidget* makeFindingsCard(Document& document);
 QWidget* makeWhatIfCard(Document& document);
+QWidget* makeCauseRanks(Document& document);
 QWidget* makeLabelRanks(Document& document);
 QWidget* makePipelineRanks(Document& document);
 

@@ -1,24 +1,16 @@
 #include "ui/panes/overview/overview_charts.h"
 
 #include <QAreaSeries>
-#include <QBarCategoryAxis>
-#include <QBarSet>
 #include <QCategoryAxis>
-#include <QGraphicsLayout>
-#include <QHorizontalStackedBarSeries>
-#include <QLegendMarker>
 #include <QLineSeries>
-#include <QToolTip>
 
 #include "core/timeline/rainbow.h"
 #include "ui/document/event_text.h"
-#include "ui/document/scope_actions.h"
 #include "ui/widgets/chart_view.h"
 
 namespace rollscope::ui {
 namespace {
 
-constexpr std::size_t kChartedCauses = 5;
 constexpr int kInFlightSteps = 160;
 
 QString tickText(double value, double step) {
@@ -41,26 +33,6 @@ QValueAxis* valueAxis(double most, double smallest_step = 1) {
   return axis;
 }
 
-QBarCategoryAxis* categoryAxis(const QStringList& names) {
-  auto* axis = new QBarCategoryAxis;
-  axis->append(names);
-  axis->setGridLineVisible(false);
-  axis->setTruncateLabels(false);
-  return axis;
-}
-
-QBarSet* barSet(const QString& name, const QColor& color, const QList<qreal>& values, const QString& noun) {
-  auto* set = new QBarSet(name);
-  set->append(values);
-  set->setColor(color);
-  set->setBorderColor(Qt::transparent);
-  QObject::connect(set, &QBarSet::hovered, [set, noun](bool over, int index) {
-    QToolTip::showText(QCursor::pos(),
-                       over ? set->label() + ": " + countText(qRound64(set->at(index)), noun) : QString());
-  });
-  return set;
-}
-
 void plot(QChart& chart, const QList<QAbstractSeries*>& all, QAbstractAxis* x, QAbstractAxis* y) {
   chart.setMargins({0, 7, 12, 0});  // for the outermost labels
   chart.addAxis(x, Qt::AlignBottom);
@@ -73,44 +45,6 @@ void plot(QChart& chart, const QList<QAbstractSeries*>& all, QAbstractAxis* x, Q
 }
 
 }  // namespace
-
-ChartView* makeCausesChart(Document& document) {
-  const Report& report = document.report();
-  QList<StateId> states;
-  QStringList names;
-  QList<qreal> changed;
-  QList<qreal> redundant;
-  double most = 0;
-  for (const Cause& cause : report.causes) {
-    const auto wasted = static_cast<double>(cause.wholly_redundant);
-    const auto real = static_cast<double>(cause.rolls - cause.redundant);
-    if (wasted + real > 0 && static_cast<std::size_t>(names.size()) < kChartedCauses) {
-      names.prepend(toQString(apiStates()[cause.state].words));
-      states.prepend(cause.state);
-      changed.prepend(real);
-      redundant.prepend(wasted);
-      most = std::max(most, real + wasted);
-    }
-  }
-  if (names.isEmpty()) {
-    return nullptr;
-  }
-  auto* view = new ChartView("Top causes of rolls");
-
-  view->setContents([=, &document](QChart& chart) {
-    auto* bars = new QHorizontalStackedBarSeries;
-    QObject::connect(bars, &QAbstractBarSeries::clicked, &document,
-                     [states, &document](int index) { showRollsOf(document, states.at(index)); });
-    bars->append(barSet("changed", theme().rainbow[5], changed, "roll"));
-    bars->append(barSet("in a redundant roll", theme().rainbow[1], redundant, "roll"));
-    bars->setBarWidth(0.65 * static_cast<double>(names.size()) / kChartedCauses);
-    plot(chart, {bars}, valueAxis(most * 1.04), categoryAxis(names));
-    chart.legend()->setAlignment(Qt::AlignBottom);
-    chart.legend()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart.legend()->show();
-  });
-  return view;
-}
 
 InFlight contextsInFlight(const Snapshot& snapshot, std::size_t frame_index) {
   const Report& report = *snapshot.report;

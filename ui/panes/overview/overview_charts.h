@@ -1,4 +1,4 @@
-// The charts of the overview.
+// The overview's chart of the contexts in flight.
 #pragma once
 
 #include "core/timeline/counter.h"
@@ -7,9 +7,6 @@
 namespace rollscope::ui {
 
 class ChartView;
-
-// A bar leads to its draws. Null if nothing rolled.
-ChartView* makeCausesChart(Document& document);
 
 // Busy contexts over one frame, in equal steps of time.
 struct InFlight {

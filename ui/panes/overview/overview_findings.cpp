@@ -59,17 +59,18 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   auto* head = new QHBoxLayout;
   head->setSpacing(6);
   const Section words = findingSection(finding);
-  head->addWidget(new ElidedLabel(toQString(words.heading), TextStyle::kStrong));
+  const bool is_verdict = &finding == bannerFinding(document.report());
+  head->addWidget(new ElidedLabel(is_verdict ? "Roll the context less often" : toQString(words.heading), TextStyle::kStrong));
   head->addSpacing(4);
   head->addWidget(makeSeverityBadge(finding));
   head->addWidget(makeBasisBadge(finding.basis));
   head->addStretch();
-  if (!finding.events.empty() && &finding != bannerFinding(document.report())) {
+  if (!finding.events.empty() && !is_verdict) {
     head->addWidget(makeFindingButton(document, finding, ButtonStyle::kLink));
   }
   auto* text = new QVBoxLayout;
   text->setSpacing(3);
-  if (&finding != bannerFinding(document.report())) {
+  if (!is_verdict) {
     text->addWidget(makeParagraph(reportText(words.paragraphs.front())));
   }
   addRemedy(*text, finding);

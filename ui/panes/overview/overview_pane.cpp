@@ -1,7 +1,6 @@
 #include "ui/panes/overview/overview_pane.h"
 
 #include <QBoxLayout>
-#include <QPushButton>
 #include <QScrollArea>
 #include <QScrollBar>
 
@@ -46,6 +45,10 @@ void addRow(QVBoxLayout& rows, std::vector<QWidget*> cards) {
 void addTables(QVBoxLayout& rows, Document& document) {
   std::vector<Table> tables = factTables(document.report().sections);
   tables.push_back(makeTable("rules", document.snapshot().tableSource()).value_or(Table{}));
+  // A trace's waves by pipeline have its times too.
+  if (findFactTable(document.report().sections, "pipeline-waves") != nullptr) {
+    std::erase_if(tables, [](const Table& table) { return table.id == "pipeline-times"; });
+  }
   std::vector<QWidget*> times;
   std::vector<QWidget*> others;
   for (const Table& table : tables) {
@@ -82,7 +85,7 @@ void OverviewPane::rebuild() {
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});
-  addRow(*rows, {makeCausesCard(), makeLabelRanks(document()), makePipelineRanks(document())});
+  addRow(*rows, {makeCauseRanks(document()), makeLabelRanks(document()), makePipelineRanks(document())});
   addRow(*rows, {makeInFlightCard(), makeWhatIfCard(document())});
   addTables(*rows, document());
   addRow(*rows, {makePairsCard(factTables({captureFacts(document().capture())}).front())});
@@ -92,18 +95,6 @@ void OverviewPane::rebuild() {
   scroll_->takeWidget()->deleteLater();
   scroll_->setWidget(page);
   scroll_->verticalScrollBar()->setValue(scrolled);
-}
-
-QWidget* OverviewPane::makeCausesCard() {
-  ChartView* chart = makeCausesChart(document());
-  if (chart == nullptr) {
-    return nullptr;
-  }
-  Card* card = chartCard(chart, "The costliest state first. A roll with several causes counts for each.",
-                         document().capture().countBasis());
-  card->header()->insertWidget(1,
-                               makeButton("All causes", ButtonStyle::kLink, [this] { document().showPane("rolls"); }));
-  return card;
 }
 
 QWidget* OverviewPane::makeInFlightCard() {

@@ -18,7 +18,6 @@ class OverviewPane : public Pane {
   void showSelection(bool reveal) override;
 
  private:
-  QWidget* makeCausesCard();
   QWidget* makeInFlightCard();
 
   QScrollArea* scroll_;

@@ -1,4 +1,4 @@
-// The labels and pipelines that roll most dearly, as bars that lead to their events.
+// The causes, labels and pipelines that roll most dearly, as bars that lead to their events.
 
 #include <QPainter>
 #include <QVBoxLayout>
@@ -13,21 +13,36 @@
 #include "ui/document/scope_actions.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/widgets/widgets.h"
+#include <bit>
+#include <span>
+#include <functional>
+#include <vector>
+#include <QPushButton>
 
 namespace rollscope::ui {
 namespace {
 
 constexpr std::size_t kRanksShown = 5;
+constexpr std::size_t kCausesShown = 4;
 
+struct Rank {
+  QString name;
+  Scope part;  // the whole for a cause
+  std::uint64_t rolls = 0;
+  double lost_cycles = 0;
+  std::function<void()> follow;
+};
+
+// The figures of a cause go below its words, which are long.
 class RankBar : public PartButton {
  public:
-  RankBar(Document& document, const Scope& part, QString figures, double share)
-      : PartButton(document, part), figures_(std::move(figures)), share_(share) {
-    setAccessibleName(partText(part).section(' ', 1));
+  RankBar(Document& document, const Rank& rank, QString figures, double share)
+      : PartButton(document, rank.part), figures_(std::move(figures)), share_(share), two_lines_(rank.part.isWhole()) {
+    setAccessibleName(rank.name);
     setAccessibleDescription(figures_);
-    setToolTip(plainTooltip("Show the events of " + toQString(part.text())));
-    setFixedHeight(fontMetrics().height() + 15);
-    connect(this, &QAbstractButton::clicked, &document, [&document, part] { showEventsOf(document, part); });
+    setToolTip(plainTooltip(two_lines_ ? rank.name : "Show the events of " + toQString(rank.part.text())));
+    setFixedHeight(fontMetrics().height() * (two_lines_ ? 2 : 1) + 15);
+    connect(this, &QAbstractButton::clicked, &document, rank.follow);
   }
 
  protected:
@@ -38,10 +53,11 @@ class RankBar : public PartButton {
     }
     const QRect line = rect().adjusted(4, 3, -4, -12);
     painter.setPen(theme().text);
-    painter.drawText(line, Qt::AlignRight, figures_);
+    painter.drawText(line, Qt::AlignRight | Qt::AlignBottom, figures_);
     painter.setPen(theme().accent);
-    const int room = line.width() - fontMetrics().horizontalAdvance(figures_) - 10;
-    painter.drawText(line, Qt::AlignLeft, fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
+    const int room = line.width() - (two_lines_ ? 0 : fontMetrics().horizontalAdvance(figures_) + 10);
+    painter.drawText(line, Qt::AlignLeft,
+                     fontMetrics().elidedText(accessibleName(), two_lines_ ? Qt::ElideMiddle : Qt::ElideRight, room));
     painter.fillRect(QRectF(line.left(), height() - 9, line.width(), 5), theme().grid);
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
@@ -49,6 +65,7 @@ class RankBar : public PartButton {
  private:
   QString figures_;
   double share_;
+  bool two_lines_;
 };
 
 // Adds up the labels at the outermost depth where they differ.
@@ -80,41 +97,68 @@ std::vector<GroupCause> outerLabels(const std::vector<GroupCause>& labels) {
   return sums;
 }
 
-QWidget* makeRanks(Document& document, const QString& title, std::vector<GroupCause> groups,
-                   std::optional<std::string> Scope::*member) {
-  std::erase_if(groups, [](const GroupCause& group) { return group.rolls == 0 || group.name.empty(); });
-  if (groups.empty()) {
+Card* makeRanks(Document& document, const QString& title, const std::vector<Rank>& ranks) {
+  if (ranks.empty()) {
     return nullptr;
   }
-  const Report& report = document.report();
-  const bool loses = report.starvation && groups.front().lost_cycles >= 1;
+  const bool loses = document.report().starvation && ranks.front().lost_cycles >= 1;
   auto* card = new Card(title, "Rolls are counted. The time that they lose is that of the model's light run.");
   card->header()->addWidget(makeBasisBadge(loses ? Basis::kModelled : document.capture().countBasis()));
   card->body()->setSpacing(6);
-  groups.resize(std::min(groups.size(), kRanksShown));
-  const auto weight = [loses](const GroupCause& group) {
-    return loses ? group.lost_cycles : static_cast<double>(group.rolls);
-  };
-  for (const GroupCause& group : groups) {
-    Scope part;
-    part.*member = group.name;
+  const auto weight = [loses](const Rank& rank) { return loses ? rank.lost_cycles : static_cast<double>(rank.rolls); };
+  for (const Rank& rank : ranks) {
     const QString lost =
-        loses && group.lost_cycles >= 1 ? " · " + document.cyclesText(std::llround(group.lost_cycles)) + " lost" : "";
-    card->body()->addWidget(
-        new RankBar(document, part, countText(group.rolls, "roll") + lost, weight(group) / weight(groups.front())));
+        loses && rank.lost_cycles >= 1 ? " · " + document.cyclesText(std::llround(rank.lost_cycles)) + " lost" : "";
+    card->body()->addWidget(new RankBar(document, rank, countText(rank.rolls, "roll") + lost,
+                                        std::min(weight(rank) / weight(ranks.front()), 1.0)));
   }
   card->body()->addStretch();
   return card;
 }
 
+std::vector<Rank> ranksOfGroups(Document& document, const std::vector<GroupCause>& groups,
+                                std::optional<std::string> Scope::*member) {
+  std::vector<Rank> ranks;
+  for (const GroupCause& group : groups) {
+    if (group.rolls > 0 && !group.name.empty() && ranks.size() < kRanksShown) {
+      Scope part;
+      part.*member = group.name;
+      ranks.push_back({partText(part).section(' ', 1), part, group.rolls, group.lost_cycles,
+                       [&document, part] { showEventsOf(document, part); }});
+    }
+  }
+  return ranks;
+}
+
 }  // namespace
 
+QWidget* makeCauseRanks(Document& document) {
+  const std::vector<Habit>& habits = document.report().habits;
+  std::vector<Rank> ranks;
+  for (const Habit& habit : std::span(habits).first(std::min(habits.size(), kCausesShown))) {
+    const auto follow = [&document, states = habit.states, event = habit.first_event] {
+      if (states != 0) {
+        showRollsOf(document, static_cast<StateId>(std::countr_zero(states)));
+      } else {
+        document.select({.event = event});
+        document.showPane();
+      }
+    };
+    ranks.push_back({toQString(habit.words).simplified(), {}, habit.rolls, habit.lost_cycles, follow});
+  }
+  Card* const card = makeRanks(document, "Top causes of rolls", ranks);
+  if (card != nullptr) {
+    card->header()->insertWidget(1, makeButton("All causes", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
+  }
+  return card;
+}
+
 QWidget* makeLabelRanks(Document& document) {
-  return makeRanks(document, "Rolls by label", outerLabels(document.report().labels), &Scope::label);
+  return makeRanks(document, "Rolls by label", ranksOfGroups(document, outerLabels(document.report().labels), &Scope::label));
 }
 
 QWidget* makePipelineRanks(Document& document) {
-  return makeRanks(document, "Rolls by pipeline", document.report().pipelines, &Scope::pipeline);
+  return makeRanks(document, "Rolls by pipeline", ranksOfGroups(document, document.report().pipelines, &Scope::pipeline));
 }
 
 }  // namespace rollscope::ui
