@@ -8,6 +8,7 @@
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
 #include "core/model/worst_frame.h"
+#include "core/analysis/frame/pass_parts.h"
 
 namespace rollscope::ui {
 namespace {
@@ -144,6 +145,12 @@ void Document::publish(Snapshot snapshot) {
 }
 
 void Document::setScope(Scope scope, std::optional<Selection> then) {
+  // A pass lies in one frame, and the others would only dilute its means.
+  if (scope.pass && !scope.frames && hasSnapshot() && snapshot_.whole_report->frames.size() > 1) {
+    if (const PassPlace place = findPass(capture(), *scope.pass); place.pass != nullptr) {
+      scope.frames = {place.frame, place.frame};
+    }
+  }
   scope_ = std::move(scope);
   selection_in_scope_ = std::move(then);
   reanalyse();

@@ -86,6 +86,9 @@ void ScopeBar::refresh() {
       Scope part;
       Scope without = scope;
       up_to.*member = part.*member = std::exchange(without.*member, std::nullopt);
+      if (part.frames) {
+        without.pass.reset();  // which would bring its frame back
+      }
       addCrumb(part, up_to, without);
     }
   };

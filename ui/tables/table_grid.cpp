@@ -130,7 +130,8 @@ void TableGrid::fitColumns() {
   }
   const int digit = fontMetrics().horizontalAdvance('0');
   const auto width_of = [&](int section, int most_digits) {
-    const bool is_text = model_->columnIn(section).unit == Unit::kText;
+    // A spread is figures, which are never cut.
+    const bool is_text = model_->columnIn(section).unit == Unit::kText && model_->columnIn(section).key != "spread";
     // A tree needs room for its indents.
     const int most = (section == 0 && model_->view()->table.parent ? most_digits + 14 : most_digits) * digit;
     return is_text ? std::min(wanted_widths_[section], most) : wanted_widths_[section];

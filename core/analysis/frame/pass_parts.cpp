@@ -12,6 +12,16 @@ std::optional<std::uint32_t> passOfEvent(const Capture& capture, EventIndex even
   return pass != nullptr ? std::optional(pass->number) : std::nullopt;
 }
 
+PassPlace findPass(const Capture& capture, std::uint32_t number) {
+  PassPlace place;
+  for (const auto& block : capture.blocks) {
+    for (const RenderPass& pass : block->passes) {
+      place = pass.number == number ? PassPlace{block->frame, &pass} : place;
+    }
+  }
+  return place;
+}
+
 Result<Table> tableForPass(std::string_view id, TableSource source, std::uint32_t pass) {
   if (id != "barriers") {
     source.scope.pass = pass;

@@ -86,7 +86,7 @@ TEST_F(WorkbenchTest, WithAnyScopeTheFiguresAreThoseOfTheReport) {
   open(game());
   for (const Scope& scope : {Scope{}, partOfFrame(5),
                              Scope{.frames = Scope::Frames{6, 7}, .label = "GBuffer", .pipeline = "37d756ddcc8b6d2e"},
-                             Scope{.pass = 1}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
+                             Scope{.frames = Scope::Frames{5, 5}, .pass = 1}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
     SCOPED_TRACE(scope.text());
     const Report report = analyze(capture, {}, scope);
     const std::string rolls = formatCount(report.counts.rolls.value());
@@ -212,7 +212,7 @@ TEST_F(WorkbenchTest, APassOfTheBarLeadsToItsTargetsBarriersAndEventsByKeyboard)
 
   passes.setFocus();
   press(Qt::Key_Return);
-  EXPECT_EQ(document().snapshot().scope, Scope{.pass = largest.pass});
+  EXPECT_EQ(document().snapshot().scope, (Scope{.frames = Scope::Frames{6, 6}, .pass = largest.pass}));
   click("Whole capture");
   find<QComboBox>("Group by").setCurrentText("Group by pass");
   finishJobs();

@@ -57,7 +57,7 @@ class RankBar : public PartButton {
     painter.setPen(theme().accent);
     const int room = line.width() - (two_lines_ ? 0 : fontMetrics().horizontalAdvance(figures_) + 10);
     painter.drawText(line, Qt::AlignLeft,
-                     fontMetrics().elidedText(accessibleName(), two_lines_ ? Qt::ElideMiddle : Qt::ElideRight, room));
+                     fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
     painter.fillRect(QRectF(line.left(), height() - 9, line.width(), 5), theme().grid);
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
