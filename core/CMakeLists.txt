@@ -16,7 +16,7 @@ rollscope_protos(rs_core CLASSES *.proto)
 # As shared libraries these would make every command start a quarter later, so static ones are preferred.
 find_path(LIBARCHIVE_INCLUDE_DIR archive.h REQUIRED)
 target_include_directories(rs_core SYSTEM PRIVATE ${LIBARCHIVE_INCLUDE_DIR})
-foreach(name archive z lzma bz2 nettle)
+foreach(name archive png z lzma bz2 nettle)
   find_library(PACKING_${name} NAMES lib${name}.a ${name} REQUIRED)
   target_link_libraries(rs_core PRIVATE ${PACKING_${name}})
 endforeach()

@@ -211,6 +211,7 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
   record.add_flag("--isa", options.isa,
                   "Keep each shader's assembly, on a real or virtual Radeon; pipelines compile slower");
   record.add_flag("--progress", options.progress, "Print the frames and bytes so far, as they grow");
+  record.add_flag("--pictures", options.pictures, "With --measure-work: keep a small picture of each pass's first target");
   // Options after the program's name are the program's, also without --.
   record.positionals_at_end();
   return record;

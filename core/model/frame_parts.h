@@ -2,20 +2,25 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "capture_format/rscap/records.h"
+#include "capture_format/rscap/rendering.h"
 
 namespace rollscope {
 
 enum Compression : std::uint8_t { kDcc = 1, kCmask = 2, kFmask = 4, kHtile = 8, kHiZ = 16 };
 
+// Drivers do not compress a target of this size or less, and what is done to it costs little.
+inline constexpr std::uint64_t kSmallTargetPixels = std::uint64_t{512} * 512;
+
 // An image that draws render to, as its registers describe it.
 struct Target {
-  static constexpr std::uint8_t kDepthSlot = 8;
+  static constexpr std::uint8_t kDepthSlot = rendering::kDepthSlot;
 
   std::uint64_t address = 0;
   std::uint32_t width = 0;  // of the bound mip level
@@ -32,6 +37,11 @@ struct Target {
   bool has_mips_or_layers = false;
   std::optional<std::uint8_t> compression;  // Compression bits; packets do not tell for colour on gfx12
 
+  // From the layer, or null. The driver's own passes have only the image, and only if the program draws to it too.
+  std::shared_ptr<const rendering::Image> image;
+  std::shared_ptr<const rendering::Attachment> first_use;  // by the program's render passes within this pass
+  std::shared_ptr<const rendering::Attachment> last_use;
+
   bool isDepth() const { return slot == kDepthSlot; }
   std::uint64_t pixels() const { return std::uint64_t{width} * height; }
 };
@@ -46,6 +56,8 @@ struct RenderPass {
   std::vector<Target> targets;  // as at its first draw
   // The program's draws before which the same targets were bound again, with no barrier or other work between.
   std::vector<std::uint32_t> restarts;
+  // With `record --pictures`: the first target as the pass left it, or null. Its `rgb` is whole.
+  std::shared_ptr<const rendering::Picture> picture;
 };
 
 // How a draw of the program's tests depth, or what a draw of the driver's is for.
@@ -102,10 +114,11 @@ struct Barrier {
   std::uint32_t row = 0;  // of the draw or dispatch after it; the block's size if there is none
   std::uint32_t actions = 0;
 
-  // From the layer: the program's barrier commands in this gap, and the draws and dispatches that they brought.
+  // From the layer: the program's barrier commands that this gap may serve, and the draws and dispatches that they brought.
   rscap::StringId call = 0;  // the last
   std::uint32_t calls = 0;
   std::uint32_t driver_work = 0;
+  std::shared_ptr<const std::vector<rendering::Dependency>> dependencies;  // of those calls; may be null
 };
 
 // Stages that the hardware merges go by the name of the last.

@@ -8,13 +8,14 @@
 #include "core/model/worst_frame.h"
 #include "core/output/page.h"
 #include "core/output/svg_timeline.h"
+#include "core/output/picture_gallery.h"
 
 namespace rollscope {
 namespace {
 
 constexpr std::string_view kHead = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <style>
 :root { color-scheme: light dark; --page: #f4f5f7; --card: #fff; --ink: #1c2026; --dim: #5b6470; --line: #dfe2e7 }
 @media (prefers-color-scheme: dark) { :root { --page: #15181d; --card: #1f232a; --ink: #e6e9ee; --dim: #9aa3b0; --line: #343a44 } }
@@ -30,6 +31,8 @@ svg text { font-size: 12px; fill: var(--dim) } .lane { fill: var(--page) } .stal
 .c0 { fill: #8a93a0 } .c1 { fill: #d55e00 } .c2 { fill: #e69f00 } .c3 { fill: #d9c91e }
 .c4 { fill: #009e73 } .c5 { fill: #56b4e9 } .c6 { fill: #0072b2 } .c7 { fill: #cc79a7 }
 .bar { width: 100%; height: 28px; border-radius: 4px } .key { width: .8em; height: .8em; margin-right: .5em }
+.pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(220px, 1fr)); gap: 1em }
+figure { margin: 0; overflow-wrap: anywhere } img { display: block; width: 100%; aspect-ratio: 4 / 3; object-fit: contain; background: var(--page); border-radius: 4px }
 </style>
 )";
 
@@ -107,6 +110,7 @@ void writeHtml(const Capture& capture, const ExportOptions& options, const Write
   for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {
     if (section == first_table) {
       write(svgTimeline(capture, options, worstFrameNumber(report)));
+      write(pictureGallery(capture, options, worstFrameNumber(report)));
     }
     write(sectionHtml(*section));
   }

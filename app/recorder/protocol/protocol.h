@@ -26,6 +26,7 @@ inline constexpr const char* kCheckRacesVariable = "ROLLSCOPE_CHECK_RACES";
 inline constexpr const char* kCountWorkVariable = "ROLLSCOPE_COUNT_WORK";
 inline constexpr const char* kIsaVariable = "ROLLSCOPE_ISA";
 inline constexpr const char* kProgressVariable = "ROLLSCOPE_PROGRESS";
+inline constexpr const char* kPicturesVariable = "ROLLSCOPE_PICTURES";
 
 // Files in the installation's library folder. The launcher writes the layer's manifest.
 inline constexpr const char* kVirtualRadeonLibrary = "librollscope_virtual_radeon.so";
@@ -33,9 +34,10 @@ inline constexpr const char* kTapLibrary = "librollscope_tap.so";
 inline constexpr const char* kLayerLibrary = "librollscope_layer.so";
 inline constexpr const char* kLayerName = "VK_LAYER_ROLLSCOPE_recorder";
 
-// The layer brackets a command with two top-of-pipe buffer markers that both hold its tag, a
+// The layer brackets a draw or dispatch with two top-of-pipe buffer markers that both hold its tag, a
 // number above zero that is given out when the command is recorded. They go to these offsets of a
 // page-aligned buffer, which tells them from each other and from the program's own markers.
+// A transfer has both before it, and a barrier has none.
 inline constexpr std::uint32_t kTagPageBytes = 4096;
 inline constexpr std::uint32_t kTagBeginOffset = 0xB58;
 inline constexpr std::uint32_t kTagEndOffset = 0xB5C;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 namespace rollscope::samples {
@@ -154,11 +155,12 @@ Buffer Gpu::makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageF
   return buffer;
 }
 
-Image Gpu::makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect) {
+Image Gpu::makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect, VkImageCreateFlags flags) {
   Image image;
   image.handle = make(vkCreateImage, vkDestroyImage,
                       VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                        .imageType = VK_IMAGE_TYPE_2D,
+                                        .flags = flags,
+.imageType = VK_IMAGE_TYPE_2D,
                                         .format = format,
                                         .extent = {extent.width, extent.height, 1},
                                         .mipLevels = 1,
@@ -193,8 +195,7 @@ VkDescriptorSetLayout Gpu::makeSetLayout(std::span<const VkDescriptorSetLayoutBi
                                               .pBindings = bindings.data()});
 }
 
-VkDescriptorSet Gpu::makeStorageSet(VkDescriptorSetLayout layout, std::span<const Buffer> buffers) {
-  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(buffers.size())};
+VkDescriptorSet Gpu::makeSet(VkDescriptorSetLayout layout, VkDescriptorPoolSize size) {
   const VkDescriptorPoolCreateInfo pool{
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &size};
   const VkDescriptorSetAllocateInfo allocation{
@@ -204,6 +205,11 @@ VkDescriptorSet Gpu::makeStorageSet(VkDescriptorSetLayout layout, std::span<cons
       .pSetLayouts = &layout};
   VkDescriptorSet set = VK_NULL_HANDLE;
   require(vkAllocateDescriptorSets(device_, &allocation, &set), "vkAllocateDescriptorSets");
+  return set;
+}
+
+VkDescriptorSet Gpu::makeStorageSet(VkDescriptorSetLayout layout, std::span<const Buffer> buffers) {
+  VkDescriptorSet set = makeSet(layout, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(buffers.size())});
   for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
     const VkDescriptorBufferInfo buffer{buffers[binding].handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -243,6 +249,35 @@ VkPipeline Gpu::makeGraphicsPipeline(const char* name, const VkGraphicsPipelineC
   require(vkCreateGraphicsPipelines(device_, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "vkCreateGraphicsPipelines");
   return keep(pipeline, name);
+}
+
+VkPipeline Gpu::makeTrianglePipeline(const char* name, std::span<const VkPipelineShaderStageCreateInfo> stages,
+                                  std::span<const VkPipelineColorBlendAttachmentState> blends, VkGraphicsPipelineCreateInfo info) {
+  const VkPipelineVertexInputStateCreateInfo vertices{.sType =
+                                                          VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+  const VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                                                     .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineColorBlendStateCreateInfo blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = static_cast<std::uint32_t>(blends.size()), .pAttachments = blends.data()};
+  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+  const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+                                                 .dynamicStateCount = dynamic_states.size(),
+                                                 .pDynamicStates = dynamic_states.data()};
+  info.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO;
+  info.stageCount = stages.size();
+  info.pStages = stages.data();
+  info.pVertexInputState = &vertices;
+  info.pInputAssemblyState = &assembly;
+  info.pViewportState = &viewport;
+  info.pMultisampleState = &samples;
+  info.pColorBlendState = &blend;
+  info.pDynamicState = &dynamic;
+  return makeGraphicsPipeline(name, info);
 }
 
 VkPipeline Gpu::keep(VkPipeline pipeline, const char* name) {

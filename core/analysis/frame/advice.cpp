@@ -10,7 +10,8 @@
 namespace rollscope {
 namespace {
 
-void addIfNew(std::vector<std::uint32_t>& ids, std::uint32_t id) {
+template <typename Id>
+void addIfNew(std::vector<Id>& ids, const Id& id) {
   constexpr std::size_t kMostNamed = 6;
   if (ids.size() < kMostNamed && std::find(ids.begin(), ids.end(), id) == ids.end()) {
     ids.push_back(id);
@@ -63,6 +64,13 @@ void AdvicePass::see(const Block& block, std::size_t row, std::uint32_t sort, st
   }
   if (const PipelineId pipeline = valueAt(block.events.pipeline, row); pipeline != 0) {
     addIfNew(open_.pipelines, pipeline);
+  }
+}
+
+void AdvicePass::cite(const std::string& example, std::string_view remedy) {
+  addIfNew(open_.examples, example);
+  if (!remedy.empty()) {
+    addIfNew(open_.remedies, std::string(remedy));
   }
 }
 

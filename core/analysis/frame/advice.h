@@ -12,9 +12,6 @@ namespace rollscope {
 
 inline constexpr std::string_view kNeedsTargets = "packets that bind targets, which `record --virtual GPU` gives";
 
-// Drivers do not compress a target of this size or less, and what is done to it costs little.
-inline constexpr std::uint64_t kSmallTargetPixels = 512 * 512;
-
 // Counts what one rule sees in each frame, and makes a finding of the frame with most.
 class AdvicePass : public Pass {
  public:
@@ -35,6 +32,8 @@ class AdvicePass : public Pass {
     std::vector<EventIndex> events;
     std::vector<std::uint32_t> passes;  // the first few
     std::vector<PipelineId> pipelines;  // likewise
+    std::vector<std::string> examples;  // likewise
+    std::vector<std::string> remedies;  // for those
 
     std::string where() const;  // "in passes 3 and 5 of frame 7", or the part of that which applies
   };
@@ -45,6 +44,8 @@ class AdvicePass : public Pass {
   // Calls see() for each event that breaks the rule.
   virtual void look(const Capture& capture, const Block& block) = 0;
   void see(const Block& block, std::size_t row, std::uint32_t sort = 0, std::uint64_t pixels = 0);
+  // Keeps words for an event that was seen, and any remedy of its own.
+  void cite(const std::string& example, std::string_view remedy = {});
 
   // Writes the finding's message and remedy.
   virtual void word(const Capture& capture, const Sightings& seen, Finding& finding) const = 0;

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "core/analysis/frame/advice.h"
+#include "core/analysis/frame/vulkan_words.h"
 
 namespace rollscope {
 namespace {
@@ -21,7 +23,7 @@ class BroadBarrierRule : public AdvicePass {
     return !block.submits.empty() && !block.events.pipeline.empty();
   }
 
-  void look(const Capture& /*capture*/, const Block& block) override {
+  void look(const Capture& capture, const Block& block) override {
     std::vector<std::uint32_t> edges;  // of command buffers, transfers and render passes
     for (const rscap::Range& range : block.ranges) {
       edges.insert(edges.end(), {range.first_command, range.end_command});
@@ -43,6 +45,9 @@ class BroadBarrierRule : public AdvicePass {
       if (!drew_ && barrier.calls > 0 && gap > 0 && is_own_dispatch(gap - 1) && is_own_dispatch(done) &&
           (edge == edges.end() || *edge > done)) {
         see(block, gap);
+        if (barrier.dependencies && block.counts(gap)) {
+          cite(fmt::format("{} on {}, from {}", capture.names.text(barrier.call), barrierResources(barrier), barrierSource(barrier)));
+        }
       }
       drew_ = false;
     }
@@ -55,6 +60,9 @@ class BroadBarrierRule : public AdvicePass {
         "the last such flush. By the model the drains take {}.",
         seen.where(), countOf(seen.count, "barrier flushes", "barriers flush"), seen.count == 1 ? "s" : "",
         charge(finding, capture, seen.count * settings().retire_latency_cycles));
+    if (!seen.examples.empty()) {
+      finding.message += fmt::format(" The program called {}.", fmt::join(seen.examples, "; and "));
+    }
     finding.remedy =
         "Name only what the dispatch before it did: the COMPUTE_SHADER stage and SHADER_WRITE as the source, in place "
         "of "

@@ -5,6 +5,7 @@
 #include "core/analysis/frame/target_words.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
+#include "core/analysis/frame/vulkan_words.h"
 
 namespace rollscope {
 namespace {
@@ -63,6 +64,7 @@ std::vector<BarrierRow> barrierRows(const Capture& capture) {
         last->call = barrier.calls > 0 ? barrier.call : last->call;
         last->calls += barrier.calls;
         last->driver_work += barrier.driver_work;
+        last->dependencies = barrier.dependencies ? barrier.dependencies : last->dependencies;
         continue;
       }
       const bool steps_back =
@@ -93,6 +95,8 @@ Result<Table> targetTable(const TableSource& source) {
   using enum Unit;
   using Row = const TargetRow&;
   constexpr Basis kExact = Basis::kExact;
+  const bool has_images = std::any_of(rows.begin(), rows.end(), [](Row t) { return t.image != nullptr; });
+  const auto with_layer = [has_images](const char* title) { return has_images ? title : ""; };
   return tableOfParts<TargetRow>(
       source, std::move(rows),
       {{{"pass", "Pass", kNumber, terms::kPass}, &TargetRow::pass},
@@ -112,7 +116,12 @@ Result<Table> targetTable(const TableSource& source) {
         &TargetRow::linear},
        {{"mip", "Mip", kNumber}, &TargetRow::mip},
        {{"layer", "Layer", kNumber, "The first that is bound."}, &TargetRow::layer},
-       {{"address", "Address", kHex, "Equal where passes share an image."}, &TargetRow::address}});
+       {{"address", "Address", kHex, "Equal where passes share an image."}, &TargetRow::address},
+       {{"image", with_layer("Image"), kText, "The name that the program gave it."}, [](Row t) { return imageName(t); }},
+       {{"load", with_layer("Load"), kText, "Of the first of the program's render passes within the pass.", kExact}, [](Row t) { return std::string(loadName(t)); }},
+       {{"store", with_layer("Store"), kText, "Of the last of them.", kExact}, [](Row t) { return std::string(storeName(t)); }},
+       {{"why_uncompressed", with_layer("Uncompressed for"), kText, "What about the image is known to cost it DCC, or HTILE, on this GPU."},
+        [gpu = source.capture->gpu](Row t) { return joinObstacles(compressionObstacles(gpu->family, t)); }}});
 }
 
 Result<Table> barrierTable(const TableSource& source) {
@@ -121,6 +130,7 @@ Result<Table> barrierTable(const TableSource& source) {
   constexpr Basis kExact = Basis::kExact;
   std::vector<BarrierRow> rows = barrierRows(*source.capture);
   const bool has_calls = std::any_of(rows.begin(), rows.end(), [](Row b) { return b.calls > 0; });
+  const bool has_masks = std::any_of(rows.begin(), rows.end(), [](Row b) { return b.dependencies != nullptr; });
   const auto words = [](ActionSort sort) { return [sort](Row b) { return actionWords(b.actions, sort); }; };
   const auto if_called = [](std::uint32_t Barrier::*count) {
     return [count](Row b) { return b.calls > 0 ? Cell(b.*count) : Cell(Cell::Inapplicable()); };
@@ -140,13 +150,16 @@ Result<Table> barrierTable(const TableSource& source) {
                words(ActionSort::kInvalidate)},
               {{"pass", "Within pass", kNumber, "The pass that it interrupts."},
                [](Row b) { return b.pass ? Cell(*b.pass) : Cell(Cell::Inapplicable()); }},
-              {{"call", has_calls ? "Call" : "", kText, "The program's last barrier command in this gap."},
+              {{"call", has_calls ? "Call" : "", kText, "The last of the program's barrier commands that this gap may serve."},
                [capture = source.capture](Row b) { return capture->names.text(b.call); }},
-              {{"calls", has_calls ? "Calls" : "", kCount, "The program's barrier commands in this gap.", kExact},
+              {{"calls", has_calls ? "Calls" : "", kCount, "The program's barrier commands that this gap may serve.", kExact},
                if_called(&Barrier::calls)},
               {{"driver_work", has_calls ? "Driver's work" : "", kCount,
-                "The draws and dispatches that the driver added for them, as for a change of layout.", kExact},
-               if_called(&Barrier::driver_work)}})
+                "The draws and dispatches that the driver made next: changes of layout, and a pass's clears.", kExact},
+               if_called(&Barrier::driver_work)},
+              {{"resources", has_masks ? "Resources" : "", kText, "What those commands name, with any change of layout."}, [](Row b) { return barrierResources(b); }},
+              {{"source", has_masks ? "From" : "", kText, "Their source stages and accesses."}, [](Row b) { return barrierSource(b); }},
+              {{"destination", has_masks ? "To" : "", kText, "Their destination stages and accesses."}, [](Row b) { return barrierDestination(b); }}})
       .map([](Table&& table) {
         table.by_event = true;
         return std::move(table);

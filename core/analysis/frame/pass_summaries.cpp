@@ -30,6 +30,7 @@ std::uint64_t PassSummary::driverDraws() const {
 }
 
 void PassSummarizer::count(const Capture& capture, const Block& block, const RenderPass& pass, PassSummary& summary) {
+  summary.picture = pass.picture ? pass.picture : summary.picture;
   summary.last_event = block.first_event + pass.end_row - 1;
   for (std::size_t row = pass.first_row; row < pass.end_row; ++row) {
     if (!block.isDraw(row) || !block.counts(row)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,7 @@ struct PassSummary {
   EventIndex last_event = 0;
   std::optional<LabelId> label;  // the innermost that holds the program's draws
   std::vector<Target> targets;
+  std::shared_ptr<const rendering::Picture> picture;  // may be null
   bool from_packets = false;
 
   std::uint64_t draws = 0;

@@ -1,10 +1,12 @@
 #include "core/load/packets/api_commands.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/hazards_codec.h"
 #include "core/base/safe_text.h"
+#include "core/load/packets/layer_details.h"
 
 namespace rollscope {
 namespace {
@@ -77,11 +79,6 @@ void takeSideTables(rscap::Batch& batch, Block& block, RowOf row_of) {
   }
 }
 
-std::uint32_t rowAtWord(const Block& block, std::uint32_t word) {
-  const auto& offsets = block.events.first_word;
-  return std::lower_bound(offsets.begin(), offsets.end(), word) - offsets.begin();
-}
-
 // A multi-draw is several packets under one command, which share its counts and its time by their size.
 void attachCommand(const rscap::Commands& commands, std::size_t command, std::size_t first, std::size_t end,
                    Block& block) {
@@ -121,20 +118,20 @@ void attachCommand(const rscap::Commands& commands, std::size_t command, std::si
   }
 }
 
-// A driver only notes what a barrier needs, and emits it with the next draw or dispatch. The rows from `first` to `end`
-// are those that the command itself brought.
-void blameBarrier(StringId call, std::uint32_t first, std::uint32_t end, Block& block) {
-  const auto is_work = [](EventKind kind) { return kind != EventKind::kBarrier; };
-  const auto kinds = block.events.kind.begin();
-  const auto next_work =
-      static_cast<std::uint32_t>(std::find_if(kinds + first, block.events.kind.end(), is_work) - kinds);
-  std::vector<Barrier>& barriers = block.parts->barriers;
-  const auto gap = std::partition_point(barriers.begin(), barriers.end(),
-                                        [&](const Barrier& barrier) { return barrier.row < next_work; });
-  if (gap != barriers.end() && gap->row == next_work) {
-    gap->call = call;
-    ++gap->calls;
-    gap->driver_work += std::count_if(kinds + first, kinds + end, is_work);
+// The waits for idle of barriers that have no tags go by the name of the last. The first wait gets its time.
+void nameWaits(const rscap::Commands& commands, const BarrierRun& run, Block& block) {
+  const std::uint32_t last = run.end_command - 1;
+  std::optional<std::uint32_t> first_wait;
+  for (std::uint32_t row = run.rows.first; row < run.rows.end; ++row) {
+    if (block.events.kind[row] != EventKind::kBarrier) {
+      continue;
+    }
+    if (!first_wait) {
+      attachCommand(commands, last, row, row + 1, block);
+      first_wait = row;
+    }
+    block.events.name[row] = block.events.name[*first_wait];
+    block.events.label[row] = block.events.label[*first_wait];
   }
 }
 
@@ -173,7 +170,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     std::for_each(events.flags.begin(), events.flags.end(), [](std::uint16_t& flags) { flags |= rscap::kUntimed; });
   }
 
-  std::vector<std::uint32_t> command_rows;  // the first row at or after each command
+  std::vector<RowSpan> command_rows;
   std::uint32_t done = 0;
   for (std::size_t command = 0; command < commands.size(); ++command) {
     const std::uint32_t first = std::max(done, rowAtWord(block, valueAt(commands.first_word, command)));
@@ -184,11 +181,17 @@ void attachCommands(rscap::Batch batch, Block& block) {
     attachCommand(commands, command, first, end, block);
     if (commands.kind[command] == EventKind::kBarrier) {
       startPassAt(first, block);
-      blameBarrier(valueAt(commands.name, command), first, end, block);
     }
-    command_rows.push_back(first);
+    command_rows.push_back({first, end});
     done = end;
   }
+  const std::vector<BarrierRun> runs = findBarrierRuns(batch, command_rows, block);
+  for (const BarrierRun& run : runs) {
+    if (const RowSpan own = command_rows[run.first_command]; own.first == own.end) {
+      nameWaits(commands, run, block);
+    }
+  }
+  attachLayerDetails(batch, command_rows, runs, block);
 
   for (rscap::Submit& submit : batch.submits) {
     submit.first_command = rowAtWord(block, submit.first_word);
@@ -197,7 +200,7 @@ void attachCommands(rscap::Batch batch, Block& block) {
     block.ranges.clear();  // the layer's command buffers take the place of the driver's markers
   }
   takeSideTables(batch, block,
-                 [&](std::uint32_t command) { return command < commands.size() ? command_rows[command] : done; });
+                 [&](std::uint32_t command) { return command < commands.size() ? command_rows[command].first : done; });
   for (const rscap::Range& range : block.ranges) {
     if (range.kind == rscap::RangeKind::kRenderPass) {
       startPassAt(range.first_command, block);

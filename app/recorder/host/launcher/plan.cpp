@@ -21,6 +21,7 @@ Status checkCombination(const RecordOptions& options) {
       {is_virtual && options.check_races, "a virtual Radeon runs no shader; leave out --virtual to check races"},
       {!is_virtual && options.measure_work, "--measure-work adds to a virtual recording; add --virtual GPU"},
       {options.opengl == "radeonsi" && options.measure_work, "work is counted through Vulkan; use --opengl zink"},
+      {options.pictures && !options.measure_work, "pictures are taken in the run that counts work; add --measure-work"},
       {options.opengl == "radeonsi" && options.isa, "the ISA is asked for through Vulkan; use --opengl zink"},
   };
   for (const auto& [broken, message] : rules) {

@@ -158,6 +158,7 @@ class RecordJob {
     tellUser("running the program again on this machine's Vulkan device, to count each draw's work");
     Environment environment = base_;
     environment.set(kCountWorkVariable, "1");
+    environment.set(kPicturesVariable, plan_.options.pictures ? "1" : "0");
     useZink(false, environment);
     const std::filesystem::path folder = workspace_.path() / "counting";
     const std::filesystem::path path = workspace_.path() / "counted.rscap";

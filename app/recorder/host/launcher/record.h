@@ -19,6 +19,7 @@ struct RecordOptions {
   bool measure_work = false;
   bool isa = false;
   bool progress = false;
+  bool pictures = false;
 };
 
 // Runs the program and writes its capture. Says what happened on standard error, and gives the exit

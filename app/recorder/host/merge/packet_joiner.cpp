@@ -69,6 +69,9 @@ std::optional<PacketJoiner::ApiBatch> PacketJoiner::readApiBatch() {
   for (auto row = static_cast<std::uint32_t>(tags.size()); row-- > 0;) {
     api.open_rows[tags[row]].push_back(row);
   }
+  for (std::size_t index = api.batch.ranges.size(); index-- > 0;) {
+    api.open_rows[std::exchange(api.batch.ranges[index].tag, 0)].push_back(api.batch.commands.size() + index);
+  }
   api.open_rows.erase(0);
   return api;
 }
@@ -136,9 +139,14 @@ bool PacketJoiner::attach(ApiBatch& api, std::vector<std::uint32_t>& words,
       if (rows->second.empty()) {
         api.open_rows.erase(rows);
       }
-      api.batch.commands.first_word[row] = start + range.first_word - submission.next_word;
-      api.batch.commands.end_word[row] = start + range.end_word - submission.next_word;
-      submission_starts[row] = start;
+      rscap::Commands& commands = api.batch.commands;
+      if (row < commands.size()) {
+        commands.first_word[row] = start + range.first_word - submission.next_word;
+        commands.end_word[row] = start + range.end_word - submission.next_word;
+        submission_starts[row] = start;
+      } else {
+        api.batch.ranges[row - commands.size()].first_word = start + range.end_word - submission.next_word;
+      }
     } else if (isForRestOfFrame(api, range.tag)) {
       end_word = range.first_word;
       break;

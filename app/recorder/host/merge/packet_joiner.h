@@ -36,6 +36,7 @@ class PacketJoiner {
   };
 
   // The rows still without packets, by tag and last first: a reused command buffer repeats its tags.
+  // Transfers are among them, numbered by their ranges after the commands.
   using OpenRows = std::unordered_map<std::uint32_t, std::vector<std::uint32_t>>;
 
   struct ApiBatch {

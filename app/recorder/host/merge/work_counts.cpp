@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/recorder/host/merge/alignment.h"
+#include "capture_format/rscap/rendering.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -28,6 +29,25 @@ void storeWork(rscap::Commands& commands, std::size_t row, const CountedRun::Wor
   commands.flags[row] |= rscap::kCounted;
   commands.primitives[row] = work.primitives;
   commands.fragments[row] = work.fragments;
+}
+
+struct DrawPlace {
+  rscap::Batch* batch;
+  std::size_t row;
+};
+
+// A picture goes to the last draw of its pass that both runs made. An empty draw has no packet to tell its pass by.
+void storePictures(const CountedRun::Frame& counted, const std::vector<Match>& matches, const std::vector<DrawPlace>& places) {
+  for (const CountedRun::Picture& picture : counted.pictures) {
+    auto match = std::partition_point(matches.begin(), matches.end(), [&](Match each) { return each.right < picture.end_draw; });
+    while (match != matches.begin() && (--match)->right >= picture.first_draw) {
+      if (const CountedRun::Work& work = counted.work[match->right]; !work.counted || work.primitives > 0) {
+        const DrawPlace& place = places[match->left];
+        place.batch->extensions.emplace_back(picture.extension).first_command = place.row;
+        break;
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -71,11 +91,24 @@ const CountedRun::Frame& CountedRun::frame(std::uint32_t number) {
 void CountedRun::add(rscap::Batch batch) {
   Frame& frame = frames_[batch.frame];
   const rscap::Commands& commands = batch.commands;
+  std::vector<std::size_t> draws_before;
   for (std::size_t row = 0; row < commands.size(); ++row) {
+    draws_before.push_back(frame.keys.size());
     if (commands.kind[row] == rscap::CommandKind::kDraw) {
       frame.keys.push_back(keys_.keyOf(commands, row));
       frame.work.push_back({(rscap::valueAt(commands.flags, row) & rscap::kCounted) != 0,
                             rscap::valueAt(commands.primitives, row), rscap::valueAt(commands.fragments, row)});
+    }
+  }
+  draws_before.push_back(frame.keys.size());
+  for (rscap::Extension& extension : batch.extensions) {
+    const std::uint32_t end = extension.first_command + 1;
+    const auto pass = extension.type != rendering::Picture::kType ? batch.ranges.end() :
+      std::find_if(batch.ranges.begin(), batch.ranges.end(), [&](const rscap::Range& range) {
+      return range.kind == rscap::RangeKind::kRenderPass && range.first_command < end && range.end_command == end;
+    });
+    if (pass != batch.ranges.end() && end <= commands.size()) {
+      frame.pictures.push_back({draws_before[pass->first_command], draws_before[end], std::move(extension)});
     }
   }
 }
@@ -102,12 +135,12 @@ void WorkCountFiller::add(rscap::Batch batch) {
 
 void WorkCountFiller::fillFrame() {
   std::vector<std::uint64_t> keys;
-  std::vector<std::pair<rscap::Commands*, std::size_t>> rows;
+  std::vector<DrawPlace> rows;
   for (rscap::Batch& batch : frame_) {
     for (std::size_t row = 0; row < batch.commands.size(); ++row) {
       if (batch.commands.kind[row] == rscap::CommandKind::kDraw) {
         keys.push_back(keys_.keyOf(batch.commands, row));
-        rows.emplace_back(&batch.commands, row);
+        rows.push_back({&batch, row});
       }
     }
   }
@@ -118,10 +151,11 @@ void WorkCountFiller::fillFrame() {
     std::size_t filled = 0;
     for (const auto [left, right] : matches) {
       if (counted.work[right].counted) {
-        storeWork(*rows[left].first, rows[left].second, counted.work[right]);
+        storeWork(rows[left].batch->commands, rows[left].row, counted.work[right]);
         ++filled;
       }
     }
+    storePictures(counted, matches, rows);
     draws_ += keys.size();
     matched_ += filled;
     shares_.push_back(static_cast<double>(filled) / keys.size());

@@ -1,4 +1,4 @@
-// Carries each draw's counted work from one run of a program over to another.
+// Carries each draw's counted work, and each pass's picture, from one run of a program over to another.
 #pragma once
 
 #include <filesystem>
@@ -29,9 +29,15 @@ class CountedRun : private rscap::RecordSink {
     std::uint64_t primitives;
     std::uint64_t fragments;
   };
+  struct Picture {
+    std::size_t first_draw;  // of its render pass
+    std::size_t end_draw;
+    rscap::Extension extension;
+  };
   struct Frame {
     std::vector<std::uint64_t> keys;
     std::vector<Work> work;
+    std::vector<Picture> pictures;
   };
 
   static Result<std::unique_ptr<CountedRun>> open(const std::filesystem::path& path);

@@ -62,7 +62,9 @@ void BatchBuilder::addExecution(const Submission& submission, const Execution& e
   const std::uint32_t first_row = rowCount();
   const std::size_t index = addRange(rscap::RangeKind::kCommandBuffer, execution.name);
   Walk walk{submission, execution, finished, {submission.cpuStartNs(), nowNs()}, SpanTimer(batch_)};
+  rendering_.beginExecution();
   addActions(walk, *execution.transcript, 0);
+  rendering_.endExecution();
 
   rscap::Range& range = batch_.ranges[index];
   range.end_command = rowCount();
@@ -101,6 +103,7 @@ void BatchBuilder::addActions(Walk& walk, const Transcript& transcript, std::siz
         break;
       case Action::kTransfer:
         walk.timer.addTransfer(addRange(rscap::RangeKind::kTransfer, nameOf(action.call)));
+        batch_.ranges.back().tag = action.tag;
         break;
       case Action::kStamp:
         if (results.has(QueryKind::kTimestamp, stamps)) {
@@ -111,7 +114,13 @@ void BatchBuilder::addActions(Walk& walk, const Transcript& transcript, std::siz
         walk.open_pass = addRange(rscap::RangeKind::kRenderPass, nameOf(action.call));
         walk.timer.openRange(*walk.open_pass);
         break;
+      case Action::kTargets:
+      case Action::kDependency:
+      case Action::kPicture:
+        rendering_.add(action, transcript, results.snapshots);
+        break;
       case Action::kEndPass:
+        rendering_.add(action, transcript, {});
         if (const auto pass = std::exchange(walk.open_pass, std::nullopt)) {
           batch_.ranges[*pass].end_command = rowCount();
           walk.timer.closeRange(*pass);

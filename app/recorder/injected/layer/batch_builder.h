@@ -10,6 +10,7 @@
 #include "app/recorder/injected/layer/submission.h"
 #include "app/recorder/injected/layer/timing/span_timer.h"
 #include "capture_format/rscap/table_builder.h"
+#include "app/recorder/injected/layer/rendering/rendering_log.h"
 
 namespace rollscope::layer {
 
@@ -57,6 +58,7 @@ class BatchBuilder {
   rscap::TableBuilder& tables_;
   std::array<rscap::StringId, kMostCalls> call_names_{};
   rscap::Batch batch_;
+  RenderingLog rendering_{batch_};
   std::unordered_set<std::uint64_t> stored_shaders_;
   std::vector<rscap::Extension> new_shaders_;
 };

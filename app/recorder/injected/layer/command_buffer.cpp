@@ -44,7 +44,8 @@ void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
   const bool has_queries = takes_additions && !too_early && !device_.session().isOver();
   state_ = {.stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
             .counts = has_queries && settings.count_work,
-            .tags = takes_additions && settings.tags};
+            .tags = takes_additions && settings.tags,
+ .pictures = has_queries && settings.pictures};
   if (secondary_) {
     inherit(info);
   }
@@ -157,7 +158,8 @@ void CommandBuffer::beforeCommand(Action action, bool countable) {
   }
   state_.counting = countable && beginCounting();
   action.flags |= state_.counting ? rscap::kCounted : 0;
-  if (state_.tags) {
+  // A tag makes the driver emit the flushes that are due, so with tags of their own, barriers could not be merged.
+  if (state_.tags && action.kind != Action::kBarrier) {
     action.tag = next_tag.fetch_add(1, std::memory_order_relaxed);
     if (action.kind == Action::kDraw) {
       action.id = device_.session().internCalls(state_.calls);
@@ -186,7 +188,11 @@ void CommandBuffer::afterCommand() {
 void CommandBuffer::beforeTransfer(Call call) {
   stampIfDue();
   noteStateCall(call);  // drivers draw some copies and clears, and then restore the program's state
-  transcript_->actions.push_back({.kind = Action::kTransfer, .call = call});
+  // Both go before it, where it would emit the flushes that are due anyway. Those that it leaves due may then merge.
+  state_.open_tag = state_.tags ? next_tag.fetch_add(1, std::memory_order_relaxed) : 0;
+  writeTag(recorder::kTagBeginOffset);
+  writeTag(recorder::kTagEndOffset);
+  transcript_->actions.push_back({.kind = Action::kTransfer, .call = call, .tag = state_.open_tag});
 }
 
 void CommandBuffer::afterWork() {

@@ -68,7 +68,10 @@ class CommandBuffer {
     return work == Action::kDraw ? state_.graphics_pipeline : state_.compute_pipeline;
   }
 
+  bool takesPictures() const { return state_.pictures; }
+
   std::atomic<rscap::StringId> name = 0;
+  OpenPass open_pass;
 
  private:
   struct Query {
@@ -80,6 +83,7 @@ class CommandBuffer {
     bool stamps = false;
     bool counts = false;
     bool tags = false;
+    bool pictures = false;
     bool in_pass = false;
     PassKind pass;
     bool stamp_is_due = true;    // before the next work

@@ -57,6 +57,12 @@ bool enableHostQueryReset(DeviceRequest& request) {
   return true;
 }
 
+bool hasSeparateDepthLayouts(const void* chain) {
+  const auto* core = findInChain<VkPhysicalDeviceVulkan12Features>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  const auto* own = findInChain<VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SEPARATE_DEPTH_STENCIL_LAYOUTS_FEATURES);
+  return (core != nullptr && core->separateDepthStencilLayouts != VK_FALSE) || (own != nullptr && own->separateDepthStencilLayouts != VK_FALSE);
+}
+
 }  // namespace
 
 Device::Device(Session* session, const Instance& instance, VkPhysicalDevice physical_device)
@@ -67,6 +73,7 @@ Device::Device(Session* session, const Instance& instance, VkPhysicalDevice phys
   list_families(physical_device, &count, nullptr);
   queue_families_.resize(count);
   list_families(physical_device, &count, queue_families_.data());
+  get_surface_capabilities_ = INSTANCE_FUNCTION(vkGetPhysicalDeviceSurfaceCapabilitiesKHR);
   clock_ = GpuClock(properties_.limits.timestampPeriod);
 }
 
@@ -98,6 +105,8 @@ void Device::beforeCreation(DeviceRequest& request) {
     recorder::notifyLauncher(recorder::Notice::kWarning,
                              std::string(properties_.deviceName) + " cannot count primitives and fragments");
   }
+  settings_.pictures = settings_.pictures && settings_.count_work;
+  images.separate_depth_layouts = hasSeparateDepthLayouts(request.info().pNext);
   // lavapipe waits for the whole device to be idle whenever the host asks for a query's result.
   reads_on_host_ = settings_.timed() && !settings_.count_work && !settings_.check_races &&
                    properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && enableHostQueryReset(request);
@@ -115,7 +124,8 @@ void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function
   }
   const std::vector<Hooks::Entry>& hooks = Hooks::all().entries();
   for (std::size_t call = 0; call < hooks.size(); ++call) {
-    next_.at(call) = get_function(handle, hooks[call].name.c_str());
+    const Hooks::Entry* inner = settings_.detailed() ? Hooks::all().innerOf(hooks[call]) : nullptr;
+    next_.at(call) = inner != nullptr ? inner->hook : get_function(handle, hooks[call].name.c_str());
   }
   VkPhysicalDeviceMemoryProperties memory;
   INSTANCE_FUNCTION(vkGetPhysicalDeviceMemoryProperties)(physical_device_, &memory);
@@ -166,6 +176,11 @@ void Device::describe() {
 VkPipelineStageFlagBits Device::stageAfterBarrier() const {
   return properties_.vendorID == kNvidiaVendor ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT
                                                : VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
+}
+
+VkImageUsageFlags Device::surfaceUsage(VkSurfaceKHR surface) const {
+  VkSurfaceCapabilitiesKHR capabilities{};
+  return get_surface_capabilities_ != nullptr && get_surface_capabilities_(physical_device_, surface, &capabilities) == VK_SUCCESS ? capabilities.supportedUsageFlags : 0;
 }
 
 bool Device::canCalibrate() const {

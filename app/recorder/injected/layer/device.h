@@ -22,6 +22,7 @@
 #include "app/recorder/injected/layer/resources.h"
 #include "app/recorder/injected/layer/settings.h"
 #include "app/recorder/injected/layer/timing/gpu_clock.h"
+#include "app/recorder/injected/layer/rendering/images.h"
 
 namespace rollscope::layer {
 
@@ -81,6 +82,8 @@ class Device {
   bool readsOnHost() const { return reads_on_host_; }
   // The cheapest stage for a stamp that follows a barrier.
   VkPipelineStageFlagBits stageAfterBarrier() const;
+  // What the images of a swapchain may be used for.
+  VkImageUsageFlags surfaceUsage(VkSurfaceKHR surface) const;
 
   // Lets layers below find a command buffer that the layer allocated for itself.
   void adopt(VkCommandBuffer buffer) const { set_loader_data_(handle(), buffer); }
@@ -97,6 +100,7 @@ class Device {
   HandleMap<VkShaderModule, ShaderCode> shaders;
   HandleMap<VkPipeline, Pipeline> pipelines;
   HandleMap<VkRenderPass, RenderPass> render_passes;
+  Images images;  // only with Settings::detailed()
   // Stand-ins for the pipeline of a dispatch that has no compute pipeline.
   const std::shared_ptr<Pipeline> shader_objects = makeComputePipeline();
   const std::shared_ptr<Pipeline> ray_tracing = makeComputePipeline();
@@ -114,6 +118,7 @@ class Device {
   std::vector<VkQueueFamilyProperties> queue_families_;
   std::array<PFN_vkVoidFunction, kMostCalls> next_{};
   PFN_vkSetDeviceLoaderData set_loader_data_ = nullptr;
+  PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR get_surface_capabilities_ = nullptr;
   Settings settings_;
   rscap::Info info_;
   std::optional<Resources> resources_;

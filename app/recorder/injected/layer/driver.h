@@ -16,7 +16,7 @@
   X(vkGetBufferMemoryRequirements) X(vkGetCalibratedTimestampsEXT) X(vkGetFenceStatus) X(vkGetQueryPoolResults) \
   X(vkGetSemaphoreCounterValue) X(vkGetSemaphoreCounterValueKHR) X(vkMapMemory) X(vkQueueSubmit) X(vkResetFences) \
   X(vkResetQueryPoolEXT) X(vkWaitForFences) X(vkGetPipelineExecutableInternalRepresentationsKHR) \
-  X(vkGetPipelineExecutablePropertiesKHR) X(vkGetPipelineExecutableStatisticsKHR)
+  X(vkGetPipelineExecutablePropertiesKHR) X(vkGetPipelineExecutableStatisticsKHR) X(vkCmdCopyImageToBuffer)
 // clang-format on
 
 namespace rollscope::layer {

@@ -110,7 +110,7 @@ PFN_vkVoidFunction onGetDeviceProcAddr(VkDevice handle, const char* name) {
   if (next != nullptr && device.isRecording() && Hooks::all().missesWork(name)) {
     device.session().noteUnfollowed(name);
   }
-  return entry != nullptr && (device.settings().tags || !entry->needs_tags) ? entry->hook : next;
+  return entry != nullptr && (device.settings().detailed() || !entry->for_details) ? entry->hook : next;
 }
 
 PFN_vkVoidFunction onGetInstanceProcAddr(VkInstance handle, const char* name) {

@@ -48,9 +48,9 @@ bool GpuBufferPool::create(GpuBuffer& buffer) const {
   const bool on_host = place_ == Place::kHost;
   VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                           .size = buffer.size_bytes,
-                          .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   if (!on_host) {
-    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                   VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   }
   if (driver_.vkCreateBuffer(driver_.device, &info, nullptr, &buffer.buffer) != VK_SUCCESS) {

@@ -30,7 +30,8 @@ Settings requestedSettings() {
           .count_work = recorder::switchIsOn(recorder::kCountWorkVariable),
           .check_races = recorder::switchIsOn(recorder::kCheckRacesVariable),
           .frames = recorder::requestedFrames(),
-          .isa = recorder::switchIsOn(recorder::kIsaVariable)};
+          .isa = recorder::switchIsOn(recorder::kIsaVariable),
+ .pictures = recorder::switchIsOn(recorder::kPicturesVariable)};
 }
 
 }  // namespace

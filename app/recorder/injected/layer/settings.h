@@ -15,7 +15,10 @@ struct Settings {
   recorder::FrameRange frames;
   bool statistics = false;  // the driver's, of each pipeline
   bool isa = false;
+  bool pictures = false;
 
+  // Whether state calls, images and the targets of passes are followed.
+  bool detailed() const { return tags || pictures; }
   bool timed() const { return timing != rscap::Timing::kNone; }
 };
 

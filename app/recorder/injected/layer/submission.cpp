@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/recorder/injected/layer/command_buffer.h"
+#include "app/recorder/injected/layer/session.h"
 
 namespace rollscope::layer {
 namespace {
@@ -35,6 +36,7 @@ bool hasQueries(const Execution& execution) {
     for (const QueryList& list : transcript.queries) {
       found |= list.count > 0;
     }
+    found |= !transcript.snapshots.empty();
   });
   return found;
 }
@@ -196,7 +198,13 @@ Chore* Submission::recordReadback() {
 }
 
 void Submission::recordReadback(VkCommandBuffer chore, const Transcript& transcript, QueryResults& results) const {
-  const Driver& driver = queue_.device().driver;
+  Device& device = queue_.device();
+  if (device.settings().frames.contains(device.session().frame())) {
+    for (const Snapshot& snapshot : transcript.snapshots) {
+      results.snapshots.push_back(transcript.runs_once ? snapshot : saveSnapshot(device, chore, snapshot));
+    }
+  }
+  const Driver& driver = device.driver;
   for (const QueryKind kind : kQueryKinds) {
     const QueryList& list = transcript.queries[kind];
     for (std::uint32_t first = 0; first < list.count; first += kQueriesPerBlock) {

@@ -14,6 +14,7 @@ namespace rollscope::layer {
 // Where the results of one transcript's queries arrive. Empty if they could not be fetched.
 struct QueryResults {
   PerQueryKind<std::vector<ResultBlock*>> blocks;
+  std::vector<Snapshot> snapshots;
 
   bool has(QueryKind kind, std::uint32_t query) const { return query / kQueriesPerBlock < blocks[kind].size(); }
   std::uint64_t at(QueryKind kind, std::uint32_t query) const {

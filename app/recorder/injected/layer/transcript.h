@@ -11,6 +11,7 @@
 #include "app/recorder/injected/layer/hazards/access_log.h"
 #include "app/recorder/injected/layer/pipeline.h"
 #include "app/recorder/injected/layer/resources.h"
+#include "app/recorder/injected/layer/rendering/snapshot.h"
 
 namespace rollscope::layer {
 
@@ -29,13 +30,16 @@ struct Action {
     kEndPass,
     kPushLabel,
     kPopLabel,
-    kSecondary
+    kSecondary,
+    kTargets,
+    kDependency,  // of the barrier before it
+    kPicture
   };
 
   Kind kind = kDraw;
   std::uint8_t flags = 0;  // rscap::CommandFlag
   Call call{};
-  // A command's state calls, or a label's name; or an index into Transcript::secondaries.
+  // A command's state calls, or a label's name; or an index into the transcript's list for its kind.
   std::uint32_t id = 0;
   std::uint32_t pipeline = 0;  // an index into Transcript::pipelines
   std::uint32_t tag = 0;
@@ -67,6 +71,8 @@ struct Transcript {
   std::vector<std::shared_ptr<Transcript>> secondaries;
   PerQueryKind<QueryList> queries;
   AccessLog accesses;
+  rendering::Commands noted;  // still without their commands' numbers
+  std::vector<Snapshot> snapshots;
   std::mutex submission_mutex;
   std::weak_ptr<Submission> last_submission;
 };

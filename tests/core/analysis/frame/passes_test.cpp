@@ -76,8 +76,8 @@ TEST(Barriers, NameTheCallBehindThemAndTheWorkThatItBrought) {
   rscap::Batch batch = batchOf(frame.event(pm4::kPsPartialFlush).draw());
   batch.commands = {.kind = {EventKind::kBarrier}, .name = {1}, .first_word = {first}, .end_word = {end}};
   const TableSource source = sourceOf(loadBatches({batch}, {.strings = {"vkCmdPipelineBarrier"}}));
-  EXPECT_EQ(columnOf("barriers", "call", source), R"(["vkCmdPipelineBarrier",null])");
-  EXPECT_EQ(columnOf("barriers", "driver_work", source), "[1,null]");
+  EXPECT_EQ(columnOf("barriers", "call", source), R"(["vkCmdPipelineBarrier","vkCmdPipelineBarrier"])");
+  EXPECT_EQ(columnOf("barriers", "driver_work", source), "[1,0]");
 }
 
 }  // namespace

@@ -1,17 +1,22 @@
 #include "app/recorder/injected/layer/hooks/hooks.h"
 
+#include <span>
+
 namespace rollscope::layer {
 
 // Never destroyed, since a program may still use Vulkan in its own exit handlers.
 const Hooks& Hooks::all() {
   static const Hooks* const instance = [] {
     auto* hooks = new Hooks;
-    addStateHooks(*hooks);
-    for (Entry& entry : hooks->entries_) {
-      entry.needs_tags = true;
-    }
     for (const auto add_hooks : {addCommandHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
       add_hooks(*hooks);
+    }
+    const std::size_t first_for_details = hooks->entries_.size();
+    for (const auto add_hooks : {addStateHooks, addImageLifeHooks, addRenderingHooks}) {
+      add_hooks(*hooks);
+    }
+    for (Entry& entry : std::span(hooks->entries_).subspan(first_for_details)) {
+      entry.for_details = true;
     }
     return hooks;
   }();
@@ -27,6 +32,12 @@ const Hooks::Entry* Hooks::find(std::string_view name) const {
   const auto found =
       std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.name == name; });
   return found != entries_.end() ? &*found : nullptr;
+}
+
+const Hooks::Entry* Hooks::innerOf(const Entry& outer) const {
+  const Entry* const end = entries_.data() + entries_.size();
+  const Entry* const found = std::find_if(&outer + 1, end, [&](const Entry& entry) { return entry.name == outer.name; });
+  return found != end ? found : nullptr;
 }
 
 bool Hooks::missesWork(std::string_view name) const {

@@ -38,7 +38,7 @@ class Hooks {
   struct Entry {
     std::string name;
     PFN_vkVoidFunction hook;
-    bool needs_tags;
+    bool for_details;  // it serves only Settings::detailed()
   };
 
   static const Hooks& all();
@@ -46,6 +46,8 @@ class Hooks {
   const std::vector<Entry>& entries() const { return entries_; }
   // Null if there is none.
   const Entry* find(std::string_view name) const;
+  // A function may have a second hook, for details, to which the first passes the call on. Null if there is none.
+  const Entry* innerOf(const Entry& outer) const;
 
   // Whether the name is that of a draw or dispatch, perhaps of a later Vulkan, that has no hook.
   bool missesWork(std::string_view name) const;
@@ -130,5 +132,7 @@ void addBindingHooks(Hooks& hooks);
 void addSyncHooks(Hooks& hooks);
 void addObjectHooks(Hooks& hooks);
 void addQueueHooks(Hooks& hooks);
+void addImageLifeHooks(Hooks& hooks);
+void addRenderingHooks(Hooks& hooks);
 
 }  // namespace rollscope::layer

@@ -117,12 +117,12 @@ class HazardHooks : public testing::Test {
   VkDescriptorBufferInfo range_{};
 };
 
-TEST(Hooks, EachCallIsHookedOnceAndHasANumber) {
-  std::set<std::string_view> names;
+TEST(Hooks, EachCallIsHookedOnceForEachPurposeAndHasANumber) {
+  std::set<std::pair<std::string_view, bool>> names;
   for (const Hooks::Entry& entry : Hooks::all().entries()) {
-    EXPECT_TRUE(names.insert(entry.name).second) << entry.name;
+    EXPECT_TRUE(names.emplace(entry.name, entry.for_details).second) << entry.name;
   }
-  EXPECT_TRUE(names.contains("vkCmdDrawIndirectCountAMD"));
+  EXPECT_TRUE(names.contains({"vkCmdDrawIndirectCountAMD", false}));
   EXPECT_LE(names.size(), kMostCalls);
 }
 
