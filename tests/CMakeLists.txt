@@ -51,13 +51,15 @@ rollscope_program(two-instances IN test-bin FILES programs/two_instances.cpp LIN
 rollscope_program(steps IN test-bin FILES programs/steps.cpp LINKS rs_sample_gpu)
 rollscope_program(deferred IN test-bin FOLDERS programs/deferred LINKS rs_sample_gpu)
 rollscope_shaders(deferred programs/deferred/shapes.vert programs/deferred/surface.frag programs/deferred/effects.frag)
-foreach(program deferred steps usage-patterns kernel-runner)
+rollscope_program(advised IN test-bin FOLDERS programs/advised LINKS rs_sample_gpu)
+rollscope_shaders(advised programs/advised/corner.vert programs/advised/plain.frag programs/advised/deep.frag programs/advised/load.comp)
+foreach(program advised deferred steps usage-patterns kernel-runner)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
 
 rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
 rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record
-  NEEDS rollscope rollscope-scene rollscope-wave deferred egl-swaps kernel-runner steps two-instances usage-patterns)
+  NEEDS rollscope rollscope-scene rollscope-wave advised deferred egl-swaps kernel-runner steps two-instances usage-patterns)
 
 if(ROLLSCOPE_GUI)
   # Its main() starts a QApplication that needs no display and keeps its settings apart.

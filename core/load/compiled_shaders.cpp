@@ -25,20 +25,31 @@ constexpr std::pair<std::string_view, CompiledShader::Figure CompiledShader::*> 
     {"Instructions", &CompiledShader::instructions},
     {"Branches", &CompiledShader::branches},
     {"Inverse Throughput", &CompiledShader::cycles},
+    {"Latency", &CompiledShader::latency},
+    {"Subgroups per SIMD", &CompiledShader::waves},
 };
 
-// The cycles of one SIMD, or nothing if a shader that runs has no estimate. Stages between the first and the fragment
-// shader count as run once a vertex.
-std::optional<double> simdCycles(const CompiledShaders& shaders, double vertices, double fragments) {
+// Unknown if a shader has no estimate. Stages between the first and the fragment shader count as run once a vertex.
+Shading estimateShading(const Gpu& gpu, const CompiledShaders& shaders, double vertices, double fragments) {
   double cycles = 0;
+  double straight = 0;
+  double unhidden = 0;
   for (const CompiledShader& shader : shaders) {
     if (!shader.cycles) {
-      return std::nullopt;
+      return {};
     }
-    cycles += std::ceil((shader.stage == ShaderStage::kFragment ? fragments : vertices) / 64) *
-              static_cast<double>(*shader.cycles);
+    const double groups = std::ceil((shader.stage == ShaderStage::kFragment ? fragments : vertices) / 64);
+    const double busy = groups * static_cast<double>(*shader.cycles);
+    cycles += busy;
+    if (shader.branches == 0U && shader.latency) {
+      straight += busy;
+      unhidden += std::max(busy, groups * static_cast<double>(*shader.latency) * (shader.wave_size == 32U ? 2 : 1));
+    }
   }
-  return shaders.empty() ? std::nullopt : std::optional(cycles);
+  const auto spread = [&](double of_one_simd) {
+    return static_cast<std::uint32_t>(std::min(of_one_simd / gpu.simds(), 4e9));
+  };
+  return shaders.empty() ? Shading() : Shading{std::max(spread(cycles), 1U), spread(straight), spread(unhidden)};
 }
 
 }  // namespace
@@ -90,12 +101,9 @@ void addShadingCycles(const Capture& capture, Block& block) {
       const bool shades = bound.empty() || bound.back().stage == ShaderStage::kFragment;
       const double vertices = block.has(row, rscap::kSizeUnknown) ? 3 * static_cast<double>(events.primitives[row])
                                                                   : 1.0 * events.size_x[row] * events.size_y[row];
-      if (const auto cycles =
-              simdCycles(*shaders, vertices, shades ? static_cast<double>(events.fragments[row]) / samples : 0)) {
-        block.parts->shading_cycles.resize(block.size());
-        block.parts->shading_cycles[row] =
-            static_cast<std::uint32_t>(std::clamp(*cycles / capture.gpu->simds(), 1.0, 4e9));
-      }
+      const double fragments = shades ? static_cast<double>(events.fragments[row]) / samples : 0;
+      block.parts->shading.resize(block.size());
+      block.parts->shading[row] = estimateShading(*capture.gpu, *shaders, vertices, fragments);
     }
   }
 }

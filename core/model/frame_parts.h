@@ -114,7 +114,8 @@ struct Barrier {
   std::uint32_t row = 0;  // of the draw or dispatch after it; the block's size if there is none
   std::uint32_t actions = 0;
 
-  // From the layer: the program's barrier commands that this gap may serve, and the draws and dispatches that they brought.
+  // From the layer: the program's barrier commands that this gap may serve, and the draws and dispatches that they
+  // brought.
   rscap::StringId call = 0;  // the last
   std::uint32_t calls = 0;
   std::uint32_t driver_work = 0;
@@ -149,6 +150,13 @@ struct BoundShader {
   bool operator==(const BoundShader&) const = default;
 };
 
+// The cycles that a counted draw's shaders keep the whole GPU busy, by the driver's statistics.
+struct Shading {
+  std::uint32_t cycles = 0;    // 0 if unknown
+  std::uint32_t straight = 0;  // of those, in shaders with no branch and so no loop
+  std::uint32_t unhidden = 0;  // what those shaders take if no wave's waits are hidden by another's work
+};
+
 // What packets tell beyond rolls.
 struct FrameColumns {
   std::vector<DrawKind> draw_kind;        // a row per event
@@ -156,9 +164,7 @@ struct FrameColumns {
   std::vector<std::vector<BoundShader>> shader_sets;
   std::vector<Barrier> barriers;  // by row
 
-  // A row per event, or none: the cycles that a counted draw's shaders keep the whole GPU busy, by the driver's
-  // statistics. 0 if unknown.
-  std::vector<std::uint32_t> shading_cycles;
+  std::vector<Shading> shading;  // a row per event, or none
 
   const std::vector<BoundShader>& shadersOf(std::size_t row) const { return shader_sets[shader_set[row]]; }
 };

@@ -23,6 +23,8 @@ struct CompiledShader {
   Figure wave_size, vgprs, sgprs, spilled_vgprs, spilled_sgprs, lds_bytes, scratch_bytes, code_bytes, instructions,
       branches;
   Figure cycles;    // of one SIMD, for 64 invocations: the compiler's estimate, with every loop run a few times
+  Figure latency;   // likewise, of one wave that runs alone
+  Figure waves;     // that fit a SIMD, in the driver's own way of counting
   std::string isa;  // valid UTF-8; empty without `record --isa`
 };
 using CompiledShaders = std::vector<CompiledShader>;

@@ -24,7 +24,7 @@ std::string barLines(const std::vector<BarPart>& bar) {
   std::string out;
   for (const BarPart& part : bar) {
     const auto filled = static_cast<int>(std::lround(part.share * kCells));
-    out += fmt::format("  {:█<{}}{:·<{}} {:>5} {:>12}  {}\n", "", filled, "", kCells - filled,
+    out += fmt::format("  {:█<{}}{:·<{}} {:>10} {:>12}  {}\n", "", filled, "", kCells - filled,
                        formatShare(part.share, 1), part.value, oneLine(part.name));
   }
   return out;

@@ -31,8 +31,7 @@ std::string rankingObstacle(std::uint64_t draws, std::uint64_t with_known_work) 
 }
 
 std::vector<Cost> CostMeter::next(const Capture& capture, const Block& block) {
-  if (!canModel(capture, block) || !block.parts ||
-      (block.parts->shading_cycles.empty() && block.rolls->cycles.empty())) {
+  if (!canModel(capture, block) || !block.parts || (block.parts->shading.empty() && block.rolls->cycles.empty())) {
     return {};
   }
   if (!model_) {

@@ -22,7 +22,7 @@ struct Cost {
 
 // Whether a draw's pixels and shaders are both known. Without either, costs differ too much to be ranked.
 inline bool isWorkKnown(const Block& block, std::size_t row) {
-  return block.has(row, kCyclesGiven) || (block.parts && valueAt(block.parts->shading_cycles, row) != 0);
+  return block.has(row, kCyclesGiven) || (block.parts && valueAt(block.parts->shading, row).cycles != 0);
 }
 
 // Why draws of the program's cannot be ranked, as a clause; empty if they can.

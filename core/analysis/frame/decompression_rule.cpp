@@ -39,7 +39,8 @@ class DecompressionRule : public AdvicePass {
         charge(finding, capture, seen.pixels / capture.gpu->pixelsPerCycle()));
     finding.remedy =
         "Keep a target out of the GENERAL and feedback-loop layouts: sample it in a read-only one, and copy it in "
-        "TRANSFER_SRC_OPTIMAL. In OpenGL, do not sample a texture while it is attached to the framebuffer.";
+        "TRANSFER_SRC_OPTIMAL. Leave depth that nothing reads in its attachment layout. In OpenGL, do not sample a "
+        "texture while it is attached to the framebuffer.";
   }
 };
 

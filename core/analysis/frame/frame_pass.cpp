@@ -75,6 +75,12 @@ class FramePass : public Pass {
     }
     const std::string obstacle = rankPasses(passes);
     report.longest_frame = byPass(capture, passes, obstacle.empty());
+    std::uint64_t frame_draws = 0;
+    std::uint64_t frame_unsized = 0;
+    for (const PassSummary& pass : passes) {
+      frame_draws += pass.draws;
+      frame_unsized += pass.unsized_draws;
+    }
     const auto place = [](const PassSummary& pass) {
       return std::tuple(pass.rank.value_or(~std::size_t{0}), ~pass.rolls, ~pass.draws);
     };
@@ -85,14 +91,17 @@ class FramePass : public Pass {
     const std::string title =
         fmt::format("Passes{}, {}", report.frames.size() > 1 ? fmt::format(" of frame {}", frame) : "",
                     obstacle.empty() ? "the costliest first" : "those with most rolls first");
-    Fact::Group facts{{"count", "Passes", static_cast<std::int64_t>(earlier_passes_ + open.size())},
-                      {"draws_of_unknown_size", "", unsized_},
-                      {"ranking_withheld", ""},
-                      {"frame", "", std::int64_t{frame}},
-                      {"list", title, tableOfPasses(capture, std::move(passes), false)}};
-    if (unsized_ > 0) {
-      facts.push_back({"", "Draws of unknown size",
-                       fmt::format("{} of {}", formatCount(unsized_), formatCount(report.counts.draws.value_or(0)))});
+    Fact::Group facts{
+        {"count", "Passes", static_cast<std::int64_t>(earlier_passes_ + open.size())},
+        {"draws_of_unknown_size",
+         unsized_ > static_cast<std::int64_t>(frame_unsized) ? "Draws of unknown size, in all" : "", unsized_},
+        {"ranking_withheld", ""},
+        {"frame", "", std::int64_t{frame}},
+        {"list", title, tableOfPasses(capture, std::move(passes), false)}};
+    if (frame_unsized > 0) {
+      facts.push_back(
+          {"", "Draws of unknown size",
+           fmt::format("{} of {} in frame {}", formatCount(frame_unsized), formatCount(frame_draws), frame)});
     }
     if (!obstacle.empty()) {
       facts[2] = {"ranking_withheld", "Not ranked by cost", obstacle};

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/analysis/frame/advice.h"
 
 namespace rollscope {
@@ -16,10 +18,13 @@ class LateDepthRule : public AdvicePass {
 
   // Discarding is too common to warn of, and keeps the early test for fragments that fail it.
   void look(const Capture& /*capture*/, const Block& block) override {
+    const std::vector<DrawKind>& kinds = block.parts->draw_kind;
+    tests_early_ = tests_early_ || std::find(kinds.begin(), kinds.end(), DrawKind::kEarlyDepth) != kinds.end();
     for (const RenderPass& pass : block.passes) {
       const bool has_depth = !pass.targets.empty() && pass.targets.back().isDepth();
       for (std::size_t row = pass.first_row; has_depth && row < pass.end_row; ++row) {
-        if (const DrawKind kind = block.parts->draw_kind[row]; kind >= DrawKind::kExportsDepth && !isDrivers(kind)) {
+        if (const DrawKind kind = kinds[row];
+            kind >= DrawKind::kExportsDepth && !isDrivers(kind) && (kind != DrawKind::kLateOtherwise || tests_early_)) {
           see(block, row, bitOf(kind));
         }
       }
@@ -52,6 +57,9 @@ class LateDepthRule : public AdvicePass {
       finding.subjects.push_back(capture.names.pipelineName(pipeline));
     }
   }
+
+  // Some draw does. In Mesa 22 zink declares a feedback loop in every pipeline, which no program can mend.
+  bool tests_early_ = false;
 };
 
 }  // namespace

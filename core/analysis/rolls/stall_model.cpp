@@ -11,8 +11,14 @@ constexpr std::uint64_t kUnknownAreaPixels = 1920 * 1080;
 // About two seconds. The cap keeps sums within 64 bits whatever a file claims.
 constexpr std::uint64_t kMaxWorkCycles = std::uint64_t{1} << 32;
 
-std::uint64_t shadingOf(const Block& block, std::size_t row) {
-  return block.parts ? valueAt(block.parts->shading_cycles, row) : 0;
+Shading shadingOf(const Block& block, std::size_t row) {
+  return block.parts ? valueAt(block.parts->shading, row) : Shading();
+}
+
+// A loop may run any number of times, but a shader without one is at its slowest when each wave runs alone.
+std::uint64_t heavyShading(const Shading& shading, std::uint64_t factor) {
+  return (shading.cycles - shading.straight) * factor +
+         std::min<std::uint64_t>(shading.straight * factor, shading.unhidden);
 }
 
 }  // namespace
@@ -101,8 +107,9 @@ std::int64_t StallModel::workCycles(const Block& block, std::size_t row) const {
   const std::uint64_t geometry = divide(events.primitives[row], gpu_.shader_engines);
   if (block.has(row, rscap::kCounted)) {
     const std::uint64_t light = bounded(std::max(geometry, divide(events.fragments[row], gpu_.pixelsPerCycle())));
-    if (const std::uint64_t shading = shadingOf(block, row); shading != 0) {
-      return bounded(std::max<std::uint64_t>(light, shading * (run_ == Run::kLight ? 1 : settings_.shader_cost)));
+    if (const Shading shading = shadingOf(block, row); shading.cycles != 0) {
+      return bounded(std::max<std::uint64_t>(
+          light, run_ == Run::kLight ? shading.cycles : heavyShading(shading, settings_.shader_cost)));
     }
     return run_ == Run::kLight ? light : bounded(light * settings_.shader_cost);
   }
@@ -116,7 +123,7 @@ std::int64_t StallModel::workCycles(const Block& block, std::size_t row) const {
 Limit StallModel::workLimit(const Block& block, std::size_t row) const {
   const std::uint64_t geometry = block.events.primitives[row] / gpu_.shader_engines;
   const std::uint64_t pixels = valueAt(block.events.fragments, row) / gpu_.pixelsPerCycle();
-  if (shadingOf(block, row) > std::max(geometry, pixels)) {
+  if (shadingOf(block, row).cycles > std::max(geometry, pixels)) {
     return Limit::kShading;
   }
   return pixels > geometry ? Limit::kPixels : Limit::kGeometry;

@@ -26,6 +26,12 @@ struct VerdictFacts {
   std::string share() const {
     return formatShare(static_cast<double>(worse.lost_cycles), static_cast<double>(worse.total_cycles));
   }
+  std::string largestShare() const {
+    const auto of = [](const RunTotals& run) {
+      return static_cast<double>(run.lost_cycles) / std::max(static_cast<double>(run.total_cycles), 1.0);
+    };
+    return formatShare(std::max(of(frame.light), of(frame.heavy)), 1);
+  }
   std::string where() const { return report.frames.size() > 1 ? fmt::format("frame {}", frame.frame) : "the frame"; }
 };
 
@@ -88,7 +94,7 @@ void wordStarved(const VerdictFacts& facts, Starvation& out) {
       "{} All {} banks are taken while the draws in them are too small to keep the GPU busy, which loses {}{} of the "
       "frame{}.{}",
       describeRolls(facts), facts.report.contexts->usable, facts.frame.light == facts.frame.heavy ? "" : "up to ",
-      facts.share(), facts.measured ? ", as estimated from the trace" : " by the model", describeSpread(facts));
+      facts.largestShare(), facts.measured ? ", as estimated from the trace" : " by the model", describeSpread(facts));
 }
 
 void wordAtRisk(const VerdictFacts& facts, Starvation& out) {

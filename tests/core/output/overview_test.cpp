@@ -33,7 +33,7 @@ TEST(Overview, PacketsAloneGiveABarOfDrawsAndACleanFrameNoAdvice) {
   const Page page = reportPage(capture, report);
   EXPECT_EQ(page.sections[0].heading, "The frame by pass: 4 draws");
   EXPECT_EQ(page.sections[1].tone, Tone::kGood);
-  EXPECT_THAT(pageText(page, false), HasSubstr("█████···············   25%       1 draw  Pass 0"));
+  EXPECT_THAT(pageText(page, false), HasSubstr("█████···············        25%       1 draw  Pass 0"));
   EXPECT_TRUE(passBar(analyze(FramePackets().colour(1).draw().load())).parts.empty());
 }
 

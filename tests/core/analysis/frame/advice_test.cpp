@@ -109,6 +109,16 @@ TEST(Advice, LateDepthTest) {
   EXPECT_EQ(late(0x11, 0x76), "none");  // the test always passes
 }
 
+TEST(Advice, ADriverThatTestsLateInEveryDrawIsNotTheProgramsFault) {
+  const auto after = [](std::uint32_t shader_control) {
+    FramePackets frame;
+    frame.depth(2).set("DB_DEPTH_CONTROL", 0x16).set("DB_SHADER_CONTROL", shader_control).draw();
+    return advice("late-depth-test", frame.set("DB_SHADER_CONTROL", 0).draw());
+  };
+  EXPECT_THAT(after(0x10), HasSubstr("in 1 draw"));
+  EXPECT_EQ(after(0), "none");
+}
+
 TEST(Advice, TinyDraws) {
   EXPECT_THAT(advice("tiny-draws", repeatedly(3000, [](FramePackets& frame) { frame.draw(6); })),
               HasSubstr("3,000 draws"));

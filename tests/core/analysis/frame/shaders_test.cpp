@@ -21,6 +21,8 @@ struct CountedDraw {
   std::uint64_t fragments = 0;
   std::uint32_t vertices = 6;
   std::uint32_t vgprs = 16;
+  std::uint64_t branches = 1;
+  std::uint64_t latency = 0;
 };
 
 // A pass and a pipeline for each draw: "P0", "P1" and so on.
@@ -31,11 +33,14 @@ Capture countedFrame(const std::vector<CountedDraw>& draws) {
   std::vector<rscap::Extension> extensions;
   for (const CountedDraw& draw : draws) {
     const auto id = static_cast<std::uint32_t>(tables.strings.size() + 1);
-    extensions.push_back(rscap::makeExtension(executables::Compiled{
-        {{.stages = 0x01, .statistics = {{"Inverse Throughput", 70}}},
-         {.stages = 0x10,
-          .statistics = {{"Inverse Throughput", draw.shader_cycles}, {"Instructions", 2 * draw.shader_cycles}},
-          .assembly = "BB0:\n s_endpgm\n"}}}));
+    extensions.push_back(
+        rscap::makeExtension(executables::Compiled{{{.stages = 0x01, .statistics = {{"Inverse Throughput", 70}}},
+                                                    {.stages = 0x10,
+                                                     .statistics = {{"Inverse Throughput", draw.shader_cycles},
+                                                                    {"Instructions", 2 * draw.shader_cycles},
+                                                                    {"Branches", draw.branches},
+                                                                    {"Latency", draw.latency}},
+                                                     .assembly = "BB0:\n s_endpgm\n"}}}));
     tables.strings.push_back("P" + std::to_string(id - 1));
     tables.pipelines.push_back({.name = id, .compiled = rscap::payloadChecksum(extensions.back().payload)});
     commands.kind.push_back(EventKind::kDraw);
@@ -103,6 +108,17 @@ TEST(Costs, OnlyShadingIsScaledInTheHeavyRun) {
   EXPECT_EQ(work(12, Run::kLight), 128 * 128 / 96);
   EXPECT_EQ(work(12, Run::kHeavy), 8 * ((70 + 256 * 12) / 120));
   EXPECT_EQ(work(370, Run::kLight), (70 + 256 * 370) / 120);
+}
+
+TEST(Costs, AShaderWithNoLoopIsAtWorstAsSlowAsALoneWave) {
+  const auto heavy = [](std::uint64_t branches, std::uint64_t latency) {
+    const Capture capture =
+        countedFrame({{.shader_cycles = 1000, .fragments = 64 * 120, .branches = branches, .latency = latency}});
+    return StallModel(*capture.gpu, {}, rollscope::Run::kHeavy).workCycles(*capture.blocks[0], 0);
+  };
+  EXPECT_EQ(heavy(0, 3000), 3000);
+  EXPECT_EQ(heavy(0, 20'000), 8000);
+  EXPECT_EQ(heavy(1, 3000), 8000);
 }
 
 TEST(Costs, PassesPipelinesAndDrawsAreRankedWithWhatBoundsThem) {

@@ -1,0 +1,3 @@
+#version 450
+
+void main() { gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) / 64, 0.25, 1); }

@@ -1,0 +1,8 @@
+#version 450
+
+layout(location = 0) out vec4 colour;
+
+void main() {
+  colour = vec4(1);
+  gl_FragDepth = fract(gl_FragCoord.x / 7);
+}
