@@ -2,11 +2,14 @@
 // engine's shader cycles since its stream began.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
 #include <string_view>
 #include <vector>
+
+#include "capture_format/support/shared_span.h"
 
 namespace rollscope::sqtt {
 
@@ -108,26 +111,36 @@ struct TracedWave {
 };
 
 // One instruction of a wave, as its token tells it. A long trace holds a hundred million, hence the narrow fields.
-struct Step {
+class Step {
+ public:
   static constexpr std::uint8_t kIndirectJump = kCategoryCount;
   static constexpr std::uint64_t kClockMask = (1 << 26) - 1;
   static constexpr std::uint64_t kMaxStall = (1 << 22) - 1;
   static constexpr std::uint64_t kMaxBusy = (1 << 12) - 1;
 
-  std::uint64_t kind : 4;    // a Category or kIndirectJump. Category::kTrap is the return from one, and no instruction.
-  std::uint64_t busy : 12;   // the cycles that it takes to issue
-  std::uint64_t stall : 22;  // the cycles for which the wave had been ready
-  std::uint64_t clock : 26;  // the low bits of its time
+  Step() = default;
+  // GCC builds bit fields in memory piece by piece, which is several times slower.
+  Step(std::uint64_t what, std::uint64_t cycles, std::uint64_t stalled, std::uint64_t issuing)
+      : bits_(what | std::min(issuing, kMaxBusy) << 4 | (stalled & kMaxStall) << 16 | cycles << 38) {}
 
-  bool is(Category category) const { return kind == static_cast<std::uint8_t>(category); }
-  bool redirects() const { return kind == kIndirectJump || is(Category::kTrap); }
+  // A Category or kIndirectJump. Category::kTrap is the return from one, and no instruction.
+  std::uint8_t kind() const { return bits_ & 15; }
+  std::int64_t busy() const { return static_cast<std::int64_t>(bits_ >> 4 & kMaxBusy); }     // the cycles that it takes to issue
+  std::int64_t stall() const { return static_cast<std::int64_t>(bits_ >> 16 & kMaxStall); }  // and for which the wave had been ready
+  std::uint64_t clock() const { return bits_ >> 38; }  // the low bits of its time
+
+  bool is(Category category) const { return kind() == static_cast<std::uint8_t>(category); }
+  bool redirects() const { return kind() == kIndirectJump || is(Category::kTrap); }
+
+ private:
+  std::uint64_t bits_;
 };
 
 // All that a wave of the traced unit issued, which may be nothing.
 struct WaveSteps {
   std::uint32_t wave = 0;
   bool broken = false;  // packets were lost while it ran, or its times do not fit a Step
-  std::vector<Step> steps;
+  SharedSpan<Step> steps;
   std::vector<std::uint64_t> targets;  // the address after each step that redirects
 };
 

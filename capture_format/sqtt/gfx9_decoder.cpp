@@ -61,8 +61,8 @@ std::uint64_t namingDelay(Category category) {
 
 class Gfx9Decoder {
  public:
-  Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, bool keep_steps, EngineTrace& trace)
-      : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace), logs_(keep_steps ? kSlotsOfUnit : 0) {}
+  Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, bool keep_steps, EngineTrace& trace, MemoryAdvice advise)
+      : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace, advise), logs_(keep_steps ? kSlotsOfUnit : 0) {}
 
   void decode(std::uint64_t offset, const DecodeHooks& hooks) {
     ProgressSteps progress{hooks};
@@ -268,14 +268,14 @@ class Gfx9Decoder {
     if (step == nullptr || !category) {
       return;
     }
-    step->kind = op == kIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(*category);
+    // The naming token is due a fixed time after the issue. Any more than that, the instruction held its unit.
+    const std::uint64_t due = kCyclesPerStep * ((simd + namingDelay(*category)) / 4);
+    const std::uint64_t passed = (stamp() - step->clock()) & Step::kClockMask;
+    *step = Step(op == kIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(*category), step->clock(), step->stall(),
+                 kCyclesPerStep + passed - std::min(passed, due));
     if (step->redirects()) {
       log.expectTarget();
     }
-    // The naming token is due a fixed time after the issue. Any more than that, the instruction held its unit.
-    const std::uint64_t due = kCyclesPerStep * ((simd + namingDelay(*category)) / 4);
-    const std::uint64_t passed = (stamp() - step->clock) & Step::kClockMask;
-    step->busy = std::min(kCyclesPerStep + passed - std::min(passed, due), Step::kMaxBusy);
   }
 
   static void nameInstruction(Tally& tally, std::uint64_t op) {
@@ -328,7 +328,7 @@ class Gfx9Decoder {
 EngineTrace decodeGfx9(Bytes bytes, std::uint64_t offset, std::uint32_t traced_cu, bool keep_steps,
                        const DecodeHooks& hooks) {
   EngineTrace trace{.generation = Generation::kGfx9};
-  Gfx9Decoder(bytes, traced_cu, keep_steps, trace).decode(offset, hooks);
+  Gfx9Decoder(bytes, traced_cu, keep_steps, trace, hooks.advise).decode(offset, hooks);
   return trace;
 }
 

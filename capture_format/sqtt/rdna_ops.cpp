@@ -52,6 +52,7 @@ void addCommonOps(OpTable& table) {
   table.rising(kVmem, 68, 71, 1);
   table.rising(kVmem, 72, 78, 2);
   table.list(kBvh, 103, {8, 9, 11, 12});
+  table.ops[5].effect = RdnaOp::Effect::kRedirects;
   table.ops[6].effect = RdnaOp::Effect::kEntersTrap;
   table.ops[117].effect = RdnaOp::Effect::kLeavesTrap;
 }

@@ -43,15 +43,13 @@ struct alignas(8) RdnaRule {
 
 struct RdnaOp {
   static constexpr std::uint8_t kUncounted = 32;  // added to the slot, it selects a tally that nobody reads
-  enum class Effect : std::uint8_t { kNone, kEntersTrap, kLeavesTrap };
+  enum class Effect : std::uint8_t { kNone, kEntersTrap, kLeavesTrap, kRedirects };
 
   std::uint8_t uncounted = kUncounted;
   Category category = Category::kSalu;
   Effect effect = Effect::kNone;
   std::uint32_t cycles = 1;
 };
-
-inline constexpr std::uint16_t kOpIndirectJump = 5;
 
 // Ops 0 to 255 are the hardware's. These stand for the tokens that have no op field.
 inline constexpr std::uint16_t kOpValu = 256;

@@ -11,21 +11,27 @@ RdnaWaves::RdnaWaves(EngineTrace& trace, const RdnaRules& rules, std::uint64_t h
     : trace_(trace),
       rules_(rules),
       ops_(rdnaOps(trace.generation, header)),
-      advise_(advise),
       gfx12_(trace.generation == Generation::kGfx12),
-      slots_(trace),
+      slots_(trace, advise),
       logs_(keep_steps ? kSlots : 0) {}
 
-inline void RdnaWaves::logStep(std::uint32_t op_number, std::uint32_t slot, std::uint64_t now) {
-  const RdnaOp& op = ops_[op_number];
+inline void RdnaWaves::logStep(const RdnaOp& op, std::uint32_t slot, std::uint64_t now) {
+  if (op.effect != RdnaOp::Effect::kNone) [[unlikely]] {
+    logRareStep(op, slot, now);
+  } else if (op.uncounted == 0) [[likely]] {
+    logs_[slot].add(now, static_cast<std::uint8_t>(op.category), op.cycles);
+  }
+}
+
+void RdnaWaves::logRareStep(const RdnaOp& op, std::uint32_t slot, std::uint64_t now) {
   StepLog& log = logs_[slot];
-  if (op.effect == RdnaOp::Effect::kEntersTrap) [[unlikely]] {
+  if (op.effect == RdnaOp::Effect::kEntersTrap) {
     log.enterTrap();
-  } else if (op.effect == RdnaOp::Effect::kLeavesTrap) [[unlikely]] {
+  } else if (op.effect == RdnaOp::Effect::kLeavesTrap) {
     log.leaveTrap();
-  } else if (op.uncounted == 0) {
-    log.add(now, op_number == kOpIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(op.category),
-            op.cycles);
+  } else {
+    log.add(now, Step::kIndirectJump, op.cycles);
+    log.expectTarget();
   }
 }
 
@@ -109,11 +115,10 @@ void RdnaWaves::applyEach(std::span<const WaveToken> tokens) {
     const RdnaRule& rule = rules_[token & 0xFF];
     if (rule.kind == RdnaKind::kInstruction) {
       const auto fields = static_cast<std::uint32_t>(token) >> rule.slot_shift;
-      const std::uint32_t op_number = rule.op_base + (fields >> 5 & rule.op_mask);
-      const RdnaOp& op = ops_[op_number];
+      const RdnaOp& op = ops_[rule.op_base + (fields >> 5 & rule.op_mask)];
       count(op, fields % kSlots, now);
       if constexpr (kKeepSteps) {
-        logStep(op_number, fields % kSlots, now);
+        logStep(op, fields % kSlots, now);
       }
       if (op.effect != RdnaOp::Effect::kNone) [[unlikely]] {
         crossTrap(op.effect, fields % kSlots);
@@ -128,7 +133,7 @@ void RdnaWaves::applyEach(std::span<const WaveToken> tokens) {
       for (std::uint64_t mask = bitsOf(token, 23, 8); mask != 0; mask &= mask - 1) {
         count(ops_[kOpImmediate], std::countr_zero(mask), now);
         if constexpr (kKeepSteps) {
-          logStep(kOpImmediate, std::countr_zero(mask), now);
+          logStep(ops_[kOpImmediate], std::countr_zero(mask), now);
         }
       }
     } else if (kKeepSteps && rule.kind == RdnaKind::kNewPc) {
@@ -142,7 +147,7 @@ void RdnaWaves::applyEach(std::span<const WaveToken> tokens) {
 }
 
 void RdnaWaves::apply(std::span<const WaveToken> tokens, double share_read) {
-  slots_.makeRoom(tokens.size(), share_read, advise_);
+  slots_.makeRoom(tokens.size(), share_read);
   if (logs_.empty()) {
     applyEach<false>(tokens);
   } else {

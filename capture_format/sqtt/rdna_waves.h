@@ -38,7 +38,8 @@ class RdnaWaves {
 
   template <bool kKeepSteps>
   void applyEach(std::span<const WaveToken> tokens);
-  [[gnu::always_inline]] void logStep(std::uint32_t op_number, std::uint32_t slot, std::uint64_t now);
+  [[gnu::always_inline]] void logStep(const RdnaOp& op, std::uint32_t slot, std::uint64_t now);
+  [[gnu::noinline]] void logRareStep(const RdnaOp& op, std::uint32_t slot, std::uint64_t now);
   [[gnu::always_inline]] void logReady(std::uint64_t mask, std::uint64_t now);
   void credit(SlotKey key);
   void count(const RdnaOp& op, std::uint32_t slot, std::uint64_t now);
@@ -50,7 +51,6 @@ class RdnaWaves {
   EngineTrace& trace_;
   RdnaRules rules_;
   RdnaOps ops_;
-  MemoryAdvice advise_;
   bool gfx12_;
   SlotKey traced_simd_ = 0;
   WaveSlots slots_;

@@ -4,6 +4,20 @@
 
 namespace rollscope::sqtt {
 
+SharedSpan<Step> StepStore::keep(const std::vector<Step>& steps) {
+  constexpr std::size_t kLargestBlock = 8 << 20;
+  if (block_->capacity() - block_->size() < steps.size()) {
+    const std::size_t room = std::max(steps.size(), std::min(4 * block_->capacity(), kLargestBlock));
+    block_ = std::make_shared<std::vector<Step>>();
+    block_->reserve(room);
+    if (advise_ != nullptr) {
+      advise_(block_->data(), room * sizeof(Step));
+    }
+  }
+  block_->insert(block_->end(), steps.begin(), steps.end());
+  return {block_, std::span<const Step>(*block_).last(steps.size())};
+}
+
 void StepLog::begin(std::uint64_t now) {
   steps_.clear();
   targets_.clear();
@@ -17,12 +31,13 @@ void StepLog::backdateReady(std::uint64_t cycles) {
   if (steps_.empty() || last_ <= cycles) {
     setReady(cycles);
   } else {
-    steps_.back().stall = (last_ - cycles) & Step::kMaxStall;
+    Step& step = steps_.back();
+    step = Step(step.kind(), last_, last_ - cycles, step.busy());
   }
 }
 
 Step* StepLog::takeUnnamed() {
-  while (next_unnamed_ < steps_.size() && steps_[next_unnamed_].kind != kUnnamed) {
+  while (next_unnamed_ < steps_.size() && steps_[next_unnamed_].kind() != kUnnamed) {
     ++next_unnamed_;
   }
   return next_unnamed_ < steps_.size() ? &steps_[next_unnamed_++] : nullptr;
@@ -45,13 +60,13 @@ void StepLog::addTarget(std::uint64_t address, EngineTrace& trace) {
   }
 }
 
-void StepLog::close(std::uint32_t wave, EngineTrace& trace) {
+void StepLog::close(std::uint32_t wave, StepStore& store, EngineTrace& trace) {
   if (trace.generation == Generation::kGfx9) {
-    std::erase_if(steps_, [](const Step& step) { return step.kind == kUnnamed; });
+    std::erase_if(steps_, [](const Step& step) { return step.kind() == kUnnamed; });
   }
   previous_ = trace.wave_steps.size();
   owed_to_previous_ = owed_targets_;
-  trace.wave_steps.push_back({wave, broken_, steps_, targets_});
+  trace.wave_steps.push_back({wave, broken_, store.keep(steps_), targets_});
   begin(last_);
 }
 

@@ -3,11 +3,24 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "capture_format/sqtt/engine_trace.h"
 
 namespace rollscope::sqtt {
+
+// Holds the steps of all waves in a few large blocks, since filling small pages takes as long as decoding.
+class StepStore {
+ public:
+  explicit StepStore(MemoryAdvice advise) : advise_(advise) {}
+
+  SharedSpan<Step> keep(const std::vector<Step>& steps);
+
+ private:
+  MemoryAdvice advise_;
+  std::shared_ptr<std::vector<Step>> block_ = std::make_shared<std::vector<Step>>();
+};
 
 // What the wave in one slot of the traced unit has issued.
 class StepLog {
@@ -19,7 +32,7 @@ class StepLog {
   // The same, told late: it holds for the instructions that were issued after `cycles`, if there are any.
   void backdateReady(std::uint64_t cycles);
 
-  void add(std::uint64_t now, std::uint8_t kind, std::uint64_t busy) {
+  [[gnu::always_inline]] void add(std::uint64_t now, std::uint8_t kind, std::uint64_t busy) {
     if (in_trap_) [[unlikely]] {
       return;
     }
@@ -27,8 +40,7 @@ class StepLog {
     if (now - last_ > Step::kMaxStall) [[unlikely]] {
       broken_ |= now - last_ > Step::kClockMask || stall > Step::kMaxStall;
     }
-    steps_.push_back({kind, std::min(busy, Step::kMaxBusy), stall & Step::kMaxStall, now & Step::kClockMask});
-    owed_targets_ += kind == Step::kIndirectJump ? 1 : 0;
+    steps_.push_back(Step(kind, now, stall, busy));
     last_ = now;
     ready_ = kNotReady;
   }
@@ -36,14 +48,14 @@ class StepLog {
   // On gfx9 an instruction is issued first, and named by a later token. Gives the oldest that still has no name.
   static constexpr std::uint8_t kUnnamed = 15;
   Step* takeUnnamed();
-  void expectTarget() { ++owed_targets_; }
 
+  void expectTarget() { owed_targets_ += in_trap_ ? 0 : 1; }
   void enterTrap() { in_trap_ = true; }
   void leaveTrap();
   void addTarget(std::uint64_t address, EngineTrace& trace);
 
   // Steps that got no name are dropped.
-  void close(std::uint32_t wave, EngineTrace& trace);
+  void close(std::uint32_t wave, StepStore& store, EngineTrace& trace);
 
  private:
   static constexpr std::uint64_t kNotReady = ~std::uint64_t{0};

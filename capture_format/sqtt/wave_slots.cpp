@@ -5,7 +5,7 @@
 
 namespace rollscope::sqtt {
 
-void WaveSlots::makeRoom(std::size_t count, double share_read, MemoryAdvice advise) {
+void WaveSlots::makeRoom(std::size_t count, double share_read) {
   constexpr double kMargin = 1.125;
   if (waves_.size() + count <= waves_.capacity()) {
     return;
@@ -13,8 +13,8 @@ void WaveSlots::makeRoom(std::size_t count, double share_read, MemoryAdvice advi
   const auto size = static_cast<double>(waves_.size());
   std::vector<Wave> larger;
   larger.reserve(count + static_cast<std::size_t>(std::max(size * 1.5, size / share_read * kMargin)));
-  if (advise != nullptr) {
-    advise(larger.data(), larger.capacity() * sizeof(Wave));
+  if (advise_ != nullptr) {
+    advise_(larger.data(), larger.capacity() * sizeof(Wave));
   }
   larger.assign(waves_.begin(), waves_.end());
   waves_ = std::move(larger);

@@ -21,13 +21,13 @@ constexpr SlotKey slotKey(std::uint64_t array, std::uint64_t unit, std::uint64_t
 // Pairs the starts and ends of waves by the slot in which they run.
 class WaveSlots {
  public:
-  explicit WaveSlots(EngineTrace& trace) : trace_(trace) {}
+  WaveSlots(EngineTrace& trace, MemoryAdvice advise) : trace_(trace), advise_(advise), steps_(advise) {}
 
   bool isOpen(SlotKey key) const { return open_[key] < kFree; }
 
   // For up to `count` more waves. It grows at once to what the whole stream seems to need: each
   // doubling would copy all waves, and hold them twice.
-  void makeRoom(std::size_t count, double share_read, MemoryAdvice advise);
+  void makeRoom(std::size_t count, double share_read);
 
   // A wave still in the slot has lost its end token, and is left without an end.
   void start(SlotKey key, std::uint64_t cycles, std::uint8_t source, std::uint8_t lanes) {
@@ -55,7 +55,7 @@ class WaveSlots {
   // Likewise its steps.
   void credit(SlotKey key, StepLog& log) {
     if (isOpen(key)) {
-      log.close(open_[key], trace_);
+      log.close(open_[key], steps_, trace_);
     }
   }
 
@@ -75,11 +75,13 @@ class WaveSlots {
   }
 
   EngineTrace& trace_;
+  MemoryAdvice advise_;
   std::vector<std::uint32_t> open_ = std::vector<std::uint32_t>(slotKey(2, 0, 0, 0), kNeverUsed);  // into `waves_`
   std::vector<Wave> waves_;
   std::uint64_t last_end_ = 0;
   std::vector<Wave> unstarted_;
   std::uint32_t started_ = 0;
+  StepStore steps_;
 };
 
 }  // namespace rollscope::sqtt

@@ -48,6 +48,23 @@ void Program::add(const code::Function& function) {
       line.target = lineAt(line.targetAddress());
     }
   }
+  addShortcuts(first);
+}
+
+void Program::addShortcuts(std::size_t first) {
+  const auto traced_from = [&](std::uint32_t line) {
+    return line != kNoLine && lines_[line].instruction.traced == code::Traced::kNever ? lines_[line].traced_next : line;
+  };
+  for (std::size_t index = lines_.size(); index-- > first;) {
+    lines_[index].traced_next = traced_from(lines_[index].next);
+  }
+  for (std::size_t index = first; index < lines_.size(); ++index) {
+    Line& line = lines_[index];
+    line.traced_target = traced_from(line.target);
+    if (line.instruction.traced == code::Traced::kAlways && line.type() != code::Class::kBarrier) {
+      line.plain_tokens = line.instruction.tokens & ~(1U << sqtt::Step::kIndirectJump);
+    }
+  }
 }
 
 std::uint32_t Program::lineAt(std::uint64_t address) const {

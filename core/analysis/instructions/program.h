@@ -19,6 +19,10 @@ struct Line {
   // kNoLine if there is no such instruction, or its function has not been reached.
   std::uint32_t next = kNoLine;
   std::uint32_t target = kNoLine;
+  // For the walk's quick way: the same past the lines that leave no token, and the tokens that call for nothing more.
+  std::uint32_t traced_next = kNoLine;
+  std::uint32_t traced_target = kNoLine;
+  std::uint16_t plain_tokens = 0;
 
   code::Class type() const { return instruction.type; }
   std::uint64_t nextAddress() const { return address + instruction.size; }
@@ -44,6 +48,7 @@ class Program {
 
  private:
   void add(const code::Function& function);
+  void addShortcuts(std::size_t first);
 
   std::shared_ptr<const code::CodeObject> object_;
   const code::Function* entry_;

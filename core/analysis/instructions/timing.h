@@ -25,7 +25,7 @@ struct LineTimes {
 };
 
 // Adds a visit to the times of a program's lines, or with a `sign` of -1 takes it back.
-inline void addVisit(const Visit& visit, std::vector<LineTimes>& times, std::int64_t sign = 1) {
+[[gnu::always_inline]] inline void addVisit(const Visit& visit, std::vector<LineTimes>& times, std::int64_t sign = 1) {
   LineTimes& line = times[visit.line];
   line.hits += sign;
   line.taken += visit.taken ? sign : 0;

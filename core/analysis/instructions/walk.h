@@ -55,17 +55,17 @@ class WaveClock {
       : gfx9_(gfx9), stamp_(timed.wave().start_cycles), life_(timed.cycles()) {}
 
   // When the instruction of the step to come started.
-  std::int64_t startOf(const sqtt::Step& step) const {
+  [[gnu::always_inline]] std::int64_t startOf(const sqtt::Step& step) const {
     const std::int64_t time = timeOf(step);
     if (step.is(sqtt::Category::kImmediate)) {
       return started_ ? std::min(time, end_) : time;
     }
-    const std::int64_t ready = time - static_cast<std::int64_t>(step.stall);
+    const std::int64_t ready = time - step.stall();
     return gfx9_ ? std::min(time, std::max(ready, end_)) : ready;
   }
 
   // `next` may be null.
-  Visit issue(std::uint32_t line, const sqtt::Step& step, const sqtt::Step* next) {
+  [[gnu::always_inline]] Visit issue(std::uint32_t line, const sqtt::Step& step, const sqtt::Step* next) {
     const std::int64_t time = timeOf(step);
     Visit visit = begin(line, startOf(step), time);
     visit.taken = step.is(sqtt::Category::kJump);
@@ -76,8 +76,8 @@ class WaveClock {
       visit.held_by = barrier_;
       barrier_ = kNoLine;
     }
-    stamp_ = step.clock;
-    std::int64_t end = time + static_cast<std::int64_t>(step.busy);
+    stamp_ = step.clock();
+    std::int64_t end = time + step.busy();
     if (gfx9_) {
       // The next issue cuts an instruction short, but to no less than one step of the clock.
       end = next != nullptr ? std::min(end, std::max(timeOf(*next), visit.start + 4)) : end;
@@ -86,8 +86,19 @@ class WaveClock {
     return finish(visit, end);
   }
 
+  // The same, while none of its special cases applies.
+  bool isPlain() const { return !gfx9_ && started_ && barrier_ == kNoLine; }
+  [[gnu::always_inline]] Visit issuePlain(std::uint32_t line, sqtt::Step step) {
+    const std::int64_t time = timeOf(step);
+    Visit visit = begin(line, step.is(sqtt::Category::kImmediate) ? std::min(time, end_) : time - step.stall(), time);
+    visit.taken = step.is(sqtt::Category::kJump);
+    visit.stall = time - visit.start;
+    stamp_ = step.clock();
+    return finish(visit, time + step.busy());
+  }
+
   // A barrier that left no token lasts until the next instruction starts.
-  Visit passBarrier(std::uint32_t line, const sqtt::Step* next) {
+  [[gnu::always_inline]] Visit passBarrier(std::uint32_t line, const sqtt::Step* next) {
     noteBarrier(line);
     return finish(begin(line, end_, issued_), next != nullptr ? std::max(startOf(*next), end_) : end_);
   }
@@ -101,7 +112,7 @@ class WaveClock {
 
  private:
   std::int64_t timeOf(const sqtt::Step& step) const {
-    return issued_ + static_cast<std::int64_t>((step.clock - stamp_) & sqtt::Step::kClockMask);
+    return issued_ + static_cast<std::int64_t>((step.clock() - stamp_) & sqtt::Step::kClockMask);
   }
 
   Visit begin(std::uint32_t line, std::int64_t start, std::int64_t time) {
@@ -139,6 +150,22 @@ inline Visit joinVisits(Visit first, const Visit& second) {
   return first;
 }
 
+// The usual stretch of an RDNA wave, in a loop with few branches: up to the first line or token that needs more care.
+template <typename OnVisit>
+[[gnu::always_inline]] inline std::uint32_t walkPlainLines(const Line* lines, std::uint32_t at, const sqtt::Step*& step, const sqtt::Step* end,
+                             WaveClock& clock, const OnVisit& on_visit) {
+  for (; step != end; ++step) {
+    const Line& line = lines[at];
+    const std::uint32_t next = step->is(sqtt::Category::kJump) ? line.traced_target : line.traced_next;
+    if ((line.plain_tokens >> step->kind() & 1) == 0 || next == kNoLine) {
+      break;
+    }
+    on_visit(clock.issuePlain(at, *step));
+    at = next;
+  }
+  return at;
+}
+
 // Calls on_visit(const Visit&) for each instruction in turn, also on the way to an end that is not sound.
 template <typename OnVisit>
 WalkEnd walkWave(const Program& program, const TimedWave& timed, const OnVisit& on_visit) {
@@ -154,6 +181,9 @@ WalkEnd walkWave(const Program& program, const TimedWave& timed, const OnVisit& 
   std::uint64_t address = program.entry().address;
 
   for (std::uint32_t at = lines.empty() ? kNoLine : 0; at != kNoLine;) {
+    if (clock.isPlain()) {
+      at = walkPlainLines(lines.data(), at, step, end, clock, on_visit);
+    }
     const Line& line = lines[at];
     const code::Instruction& instruction = line.instruction;
     const std::uint32_t here = at;
@@ -168,7 +198,7 @@ WalkEnd walkWave(const Program& program, const TimedWave& timed, const OnVisit& 
       return {step == end ? kSound : kTokensLeft, line.address};
     } else if (instruction.traced == code::Traced::kAlways ||
                (instruction.traced == code::Traced::kSometimes && takesOptionalToken(lines, here, step, end))) {
-      if (step == end || (instruction.tokens >> step->kind & 1) == 0) {
+      if (step == end || (instruction.tokens >> step->kind() & 1) == 0) {
         return {step == end ? kCodeLeft : kMisfit, line.address};
       }
       taken = step++;
