@@ -179,7 +179,7 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
 CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
   shot.add_option("FILE", command.files, "A capture")->required()->expected(1)->allow_extra_args(false);
-  shot.add_option("--view", command.view, "overview, timeline, rolls, what-if, events, state, compute, waves or system")
+  shot.add_option("--view", command.view, "A pane, such as overview, timeline, events, shaders, waves or instructions")
       ->capture_default_str();
   shot.add_option("-o,--output", command.picture, "The PNG to write")->required()->check([](const std::string& name) {
     return name.empty() ? "the name is empty" : "";

@@ -125,8 +125,12 @@ class Step {
 
   // A Category or kIndirectJump. Category::kTrap is the return from one, and no instruction.
   std::uint8_t kind() const { return bits_ & 15; }
-  std::int64_t busy() const { return static_cast<std::int64_t>(bits_ >> 4 & kMaxBusy); }     // the cycles that it takes to issue
-  std::int64_t stall() const { return static_cast<std::int64_t>(bits_ >> 16 & kMaxStall); }  // and for which the wave had been ready
+  std::int64_t busy() const {
+    return static_cast<std::int64_t>(bits_ >> 4 & kMaxBusy);
+  }  // the cycles that it takes to issue
+  std::int64_t stall() const {
+    return static_cast<std::int64_t>(bits_ >> 16 & kMaxStall);
+  }                                                    // and for which the wave had been ready
   std::uint64_t clock() const { return bits_ >> 38; }  // the low bits of its time
 
   bool is(Category category) const { return kind() == static_cast<std::uint8_t>(category); }

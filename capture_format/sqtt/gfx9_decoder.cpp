@@ -62,7 +62,11 @@ std::uint64_t namingDelay(Category category) {
 class Gfx9Decoder {
  public:
   Gfx9Decoder(Bytes bytes, std::uint32_t traced_cu, bool keep_steps, EngineTrace& trace, MemoryAdvice advise)
-      : bytes_(bytes), traced_cu_(traced_cu), trace_(trace), slots_(trace, advise), logs_(keep_steps ? kSlotsOfUnit : 0) {}
+      : bytes_(bytes),
+        traced_cu_(traced_cu),
+        trace_(trace),
+        slots_(trace, advise),
+        logs_(keep_steps ? kSlotsOfUnit : 0) {}
 
   void decode(std::uint64_t offset, const DecodeHooks& hooks) {
     ProgressSteps progress{hooks};
@@ -271,8 +275,8 @@ class Gfx9Decoder {
     // The naming token is due a fixed time after the issue. Any more than that, the instruction held its unit.
     const std::uint64_t due = kCyclesPerStep * ((simd + namingDelay(*category)) / 4);
     const std::uint64_t passed = (stamp() - step->clock()) & Step::kClockMask;
-    *step = Step(op == kIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(*category), step->clock(), step->stall(),
-                 kCyclesPerStep + passed - std::min(passed, due));
+    *step = Step(op == kIndirectJump ? Step::kIndirectJump : static_cast<std::uint8_t>(*category), step->clock(),
+                 step->stall(), kCyclesPerStep + passed - std::min(passed, due));
     if (step->redirects()) {
       log.expectTarget();
     }

@@ -53,16 +53,13 @@ void addOverview(const Report& report, Page& page) {
 void addInstructionTiming(const Report& report, Page& page) {
   constexpr std::size_t kMostKernels = 5;
   const auto& timing = report.instruction_timing;
-  const auto sentence = [](const std::string& clause) {
-    return upperCase(clause.substr(0, 1)) + clause.substr(1) + '.';
-  };
   if (!timing) {
     return;
   }
   if (timing->kernels.empty()) {
     page.sections.push_back({.heading = "No instruction timing",
                              .tone = timing->warnings.empty() ? Tone::kPlain : Tone::kWarning,
-                             .paragraphs = {sentence(timing->absence)}});
+                             .paragraphs = {isa::asSentence(timing->absence)}});
     return;
   }
   for (std::size_t index = 0; index < std::min(timing->kernels.size(), kMostKernels); ++index) {
@@ -74,7 +71,7 @@ void addInstructionTiming(const Report& report, Page& page) {
   }
   const isa::HottestLines hottest = isa::hottestLines(timing, kPageRows, true);
   std::vector<std::string>& below = page.sections.emplace_back(tableSection(hottest.table)).paragraphs;
-  std::transform(timing->warnings.begin(), timing->warnings.end(), std::back_inserter(below), sentence);
+  std::transform(timing->warnings.begin(), timing->warnings.end(), std::back_inserter(below), isa::asSentence);
   if (!hottest.remark.empty()) {
     below.push_back(hottest.remark);
   }

@@ -16,7 +16,7 @@ _rollscope() {
     --gpu | --virtual | --before-gpu | --after-gpu)
       words='polaris10 vega10 raven renoir navi10 navi21 vangogh rembrandt navi31 navi33 phoenix strix1 gfx1201'
       ;;
-    --view) words='overview timeline rolls what-if events state shaders compute waves system' ;;
+    --view) words='overview timeline rolls what-if events state shaders compute waves instructions system' ;;
     --*) words=$(sed -n "s/^ *$previous [^ ]*{\([^}]*\)}.*/\1/p" <<<"$help" | tr , ' ') ;;
   esac
   if [[ -z $words && $current == -* ]]; then

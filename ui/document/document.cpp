@@ -181,6 +181,11 @@ void Document::setGpu(const Gpu* gpu) {
   }
 }
 
+void Document::setCodeObjects(const QStringList& paths) {
+  source_.code_objects = paths;
+  reload();
+}
+
 void Document::setSettings(const ModelSettings& settings) {
   settings_ = settings;
   reanalyse();

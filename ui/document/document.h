@@ -12,6 +12,10 @@
 #include "ui/document/job.h"
 #include "ui/theme/text.h"
 
+namespace rollscope::sqtt {
+struct Wave;
+}
+
 namespace rollscope::ui {
 
 // What to open.
@@ -50,8 +54,9 @@ struct Selection {
   std::optional<std::size_t> finding;  // an index into Report::findings
   // For what is not an event, such as a wave or a submit. The details panel shows it first.
   std::function<RichText()> details;
-  std::optional<StateId> cause;  // of rolls
-  std::vector<Scope> parts;      // the frame, labels or pipeline that `details` are of
+  std::optional<StateId> cause;      // of rolls
+  std::vector<Scope> parts;          // the frame, labels or pipeline that `details` are of
+  const sqtt::Wave* wave = nullptr;  // only to compare with those of the snapshot
 };
 
 // One open capture. It loads off the UI thread, and gives snapshots of the first blocks on the way.
@@ -82,6 +87,7 @@ class Document : public QObject {
   void reload();
   void stopLoading();
   void setGpu(const Gpu* gpu);
+  void setCodeObjects(const QStringList& paths);
   void setSettings(const ModelSettings& settings);
   void setRun(Run run);
 

@@ -248,6 +248,8 @@ void DetailsPanel::refresh() {
 void DetailsPanel::follow(const QUrl& link) {
   if (link.scheme() == "event") {
     document_.select({.event = link.path().toULongLong(), .finding = document_.selection().finding});
+  } else if (link.scheme() == "pane") {
+    document_.showPane(link.path());
   } else if (const std::optional<EventIndex> event = document_.selection().event; event && link.scheme() == "scope") {
     // The innermost label comes last.
     Scope chosen;

@@ -85,7 +85,7 @@ void MainWindow::openAll(const Source& sources) {
     if (hasTraceName(path.toStdString())) {
       traces.paths << path;
     } else {
-      CapturePage* const page = &open({{path}, sources.gpu, sources.frame});
+      CapturePage* const page = &open({{path}, sources.gpu, sources.frame, sources.code_objects});
       // Each capture in an archive gets a tab in place of the archive's.
       connect(
           &page->document(), &Document::foundSeveral, page,
@@ -93,7 +93,7 @@ void MainWindow::openAll(const Source& sources) {
             constexpr qsizetype kMostTabs = 20;
             if (inner.size() <= kMostTabs) {
               for (const QString& each : inner) {
-                open({{each}, sources.gpu, sources.frame});
+                open({{each}, sources.gpu, sources.frame, sources.code_objects});
               }
               closePage(page);
             }

@@ -7,6 +7,7 @@
 #include "ui/panes/compute/compute_pane.h"
 #include "ui/panes/events/events_pane.h"
 #include "ui/panes/events/state_pane.h"
+#include "ui/panes/instructions/instructions_pane.h"
 #include "ui/panes/overview/overview_pane.h"
 #include "ui/panes/overview/system_pane.h"
 #include "ui/panes/overview/tables_pane.h"
@@ -74,6 +75,14 @@ constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->tr
 constexpr Need kWaves{[](const Snapshot& snapshot) { return snapshot.report->counts.waves > 0U; },
                       "No shader ran on the traced engines",
                       "A small dispatch runs on one engine only: open all of a run's .att files together."};
+constexpr Need kInstructions{
+    [](const Snapshot& snapshot) {
+      const auto& timing = snapshot.report->instruction_timing;
+      return timing && (!timing->kernels.empty() || timing->unsound + timing->cut_off + timing->without_code > 0);
+    },
+    "No instruction timing",
+    "No wave has instruction tokens. Only one SIMD of each engine gives them, so trace enough work to reach it, with "
+    "instruction tracing on: rocprofv3 --att, or RADV_THREAD_TRACE_INSTRUCTION_TIMING=true."};
 
 }  // namespace
 
@@ -156,6 +165,12 @@ const std::vector<PaneType>& paneTypes() {
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},
+      {.id = "instructions",
+       .group = "Work",
+       .title = "Instructions",
+       .help = "What each instruction of a traced shader cost, and what bounds it",
+       .create = create<InstructionsPane>,
+       .needs = {&kTrace, &kInstructions}},
       {.id = "system",
        .group = "Capture",
        .title = "System",

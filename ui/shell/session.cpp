@@ -28,6 +28,9 @@ void saveSession(const std::vector<SessionPage>& pages) {
     if (source.frame) {
       settings.setValue("frame", *source.frame);
     }
+    if (!source.code_objects.isEmpty()) {
+      settings.setValue("codeObjects", source.code_objects);
+    }
     if (scope.frames) {
       settings.setValue("frames", QString("%1-%2").arg(scope.frames->first).arg(scope.frames->last));
     }
@@ -61,7 +64,8 @@ std::vector<SessionPage> savedSession() {
       break;
     }
     if (QFileInfo::exists(paths.first())) {
-      pages.push_back({{paths, findGpu(text("gpu").value_or("")).value_or(nullptr), number("frame")},
+      pages.push_back({{paths, findGpu(text("gpu").value_or("")).value_or(nullptr), number("frame"),
+                        settings.value("codeObjects").toStringList()},
                        settings.value("pane").toString(),
                        {.frames = parseFrames(settings.value("frames").toString()),
                         .label = text("label"),

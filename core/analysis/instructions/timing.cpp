@@ -233,6 +233,18 @@ std::int64_t KernelTiming::hits() const {
                          [](std::int64_t sum, const LineTimes& line) { return sum + line.hits; });
 }
 
+std::optional<std::pair<std::size_t, std::size_t>> Timing::findWave(
+    const std::function<bool(const sqtt::Wave&)>& matches) const {
+  for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
+    for (std::size_t wave = 0; wave < kernels[kernel].waves.size(); ++wave) {
+      if (matches(kernels[kernel].waves[wave].wave())) {
+        return std::pair(kernel, wave);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 Timing timeInstructions(const std::shared_ptr<const ThreadTrace>& trace,
                         const std::function<bool(const sqtt::Wave&)>& counts) {
   Timing timing{trace};

@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/analysis/instructions/walk.h"
@@ -70,6 +72,10 @@ struct Timing {
   std::uint64_t without_code = 0;
   std::vector<std::string> warnings;  // clauses on those
   std::string absence;                // if there is no kernel, a clause on why, and on how to get one
+
+  // The first wave that `matches`, as indices of a kernel and of its wave.
+  std::optional<std::pair<std::size_t, std::size_t>> findWave(
+      const std::function<bool(const sqtt::Wave&)>& matches) const;
 };
 
 Timing timeInstructions(const std::shared_ptr<const ThreadTrace>& trace,

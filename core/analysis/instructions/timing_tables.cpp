@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "capture_format/support/text.h"
 #include "core/analysis/instructions/text.h"
 #include "core/analysis/tables.h"
 
@@ -135,6 +136,8 @@ Table kernelTable(const std::shared_ptr<const Timing>& timing) {
 }
 
 }  // namespace
+
+std::string asSentence(const std::string& clause) { return upperCase(clause.substr(0, 1)) + clause.substr(1) + '.'; }
 
 std::string describeKernel(const KernelTiming& kernel) {
   const code::Resources& resources = kernel.program->entry().resources;

@@ -9,7 +9,10 @@
 
 namespace rollscope::isa {
 
-// "16 waves, 54 VGPRs, 12 SGPRs, 64 bytes of LDS".
+// A warning or an absence, with a capital and a full stop.
+std::string asSentence(const std::string& clause);
+
+// "16 waves of 3,235 cycles on average, 54 VGPRs, 12 SGPRs, 64 bytes of LDS".
 std::string describeKernel(const KernelTiming& kernel);
 
 // The lines with the most time, of all kernels.

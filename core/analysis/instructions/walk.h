@@ -152,8 +152,9 @@ inline Visit joinVisits(Visit first, const Visit& second) {
 
 // The usual stretch of an RDNA wave, in a loop with few branches: up to the first line or token that needs more care.
 template <typename OnVisit>
-[[gnu::always_inline]] inline std::uint32_t walkPlainLines(const Line* lines, std::uint32_t at, const sqtt::Step*& step, const sqtt::Step* end,
-                             WaveClock& clock, const OnVisit& on_visit) {
+[[gnu::always_inline]] inline std::uint32_t walkPlainLines(const Line* lines, std::uint32_t at, const sqtt::Step*& step,
+                                                           const sqtt::Step* end, WaveClock& clock,
+                                                           const OnVisit& on_visit) {
   for (; step != end; ++step) {
     const Line& line = lines[at];
     const std::uint32_t next = step->is(sqtt::Category::kJump) ? line.traced_target : line.traced_next;

@@ -40,6 +40,7 @@ class IsaView : public QTableView {
   std::optional<std::size_t> currentLine() const;
   // Opens its block if that is folded.
   void goToLine(std::size_t line);
+  void setFolded(std::size_t line, bool folded);
   // Lines that stand out, in the text and in the scroll bar. In order.
   void setMarks(std::vector<std::size_t> lines);
   const std::vector<std::size_t>& marks() const { return marks_; }
@@ -67,7 +68,6 @@ class IsaView : public QTableView {
   int textLeft(std::size_t line) const;
   bool isFolded(std::size_t line) const;
 
-  void setFolded(std::size_t line, bool folded);
   void followBranch(std::size_t line);
   bool isOnLink(QPoint point) const;
   void copyLines() const;

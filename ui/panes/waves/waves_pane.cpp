@@ -6,6 +6,7 @@
 #include <QKeyEvent>
 #include <utility>
 
+#include "core/analysis/instructions/timing.h"
 #include "ui/panes/waves/wave_text.h"
 #include "ui/widgets/legend.h"
 #include "ui/widgets/timeline/zoom_buttons.h"
@@ -138,11 +139,17 @@ void WavesPane::selectItem(const TrackItem& item) {
   if (const auto event = tracks_->eventOf(item)) {
     select({.event = event});
   } else if (const auto wave = tracks_->waveOf(item)) {
+    const sqtt::Wave* const picked = &wanted_.capture->trace->engines[wave->engine].stream.waves[wave->index];
+    const auto& timing = document().report().instruction_timing;
+    const bool timed = timing && timing->findWave([&](const sqtt::Wave& each) { return &each == picked; });
     select({.frame = document().selection().frame,
-            .details = [capture = wanted_.capture, which = *wave, rate = view_->axis().format().rate,
-                        &owner = document()] {
-              return waveSummary(*capture, which, {rate, owner.timeUnit()});
-            }});
+            .details =
+                [capture = wanted_.capture, which = *wave, rate = view_->axis().format().rate, timed,
+                 &owner = document()] {
+                  RichText text = waveSummary(*capture, which, {rate, owner.timeUnit()});
+                  return timed ? text.row("Each instruction", "Show its timing", "pane:instructions") : text;
+                },
+            .wave = picked});
   } else {
     showUnit(item.id);
   }
