@@ -6,6 +6,7 @@
 
 #include "core/analysis/compare/budget.h"
 #include "core/analysis/compare/diff.h"
+#include "core/analysis/compare/suppressions.h"
 #include "core/output/export.h"
 
 // What each command does, once its arguments are parsed. Each returns the exit status.
@@ -18,6 +19,7 @@ struct Reading {
   ModelSettings settings;
   Scope scope;
   std::vector<std::string> code_objects;
+  std::vector<Suppression> suppressions;
 };
 
 struct ReportCommand {

@@ -9,6 +9,7 @@
 #include "core/base/files.h"
 #include "core/base/safe_text.h"
 #include "core/output/export_formats.h"
+#include "core/output/sarif.h"
 
 namespace rollscope::cli {
 namespace {
@@ -23,6 +24,11 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
       load_options.copies_frame = [&](std::uint32_t frame) { return command.reading.scope.holdsFrame(frame); };
     }
     return copyCapture(Paths(&path, 1), load_options, [&](Bytes bytes) { return out.write(bytes); }).map(printNotes);
+  }
+  if (command.format == "sarif") {
+    return analyseFile(command.file, command.reading).and_then([&](const Analysed& analysed) {
+      return out.write(sarifLog(analysed.capture, analysed.report, ROLLSCOPE_VERSION));
+    });
   }
   const auto capture = loadCapture(path, load_options);
   if (!capture) {
@@ -53,8 +59,11 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
 }  // namespace
 
 int run(const ExportCommand& command) {
-  if (!command.table.empty() && (command.format == "rscap" || command.format == "perfetto")) {
+  if (!command.table.empty() && (command.format == "rscap" || command.format == "perfetto" || command.format == "sarif")) {
     return printError({"--table goes with --to csv, jsonl or html"});
+  }
+  if (!command.reading.suppressions.empty() && command.format != "sarif") {
+    return printError({"--suppress goes with --to sarif"});
   }
   const auto options = loadOptions(command.reading);
   if (!options) {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <cmath>
@@ -9,9 +10,11 @@
 #include "app/cli/console.h"
 #include "app/recorder/host/launcher/record.h"
 #include "app/recorder/protocol/protocol.h"
+#include "capture_format/rscap/hazards.h"
 #include "capture_format/support/text.h"
 #include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
+#include "core/base/files.h"
 #include "core/base/process.h"
 #include "core/output/export_formats.h"
 
@@ -89,6 +92,17 @@ CLI::Option* addNumber(CLI::App& app, const char* name, auto& value, auto low, a
   return app.add_option_function<std::string>(name, set, help)->type_name("N")->default_str(fmt::to_string(value));
 }
 
+void addSuppressions(CLI::App& app, Reading& reading, const char* help) {
+  const auto read = [&reading](const std::string& file) {
+    const auto entries = platform::readFile(file).and_then([](const SharedBytes& bytes) { return parseSuppressions(asText(bytes)); });
+    if (!entries) {
+      throw CLI::ValidationError("--suppress", file + ": " + entries.error().message);
+    }
+    reading.suppressions = *entries;
+  };
+  app.add_option_function<std::string>("--suppress", read, help)->type_name("FILE");
+}
+
 void addReading(CLI::App& app, Reading& reading) {
   addSource(app, reading);
   addScope(app, reading.scope);
@@ -110,6 +124,7 @@ CLI::App& addReport(CLI::App& app, ReportCommand& command) {
   addFiles(report, command.files, "Captures; - is standard input")->required();
   report.add_flag("--json", command.json, "One JSON object per file, one per line");
   addReading(report, command.reading);
+  addSuppressions(report, command.reading, "Leave out the findings that this file lists, as lines of RULE FILE:LINE");
   addCount(report, "--max-rolls", command.budget.max_rolls, "Fail if a frame has more rolls")->group("Budgets");
   addCount(report, "--max-redundant-rolls", command.budget.max_redundant_rolls,
            "Fail if a frame has more redundant rolls")
@@ -157,7 +172,7 @@ CLI::App& addDiff(CLI::App& app, DiffCommand& command) {
 CLI::App& addExport(CLI::App& app, ExportCommand& command) {
   CLI::App& convert = *app.add_subcommand("export", "Write a capture in another format");
   convert.add_option("FILE", command.file, "A capture")->required();
-  std::vector<std::string> formats;
+  std::vector<std::string> formats{"sarif"};
   for (const ExportFormat& format : exportFormats()) {
     formats.emplace_back(format.id);
   }
@@ -173,13 +188,14 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
       ->capture_default_str();
   convert.add_option("-o,--output", command.output, "Where to write; - is standard output")->required();
   addReading(convert, command.reading);
+  addSuppressions(convert, command.reading, "For sarif: leave out the findings that this file lists");
   return convert;
 }
 
 CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
   shot.add_option("FILE", command.files, "A capture")->required()->expected(1)->allow_extra_args(false);
-  shot.add_option("--view", command.view, "A pane, such as overview, timeline, events, shaders, waves or instructions")
+  shot.add_option("--view", command.view, "A pane, such as overview, timeline, events, shaders, races, waves or instructions")
       ->capture_default_str();
   shot.add_option("-o,--output", command.picture, "The PNG to write")->required()->check([](const std::string& name) {
     return name.empty() ? "the name is empty" : "";
@@ -206,7 +222,19 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
       ->check(CLI::IsMember({"light", "full"}));
   record.add_option("--opengl", options.opengl, "The OpenGL driver; zink unless on a real Radeon")
       ->check(CLI::IsMember({"zink", "radeonsi"}));
-  record.add_flag("--check-races", options.check_races, "Prove races in compute shaders, which run slower");
+  const auto choose_checks = [&options](const std::string& list) {
+    const auto* const names = std::begin(hazards::kCheckNames);
+    for (const std::string& name : CLI::detail::split(list, ',')) {
+      const auto* const found = std::find(names, std::end(hazards::kCheckNames), name);
+      if (name != "all" && found == std::end(hazards::kCheckNames)) {
+        throw CLI::ValidationError("--check", fmt::format("has no '{}'; choose from {}", name, fmt::join(hazards::kCheckNames, ", ")));
+      }
+      options.checks |= name == "all" ? hazards::kAllChecks : 1U << (found - names);
+    }
+  };
+  const std::string check_help = fmt::format("Check compute shaders, which run slower; --check=LIST picks from {}", fmt::join(hazards::kCheckNames, ", "));
+  record.add_flag("--check{all},--check-races{all}", check_help)
+      ->each(choose_checks);
   record.add_flag("--measure-work", options.measure_work, "With --virtual: count each draw's work in a second run");
   record.add_flag("--isa", options.isa,
                   "Keep each shader's assembly, on a real or virtual Radeon; pipelines compile slower");

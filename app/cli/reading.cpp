@@ -20,6 +20,7 @@ Result<Analysed> analyseFiles(const Files& files, const Reading& reading) {
   return loadCapture(files, *options).and_then([&](Capture&& capture) -> Result<Analysed> {
     printNotes(capture);
     Report report = analyzer.report(capture);
+    suppress(reading.suppressions, report);
     if (const Status sound = checkScope(reading.scope, report); !sound) {
       return fail(capture.file + ": " + sound.error().message);
     }

@@ -24,5 +24,12 @@ inline constexpr std::uint32_t kIndexesLargeDescriptorArray = 16;
 inline constexpr std::uint32_t kOrdersBuffersInSubgroups = 32;
 inline constexpr std::uint32_t kFencesBuffersDeviceWide = 64;
 inline constexpr std::uint32_t kUsesAtomicResults = 128;
+inline constexpr std::uint32_t kListsAllMemory = 256;  // older summaries leave out images, shared memory and addresses
+inline constexpr std::uint32_t kFencesSharedMemoryAlone = 512;  // with no barrier after the fence
+inline constexpr std::uint32_t kUsesSharedAtomicResults = 1024;
+inline constexpr std::uint32_t kSamplesUntracedImages = 2048;
+
+inline bool hasDescriptor(const BufferUse& use) { return use.space != Space::kShared && use.space != Space::kAddress; }
+inline bool isReadOnly(const BufferUse& use) { return use.uniform || use.sampled; }
 
 }  // namespace rollscope::spirv

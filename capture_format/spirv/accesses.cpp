@@ -1,63 +1,16 @@
 #include "capture_format/spirv/accesses.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace rollscope::spirv {
 namespace {
 
 using spv::StorageClass;
 
-// Newer than the oldest headers that we build with.
-constexpr auto kCooperativeMatrixLoadKhr = static_cast<Op>(4457);
-constexpr auto kCooperativeMatrixStoreKhr = static_cast<Op>(4458);
-
 constexpr std::uint32_t kAnyElement = ~0U;
 constexpr std::size_t kTracingSteps = 4'000'000;
-
-struct PointerUse {
-  Id pointer;
-  std::uint32_t use;
-  bool known_extent = true;
-};
-
-bool returnsThroughPointer(const Module& module, const Instruction& call) {
-  return (call[4] == GLSLstd450Modf || call[4] == GLSLstd450Frexp) &&
-         module.definition(call[3]).text(2) == "GLSL.std.450";
-}
-
-std::vector<PointerUse> pointerUses(const Module& module, const Instruction& instruction) {
-  const Op op = instruction.op();
-  if ((op >= Op::OpAtomicExchange && op <= Op::OpAtomicXor) || op == Op::OpAtomicFAddEXT || op == Op::OpAtomicFMinEXT ||
-      op == Op::OpAtomicFMaxEXT) {
-    return {{instruction[3], kAtomicRead | kAtomicWrite}};
-  }
-  if (op == Op::OpCooperativeMatrixLoadNV || op == kCooperativeMatrixLoadKhr) {
-    return {{instruction[3], kRead, false}};
-  }
-  if (op == Op::OpCooperativeMatrixStoreNV || op == kCooperativeMatrixStoreKhr) {
-    return {{instruction[1], kWrite, false}};
-  }
-  if (op == Op::OpExtInst && returnsThroughPointer(module, instruction)) {
-    return {{instruction[6], kWrite}};
-  }
-  switch (op) {
-    case Op::OpLoad:
-      return {{instruction[3], kRead}};
-    case Op::OpStore:
-      return {{instruction[1], kWrite}};
-    case Op::OpCopyMemory:
-      return {{instruction[2], kRead}, {instruction[1], kWrite}};
-    case Op::OpAtomicLoad:
-      return {{instruction[3], kAtomicRead}};
-    case Op::OpAtomicStore:
-      return {{instruction[1], kAtomicWrite}};
-    default:
-      return {};
-  }
-}
 
 // The Vulkan memory model marks single accesses where GLSL's marks the buffer.
 bool isCoherentAccess(const Instruction& instruction) {
@@ -68,7 +21,7 @@ bool isCoherentAccess(const Instruction& instruction) {
 
 class AccessTracer {
  public:
-  AccessTracer(const Module& module, const EntryPoint& entry) : module_(module), accesses_{.entry = entry} {}
+  AccessTracer(const Module& module, const EntryPoint& entry) : module_(module), accesses_{.entry = entry, .summary = {.traits = kListsAllMemory}} {}
 
   ShaderAccesses trace() {
     const std::vector<Id> functions = module_.functionsCalledFrom(accesses_.entry.function);
@@ -78,8 +31,8 @@ class AccessTracer {
     for (const Id function : functions) {
       for (const Instruction& instruction : module_.function(function)) {
         noteTraits(instruction);
-        for (const PointerUse& use : pointerUses(module_, instruction)) {
-          noteUse(instruction, use);
+        for (AccessSite& site : accessesBy(module_, instruction)) {
+          noteUse(std::move(site));
         }
       }
     }
@@ -99,7 +52,7 @@ class AccessTracer {
         for (std::size_t index = 0; index < parameters.size(); ++index) {
           inflows_[parameters[index]].push_back(instruction[4 + index]);
         }
-      } else if (instruction.op() == Op::OpStore && isBufferPointer(module_, instruction[2])) {
+      } else if (instruction.op() == Op::OpStore && isTracedPointer(module_, instruction[2])) {
         inflows_[instruction[1]].push_back(instruction[2]);
       }
     }
@@ -109,55 +62,47 @@ class AccessTracer {
     std::uint32_t& traits = accesses_.summary.traits;
     const Op op = instruction.op();
     for (const Id operand : atomic_results_.empty() || op == Op::OpLine ? Words{} : instruction.from(1)) {
-      traits |= atomic_results_.contains(operand) ? kUsesAtomicResults : 0;
+      const auto result = atomic_results_.find(operand);
+      traits |= result != atomic_results_.end() ? result->second : 0;
     }
-    if (op == Op::OpImageRead || op == Op::OpImageWrite || op == Op::OpImageTexelPointer) {
-      traits |= kUsesStorageImages;
-    } else if (op == Op::OpControlBarrier && hasScope(instruction[1], spv::Scope::Subgroup)) {
-      traits |= kOrdersBuffersInSubgroups;
-    } else if (op == Op::OpMemoryBarrier) {
-      noteFence(instruction[1], instruction[2]);
-    } else if (op >= Op::OpAtomicLoad && op <= Op::OpAtomicXor) {
-      const std::size_t scope_at = op == Op::OpAtomicStore ? 2 : 4;
-      // Only release semantics show an intent to publish: some compilers make every atomic AcquireRelease.
-      constexpr auto kRelease = static_cast<std::uint32_t>(spv::MemorySemanticsMask::Release);
-      if ((module_.constant(instruction[scope_at + 1]).value_or(0) & kRelease) != 0) {
-        noteFence(instruction[scope_at], instruction[scope_at + 1]);
-      }
+    if (op != Op::OpMemoryBarrier && op != Op::OpLine && op != Op::OpExtInst && std::exchange(after_shared_fence_, false) &&
+        op != Op::OpControlBarrier) {
+      traits |= kFencesSharedMemoryAlone;
     }
+    traits |= op == Op::OpControlBarrier && hasSubgroupScope(module_, instruction) ? kOrdersBuffersInSubgroups : 0;
+    traits |= fencesDevice(module_, instruction) ? kFencesBuffersDeviceWide : 0;
+    const Id semantics = fenceIn(module_, instruction).second;
+    after_shared_fence_ |= semantics != 0 && op != Op::OpControlBarrier && covers(module_, semantics, Space::kShared);
   }
 
-  void noteFence(Id scope, Id semantics) {
-    if (coversBuffers(module_, semantics) &&
-        (hasScope(scope, spv::Scope::Device) || hasScope(scope, spv::Scope::QueueFamily))) {
-      accesses_.summary.traits |= kFencesBuffersDeviceWide;
+  void noteUse(AccessSite site) {
+    const StorageClass storage = module_.storageClass(site.pointer);
+    const Instruction& image = imageTypeOf(module_, site.pointer);
+    std::uint32_t& traits = accesses_.summary.traits;
+    if (!image.words.empty() && (storage == StorageClass::Max || storage == StorageClass::UniformConstant)) {
+      site.space = spaceOfImage(image);
+      traits |= isStorageImage(image) ? kUsesStorageImages : 0;
+    } else if (storage == StorageClass::Workgroup) {
+      site.space = Space::kShared;
+      traits |= kUsesSharedMemory;
+    } else if (storage == StorageClass::PhysicalStorageBuffer) {
+      site.space = Space::kAddress;
+      traits |= kUsesDeviceAddresses;
+    } else if (storage != StorageClass::Uniform && storage != StorageClass::StorageBuffer) {
+      traits |= storage == StorageClass::Max || storage == StorageClass::Image ? kUsesUntracedPointers : 0;
+      return;
     }
+    if ((site.use & kAtomicRead) != 0) {
+      atomic_results_[site.instruction->result] = site.space == Space::kShared ? kUsesSharedAtomicResults : kUsesAtomicResults;
+    }
+    site_descriptors_.push_back(site.space == Space::kAddress ? std::set<Descriptor>{{kByAddress, 0}} : descriptorsOf(site.pointer));
+    accesses_.sites.push_back(std::move(site));
   }
 
-  bool hasScope(Id id, spv::Scope scope) const { return module_.constant(id) == static_cast<std::uint32_t>(scope); }
-
-  void noteUse(const Instruction& instruction, const PointerUse& use) {
-    switch (module_.storageClass(use.pointer)) {
-      case StorageClass::Uniform:
-      case StorageClass::StorageBuffer:
-        accesses_.sites.push_back({&instruction, use.pointer, use.use, use.known_extent});
-        site_descriptors_.push_back(descriptorsOf(use.pointer));
-        if ((use.use & kAtomicRead) != 0) {
-          atomic_results_.insert(instruction.result);
-        }
-        break;
-      case StorageClass::Workgroup:
-        accesses_.summary.traits |= kUsesSharedMemory;
-        break;
-      case StorageClass::PhysicalStorageBuffer:
-        accesses_.summary.traits |= kUsesDeviceAddresses;
-        break;
-      case StorageClass::Max:
-        accesses_.summary.traits |= kUsesUntracedPointers;
-        break;
-      default:
-        break;
-    }
+  // A sampled image cannot race, so losing it hides less.
+  void noteUntraced(Id value, std::uint32_t trait) {
+    const Instruction& image = imageTypeOf(module_, value);
+    accesses_.summary.traits |= image.words.empty() || isStorageImage(image) ? trait : kSamplesUntracedImages;
   }
 
   // Walks back from a pointer. The first index of the chain nearest the variable picks the descriptor.
@@ -172,7 +117,7 @@ class AccessTracer {
         continue;
       }
       const Instruction& source = module_.definition(id);
-      if (source.op() == Op::OpVariable && isBufferPointer(module_, id)) {
+      if (source.op() == Op::OpVariable && (isTracedPointer(module_, id) || module_.storageClass(id) == StorageClass::UniformConstant)) {
         descriptors.emplace(id,
                             isDescriptorArray(module_, id) ? module_.constant(first_index).value_or(kAnyElement) : 0);
         continue;
@@ -180,7 +125,7 @@ class AccessTracer {
       const std::vector<Id> sources = steps_ < kTracingSteps ? sourcesOf(source) : std::vector<Id>{};
       steps_ += sources.size();
       if (sources.empty() && source.op() != Op::OpConstantNull) {
-        accesses_.summary.traits |= kUsesUntracedPointers;
+        noteUntraced(pointer, kUsesUntracedPointers);
       }
       for (const Id next : sources) {
         pending.emplace_back(next, source.isAccessChain() && source[4] != 0 ? source[4] : first_index);
@@ -195,6 +140,8 @@ class AccessTracer {
       case Op::OpInBoundsAccessChain:
       case Op::OpPtrAccessChain:
       case Op::OpCopyObject:
+      case Op::OpSampledImage:
+      case Op::OpImage:
         return {pointer[3]};
       case Op::OpSelect:
         return {pointer[4], pointer[5]};
@@ -202,7 +149,7 @@ class AccessTracer {
         return inflows_[pointer.result];
       case Op::OpFunctionCall:
       case Op::OpLoad:
-        return inflows_[pointer[3]];
+        return module_.storageClass(pointer[3]) == StorageClass::UniformConstant ? std::vector{pointer[3]} : inflows_[pointer[3]];
       case Op::OpPhi: {
         std::vector<Id> values;
         for (std::size_t at = 3; at < pointer.words.size(); at += 2) {
@@ -222,7 +169,7 @@ class AccessTracer {
     const Instruction& array = module_.definition(module_.pointeeType(descriptor.first));
     const std::uint32_t length = array.op() == Op::OpTypeArray ? module_.constant(array[3]).value_or(0) : 0;
     if (length == 0 || length > kLargestDescriptorArray) {
-      accesses_.summary.traits |= kIndexesLargeDescriptorArray;
+      noteUntraced(descriptor.first, kIndexesLargeDescriptorArray);
       return {};
     }
     std::vector<Descriptor> elements;
@@ -244,7 +191,7 @@ class AccessTracer {
     for (auto& [descriptor, index] : indices) {
       index = accesses_.variables.size();
       accesses_.variables.push_back(descriptor.first);
-      accesses_.summary.buffers.push_back(describe(descriptor));
+      accesses_.summary.buffers.push_back(describeMemory(module_, descriptor.first, descriptor.second));
     }
     for (std::size_t index = 0; index < accesses_.sites.size(); ++index) {
       AccessSite& site = accesses_.sites[index];
@@ -253,43 +200,11 @@ class AccessTracer {
           site.buffers.push_back(indices[element]);
           BufferUse& buffer = accesses_.summary.buffers[site.buffers.back()];
           buffer.uses |= site.use;
-          buffer.coherent |= isCoherentAccess(*site.instruction);
+          buffer.coherent |= isCoherentAccess(*site.instruction) || site.space == Space::kAddress;
           buffer.chosen_at_run_time |= descriptor.second == kAnyElement;
         }
       }
     }
-  }
-
-  BufferUse describe(const Descriptor& descriptor) const {
-    using spv::Decoration;
-    const Id variable = descriptor.first;
-    Id block = module_.pointeeType(variable);
-    if (isDescriptorArray(module_, variable)) {
-      block = module_.definition(block)[2];
-    }
-    BufferUse buffer{
-        .set = module_.decoration(variable, Decoration::DescriptorSet).value_or(0),
-        .binding = module_.decoration(variable, Decoration::Binding).value_or(0),
-        .element = descriptor.second,
-        .name = module_.name(variable),
-        .uniform = module_.storageClass(variable) == StorageClass::Uniform &&
-                   !module_.decoration(block, Decoration::BufferBlock),
-    };
-    // A GLSL block without an instance name is known by its only member, or else by its block name.
-    const std::size_t members = module_.definition(block).from(2).size();
-    if (buffer.name.empty()) {
-      buffer.name = members == 1 ? module_.firstMemberName(block) : module_.name(block);
-    }
-    if (members == 1) {
-      buffer.element_bytes = module_.decoration(module_.definition(block)[2], Decoration::ArrayStride).value_or(0);
-    }
-    for (const Decoration kind : {Decoration::Coherent, Decoration::Volatile}) {
-      buffer.coherent |= module_.decoration(variable, kind).has_value();
-      for (std::uint32_t member = 0; member < members; ++member) {
-        buffer.coherent |= module_.memberDecoration(block, member, kind).has_value();
-      }
-    }
-    return buffer;
   }
 
   const Module& module_;
@@ -297,29 +212,15 @@ class AccessTracer {
   std::vector<std::set<Descriptor>> site_descriptors_;
   // The values that flow into a parameter, out of a function, or into a variable that holds a pointer.
   std::unordered_map<Id, std::vector<Id>> inflows_;
-  std::set<Id> atomic_results_;
+  std::unordered_map<Id, std::uint32_t> atomic_results_;  // with the trait that using one gives
+  bool after_shared_fence_ = false;
   std::size_t steps_ = 0;
 };
 
 }  // namespace
 
-bool isBufferPointer(const Module& module, Id pointer) {
-  const StorageClass storage = module.storageClass(pointer);
-  return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer;
-}
-
-bool isDescriptorArray(const Module& module, Id variable) {
-  const Op op = module.definition(module.pointeeType(variable)).op();
-  return op == Op::OpTypeArray || op == Op::OpTypeRuntimeArray;
-}
-
-bool coversBuffers(const Module& module, Id semantics) {
-  constexpr auto kBuffers = static_cast<std::uint32_t>(spv::MemorySemanticsMask::UniformMemory);
-  return (module.constant(semantics).value_or(kBuffers) & kBuffers) != 0;
-}
-
-Result<ShaderAccesses> traceAccesses(const Module& module, std::string_view entry_name) {
-  const EntryPoint* entry = module.computeEntryPoint(entry_name);
+Result<ShaderAccesses> traceAccesses(const Module& module, std::string_view entry_name, spv::ExecutionModel model) {
+  const EntryPoint* entry = module.entryPoint(entry_name, model);
   if (entry == nullptr) {
     return fail("the SPIR-V has no compute entry point named '" + std::string(entry_name) + "'");
   }

@@ -1,11 +1,14 @@
 #include "capture_format/spirv/buffer_layout.h"
 
+#include <algorithm>
+
 namespace rollscope::spirv {
 namespace {
 
 constexpr std::size_t kMostRuns = 64;
 constexpr std::size_t kMostValueParts = 1 << 14;
 constexpr int kDeepestType = 32;
+constexpr int kMostPackedTypes = 256;
 
 // Zero for a composite.
 std::uint32_t scalarBytes(const Instruction& type) {
@@ -29,6 +32,39 @@ std::optional<std::uint32_t> childCount(const Module& module, const Instruction&
   }
 }
 
+// Of the first `count` members of a structure, or of all of a type.
+std::optional<std::uint32_t> packedPrefix(const Module& module, Id id, std::uint32_t count, int& steps_left) {
+  constexpr std::uint64_t kMostBytes = 1 << 24;
+  const Instruction& type = module.definition(id);
+  if (type.op() == Op::OpTypeBool || scalarBytes(type) != 0) {
+    return 4;
+  }
+  const auto children = childCount(module, type);
+  if (!children || --steps_left < 0) {
+    return std::nullopt;
+  }
+  const bool is_structure = type.op() == Op::OpTypeStruct;
+  std::uint64_t bytes = 0;
+  for (const Id child : type.from(2).first(std::min<std::size_t>(is_structure ? count : 1, type.from(2).size()))) {
+    const auto child_bytes = packedPrefix(module, child, ~0U, steps_left);
+    if (!child_bytes) {
+      return std::nullopt;
+    }
+    bytes += std::uint64_t{*child_bytes} * (is_structure ? 1 : *children);
+  }
+  return bytes <= kMostBytes ? std::optional<std::uint32_t>(bytes) : std::nullopt;
+}
+
+std::optional<LayoutStep> packedStep(const Module& module, const Instruction& type, std::uint32_t member) {
+  int steps_left = kMostPackedTypes;
+  if (type.op() == Op::OpTypeStruct) {
+    const auto offset = packedPrefix(module, type.result, member, steps_left);
+    return offset ? std::optional(LayoutStep{{.type = type[std::size_t{2} + member], .packed = true}, *offset}) : std::nullopt;
+  }
+  const auto stride = childCount(module, type) ? packedBytes(module, type[2]) : std::nullopt;
+  return stride ? std::optional(LayoutStep{{.type = type[2], .packed = true}, 0, *stride}) : std::nullopt;
+}
+
 struct RunCollector {
   const Module& module;
   std::vector<ByteRun> runs;
@@ -39,7 +75,7 @@ struct RunCollector {
     if (++parts > kMostValueParts || depth > kDeepestType) {
       return false;
     }
-    if (const std::uint32_t size = scalarBytes(definition); size != 0) {
+    if (const std::uint32_t size = type.packed ? packedBytes(module, type.type).value_or(0) : scalarBytes(definition); size != 0) {
       appendRun(runs, {offset, size});
       return runs.size() <= kMostRuns;
     }
@@ -56,6 +92,11 @@ struct RunCollector {
 
 }  // namespace
 
+std::optional<std::uint32_t> packedBytes(const Module& module, Id type) {
+  int steps_left = kMostPackedTypes;
+  return packedPrefix(module, type, ~0U, steps_left);
+}
+
 void appendRun(std::vector<ByteRun>& runs, ByteRun run) {
   if (!runs.empty() && runs.back().offset + runs.back().size == run.offset) {
     runs.back().size += run.size;
@@ -64,9 +105,20 @@ void appendRun(std::vector<ByteRun>& runs, ByteRun run) {
   }
 }
 
+std::uint32_t extentOf(const std::vector<ByteRun>& runs) {
+  std::uint32_t extent = 0;
+  for (const ByteRun& run : runs) {
+    extent = std::max(extent, run.offset + run.size);
+  }
+  return extent;
+}
+
 std::optional<LayoutStep> stepInto(const Module& module, const LaidOutType& parent, std::uint32_t member) {
   using spv::Decoration;
   const Instruction& type = module.definition(parent.type);
+  if (parent.packed) {
+    return packedStep(module, type, member);
+  }
   const LaidOutType child{type[2], parent.matrix_stride, parent.row_major};
   switch (type.op()) {
     case Op::OpTypeStruct:

@@ -10,7 +10,11 @@ struct LaidOutType {
   Id type = 0;
   std::uint32_t matrix_stride = 0;
   bool row_major = false;
+  bool packed = false;  // it has no explicit layout, as in shared memory, so each scalar counts as four bytes
 };
+
+// The size of a packed type. Nothing if it has none, or is larger than any shared memory.
+std::optional<std::uint32_t> packedBytes(const Module& module, Id type);
 
 // Child `index` of a composite lies at `offset + index * stride` bytes.
 struct LayoutStep {
@@ -29,6 +33,9 @@ struct ByteRun {
 
 // Extends the last run if the new one follows it.
 void appendRun(std::vector<ByteRun>& runs, ByteRun run);
+
+// Where the last of them ends.
+std::uint32_t extentOf(const std::vector<ByteRun>& runs);
 
 // The bytes that a value of the type occupies, without its padding.
 Result<std::vector<ByteRun>> bytesOf(const Module& module, const LaidOutType& type);

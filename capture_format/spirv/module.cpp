@@ -1,11 +1,58 @@
 #include "capture_format/spirv/module.h"
 
+#include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 namespace rollscope::spirv {
 namespace {
 
 constexpr Id kLargestIdBound = 0x3FFFFF;  // the specification's universal limit
+
+constexpr int kMostConstantSteps = 256;
+
+// The signed operators are right only where both kinds agree.
+std::optional<std::uint32_t> applyOperator(Op op, std::uint32_t a, std::uint32_t b) {
+  const auto given = [](bool is_defined, std::uint32_t value) { return is_defined ? std::optional(value) : std::nullopt; };
+  const bool positive = (a | b) >> 31 == 0;
+  switch (op) {
+    case Op::OpSelect:
+      return b;
+    case Op::OpIAdd:
+      return a + b;
+    case Op::OpISub:
+      return a - b;
+    case Op::OpIMul:
+      return a * b;
+    case Op::OpUDiv:
+    case Op::OpSDiv:
+      return given(positive && b != 0, a / std::max(b, 1U));
+    case Op::OpUMod:
+    case Op::OpSMod:
+      return given(positive && b != 0, a % std::max(b, 1U));
+    case Op::OpShiftLeftLogical:
+      return a << b % 32;
+    case Op::OpShiftRightLogical:
+    case Op::OpShiftRightArithmetic:
+      return given(positive, a >> b % 32);
+    case Op::OpBitwiseAnd:
+      return a & b;
+    case Op::OpBitwiseOr:
+      return a | b;
+    case Op::OpIEqual:
+      return a == b;
+    case Op::OpINotEqual:
+      return a != b;
+    case Op::OpULessThan:
+    case Op::OpSLessThan:
+      return given(positive, a < b);
+    case Op::OpUGreaterThan:
+    case Op::OpSGreaterThan:
+      return given(positive, a > b);
+    default:
+      return std::nullopt;
+  }
+}
 
 Instruction decodeInstruction(Words words) {
   Instruction instruction{words};
@@ -15,11 +62,6 @@ Instruction decodeInstruction(Words words) {
   instruction.type = has_type ? instruction[1] : 0;
   instruction.result = has_result ? instruction[has_type ? 2 : 1] : 0;
   return instruction;
-}
-
-bool isComputeEntryPoint(const Instruction& instruction) {
-  return instruction.op() == Op::OpEntryPoint &&
-         instruction[1] == static_cast<std::uint32_t>(spv::ExecutionModel::GLCompute);
 }
 
 }  // namespace
@@ -56,23 +98,27 @@ Result<Module> Module::parse(Words words) {
 Status Module::indexInstructions() {
   Id open_function = 0;
   for (std::size_t index = 0; index < instructions_.size(); ++index) {
-    const Instruction& instruction = instructions_[index];
+    Instruction& instruction = instructions_[index];
+    // An instruction of a later SPIR-V gives a value if it starts with a type and a new id.
+    if (const Op first = definition(instruction[1]).op(); instruction.result == 0 && open_function != 0 && first >= Op::OpTypeVoid && first <= Op::OpTypePointer && definition(instruction[2]).words.empty()) {
+      instruction.type = instruction[1];
+      instruction.result = instruction[2];
+    }
     if (instruction.result != 0 &&
         (instruction.result >= idBound() || !definitions_.emplace(instruction.result, index).second)) {
       return fail("SPIR-V id " + std::to_string(instruction.result) + " is out of range or defined twice");
     }
     switch (instruction.op()) {
-      case Op::OpEntryPoint:
-        if (isComputeEntryPoint(instruction)) {
-          const std::string entry_name = instruction.text(3);
-          entry_points_.push_back({instruction[2], entry_name, instruction.from(4 + entry_name.size() / 4)});
-        }
+      case Op::OpEntryPoint: {
+        const std::string entry_name = instruction.text(3);
+        entry_points_.push_back({instruction[2], entry_name, instruction.from(4 + entry_name.size() / 4), instruction[1]});
         break;
+      }
       case Op::OpName:
         names_[instruction[1]] = index;
         break;
       case Op::OpMemberName:
-        first_member_names_.emplace(instruction[1], index);
+        member_names_[{instruction[1], instruction[2]}] = index;
         break;
       case Op::OpDecorate:
         decorations_[{instruction[1], kNoMember, instruction[2]}] = instruction[3];
@@ -97,13 +143,38 @@ Status Module::indexInstructions() {
   return {};
 }
 
-const EntryPoint* Module::computeEntryPoint(std::string_view name) const {
+const EntryPoint* Module::entryPoint(std::string_view name, spv::ExecutionModel model) const {
   for (const EntryPoint& entry : entry_points_) {
-    if (entry.name == name && !function(entry.function).empty()) {
+    if (entry.name == name && entry.model == static_cast<std::uint32_t>(model) && !function(entry.function).empty()) {
       return &entry;
     }
   }
   return nullptr;
+}
+
+// A constant decorated as WorkgroupSize overrides the entry point's own size.
+std::array<std::uint32_t, 3> Module::workgroupSize(std::string_view entry_name) const {
+  const EntryPoint* entry = entryPoint(entry_name);
+  const auto constants = [&](const Instruction& list) {
+    return std::array{constant(list[3]).value_or(0), constant(list[4]).value_or(0),
+                      constant(list[5]).value_or(0)};
+  };
+  std::array<std::uint32_t, 3> size{};
+  for (const Instruction& instruction : instructions()) {
+    const bool of_entry = entry != nullptr && instruction[1] == entry->function;
+    const auto mode = static_cast<spv::ExecutionMode>(instruction[2]);
+    if (instruction.op() == Op::OpExecutionMode && of_entry && mode == spv::ExecutionMode::LocalSize) {
+      size = {instruction[3], instruction[4], instruction[5]};
+    } else if (instruction.op() == Op::OpExecutionModeId && of_entry &&
+               mode == spv::ExecutionMode::LocalSizeId) {
+      size = constants(instruction);
+    } else if (instruction.op() == Op::OpDecorate &&
+               static_cast<spv::Decoration>(instruction[2]) == spv::Decoration::BuiltIn &&
+               static_cast<spv::BuiltIn>(instruction[3]) == spv::BuiltIn::WorkgroupSize) {
+      return constants(definition(instruction[1]));
+    }
+  }
+  return size;
 }
 
 const Instruction& Module::definition(Id id) const {
@@ -160,28 +231,46 @@ std::string Module::name(Id id) const {
   return found == names_.end() ? std::string() : instructions_[found->second].text(2);
 }
 
-std::string Module::firstMemberName(Id structure) const {
-  const auto found = first_member_names_.find(structure);
-  return found == first_member_names_.end() ? std::string() : instructions_[found->second].text(3);
+std::string Module::memberName(Id structure, std::uint32_t member) const {
+  const auto found = member_names_.find({structure, member});
+  return found == member_names_.end() ? std::string() : instructions_[found->second].text(3);
 }
 
 std::optional<std::uint32_t> Module::constant(Id id) const {
+  int steps_left = kMostConstantSteps;
+  return definition(definition(id).type).op() == Op::OpTypeInt ? evaluate(id, steps_left) : std::nullopt;
+}
+
+std::optional<std::uint32_t> Module::evaluate(Id id, int& steps_left) const {
   const Instruction& value = definition(id);
-  if (definition(value.type).op() != Op::OpTypeInt) {
+  if (--steps_left < 0) {
     return std::nullopt;
   }
   switch (value.op()) {
     case Op::OpConstant:
     case Op::OpConstantNull:
       return value[3];
+    case Op::OpSpecConstantTrue:
+    case Op::OpSpecConstantFalse:
     case Op::OpSpecConstant: {
       const auto constant_id = decoration(id, spv::Decoration::SpecId);
       const auto chosen = constant_id ? specialized_.find(*constant_id) : specialized_.end();
-      return chosen == specialized_.end() ? value[3] : chosen->second;
+      return chosen != specialized_.end() ? chosen->second : (value.op() == Op::OpSpecConstantTrue ? 1 : value[3]);
     }
+    case Op::OpSpecConstantOp:
+      break;
     default:
       return std::nullopt;
   }
+  const auto op = static_cast<Op>(value[3]);
+  if (op == Op::OpCompositeExtract) {
+    const Instruction& list = definition(value[4]);
+    const bool is_list = list.op() == Op::OpSpecConstantComposite || list.op() == Op::OpConstantComposite;
+    return is_list ? evaluate(list[std::size_t{3} + value[5]], steps_left) : std::nullopt;
+  }
+  const auto first = evaluate(value[4], steps_left);
+  const auto second = first ? evaluate(value[op == Op::OpSelect && *first == 0 ? 6 : 5], steps_left) : std::nullopt;
+  return first && second ? applyOperator(op, *first, *second) : std::nullopt;
 }
 
 spv::StorageClass Module::storageClass(Id pointer) const {

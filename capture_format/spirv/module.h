@@ -1,6 +1,7 @@
 // Reads a SPIR-V module's instructions, names, decorations and constants.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -20,6 +21,7 @@ using Id = std::uint32_t;
 using spv::Op;
 
 inline constexpr std::size_t kHeaderWords = 5;
+inline constexpr std::string_view kGlslFunctions = "GLSL.std.450";
 
 // A view of one instruction. Reading past its end gives zero, which is no id, so a truncated
 // instruction refers to nothing.
@@ -39,6 +41,7 @@ struct EntryPoint {
   Id function = 0;
   std::string name;
   Words interface;
+  std::uint32_t model = 0;
 };
 
 // Indexes the words of a SPIR-V module, which must outlive it. Any input is safe to parse and to
@@ -53,7 +56,9 @@ class Module {
   std::span<const Instruction> instructions() const { return instructions_; }
   // The word at which one of them starts.
   std::uint32_t offsetOf(const Instruction& instruction) const { return instruction.words.data() - words_.data(); }
-  const EntryPoint* computeEntryPoint(std::string_view name) const;
+  const EntryPoint* entryPoint(std::string_view name, spv::ExecutionModel model = spv::ExecutionModel::GLCompute) const;
+  // Zeros if it is not known.
+  std::array<std::uint32_t, 3> workgroupSize(std::string_view entry_name) const;
 
   // An empty instruction, whose op is OpNop, if nothing defines the id.
   const Instruction& definition(Id id) const;
@@ -68,9 +73,9 @@ class Module {
   std::optional<std::uint32_t> decoration(Id id, spv::Decoration kind) const;
   std::optional<std::uint32_t> memberDecoration(Id structure, std::uint32_t member, spv::Decoration kind) const;
   std::string name(Id id) const;
-  std::string firstMemberName(Id structure) const;
+  std::string memberName(Id structure, std::uint32_t member) const;
 
-  // The low 32 bits of an integer constant or specialization constant.
+  // The low 32 bits of an integer constant or specialization constant, or of a simple expression of them.
   std::optional<std::uint32_t> constant(Id id) const;
   void specialize(std::uint32_t constant_id, std::uint32_t value) { specialized_[constant_id] = value; }
 
@@ -81,6 +86,7 @@ class Module {
  private:
   static constexpr std::uint32_t kNoMember = ~0U;
   Status indexInstructions();
+  std::optional<std::uint32_t> evaluate(Id id, int& steps_left) const;
 
   Words words_;
   std::vector<Instruction> instructions_;
@@ -88,7 +94,7 @@ class Module {
   std::unordered_map<Id, std::size_t> definitions_;
   std::unordered_map<Id, std::size_t> function_ends_;
   std::unordered_map<Id, std::size_t> names_;
-  std::unordered_map<Id, std::size_t> first_member_names_;
+  std::map<std::pair<Id, std::uint32_t>, std::size_t> member_names_;
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
   std::unordered_map<std::uint32_t, std::uint32_t> specialized_;
 };

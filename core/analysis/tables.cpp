@@ -37,6 +37,7 @@ constexpr TableType kTableTypes[] = {
     {"label-times", "Time by label"},
     {"pipeline-waves", "Waves by pipeline"},
     {"checks", "The program's own checks"},
+    {"races", "Races and faults", raceTable},
     {"unchecked", "Unchecked dispatches"},
 };
 

@@ -68,6 +68,7 @@ MakeTable labelTable;     // of Report::labels
 MakeTable pipelineTable;  // of Report::pipelines
 MakeTable registerTable;
 MakeTable whatIfTable;
+MakeTable raceTable;
 MakeTable passTable;
 MakeTable targetTable;
 MakeTable barrierTable;

@@ -15,6 +15,15 @@ std::string_view coverageName(Coverage coverage) {
   return kNames[static_cast<std::size_t>(coverage)];
 }
 
+std::string SourceSite::place() const {
+  return line != 0 ? fmt::format("{}:{}", file, line) : fmt::format("SPIR-V word {} ({})", word, instruction);
+}
+
+std::string SourceSite::deed() const {
+  return (access == "atomic" ? "atomic access" : access) + (variable.empty() ? "" : " of `" + variable + '`') +
+         (workgroup && invocation ? fmt::format(" by invocation {} of workgroup {}", *invocation, *workgroup) : "");
+}
+
 std::string Finding::subject() const { return fmt::format("{}", fmt::join(subjects, ", ")); }
 
 }  // namespace rollscope

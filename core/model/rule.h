@@ -41,6 +41,23 @@ struct RuleStatus {
 
 inline constexpr std::size_t kMaxFindingEvents = 100;
 
+// An instruction of a shader that takes part in a finding. What the shader does not tell is empty or zero.
+struct SourceSite {
+  std::size_t incident = 0;  // the two sides of a race share it
+  std::string file;
+  std::uint32_t line = 0;
+  std::string text;  // of that line
+  std::string variable;
+  std::string access;       // "read", "write", "atomic" or "barrier"
+  std::string instruction;  // "OpStore"
+  std::uint32_t word = 0;   // at which that starts in the SPIR-V
+  std::optional<std::uint32_t> workgroup;  // of an invocation that did it
+  std::optional<std::uint32_t> invocation;
+
+  std::string place() const;  // "scan.comp:31", or "SPIR-V word 412 (OpStore)"
+  std::string deed() const;   // "write of `sums` by invocation 3 of workgroup 0"
+};
+
 struct Finding {
   const Rule* rule = nullptr;
   std::vector<std::string> subjects;  // the pipelines or checks that it is about; none for the whole capture
@@ -51,6 +68,7 @@ struct Finding {
   std::vector<EventIndex> events;       // where to look; at most kMaxFindingEvents
   Fact::Group details;                  // more keys for its JSON object
   std::optional<std::int64_t> cost_ns;  // what it adds to a frame by the model, where that is known
+  std::vector<SourceSite> sites;
 
   std::string subject() const;  // all of them, with commas between
 };

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -77,6 +78,9 @@ std::string sectionHtml(const Section& section) {
   }
   for (const std::string& paragraph : section.paragraphs) {
     html += fmt::format("<p>{}</p>", escapeHtml(paragraph));
+    if (&paragraph == section.paragraphs.data() && !section.listing.empty()) {
+      html += fmt::format("<pre>{}</pre>", escapeHtml(fmt::to_string(fmt::join(section.listing, "\n"))));
+    }
   }
   return html + "</section>\n";
 }

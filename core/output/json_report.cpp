@@ -168,6 +168,12 @@ Json whatIfJson(const WhatIf& what_if) {
           {"advice", what_if.advice}};
 }
 
+Json siteJson(const SourceSite& site) {
+  return {{"file", orNull(site.file)}, {"line", site.line != 0 ? Json(site.line) : Json()}, {"variable", orNull(site.variable)}, {"access", site.access},
+          {"workgroup", orNull(site.workgroup)}, {"invocation", orNull(site.invocation)}, {"text", orNull(site.text)},
+          {"instruction", site.instruction}, {"word", site.word}, {"incident", site.incident}};
+}
+
 Json findingJson(const Finding& finding) {
   Json json = {{"id", finding.rule->id},
                {"severity", severityName(finding.rule->severity)},
@@ -179,6 +185,9 @@ Json findingJson(const Finding& finding) {
                {"subject", orNull(finding.subject())},
                {"cost_ns", orNull(finding.cost_ns)}};
   addFacts(finding.details, json);
+  if (!finding.sites.empty()) {
+    json["sites"] = arrayOf(finding.sites, siteJson);
+  }
   return json;
 }
 

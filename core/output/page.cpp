@@ -22,6 +22,25 @@ Section tableSection(const Table& table, std::size_t max_rows) {
   return section;
 }
 
+std::vector<std::string> quoteSites(const std::vector<SourceSite>& sites) {
+  constexpr std::size_t kMostQuoted = 8;
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < sites.size(); ++index) {
+    const SourceSite& site = sites[index];
+    const bool is_second = index > 0 && sites[index - 1].incident == site.incident;
+    if (index >= kMostQuoted && !is_second) {
+      lines.push_back(fmt::format("And {} more in the JSON report.", sites.size() - index));
+      break;
+    }
+    lines.push_back(fmt::format("{}: {}{}", site.place(), is_second ? "against the " : "", site.deed()));
+    const bool is_quoted_next = index + 1 < sites.size() && sites[index + 1].incident == site.incident && sites[index + 1].place() == site.place();
+    if (!site.text.empty() && !is_quoted_next) {
+      lines.push_back(fmt::format("{:>5} | {}", site.line, site.text));
+    }
+  }
+  return lines;
+}
+
 TableText tableText(const Table& table) {
   TableText text{.rows = std::vector<std::vector<std::string>>(table.rows)};
   const std::vector<std::size_t> shown = table.shownColumns();

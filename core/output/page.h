@@ -20,6 +20,7 @@ struct Section {
   std::vector<std::string> paragraphs;
   std::optional<Table> table;  // it stands before the paragraphs
   std::vector<BarPart> bar;
+  std::vector<std::string> listing;  // lines of fixed width, after the first paragraph
 };
 
 struct Page {
@@ -38,6 +39,8 @@ Section tableSection(const Table& table, std::size_t max_rows = kPageRows);
 Section findingSection(const Finding& finding);
 // What opens a report that has neither a warning nor a word to say on rolls: what was checked, and where the time goes.
 std::optional<Section> workSection(const Report& report);
+// As a compiler quotes them.
+std::vector<std::string> quoteSites(const std::vector<SourceSite>& sites);
 
 // The header, unless the table needs none, and each row: of the columns that are for people.
 struct TableText {

@@ -142,6 +142,7 @@ Section findingSection(const Finding& finding) {
     section.heading = finding.message.substr(0, sentence_end);
   }
   section.paragraphs = {finding.message.substr(repeats_title ? sentence_end + 2 : 0)};
+  section.listing = quoteSites(finding.sites);
   if (!finding.remedy.empty()) {
     section.paragraphs.push_back("Remedy: " + finding.remedy);
   }

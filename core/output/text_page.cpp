@@ -69,6 +69,9 @@ std::string pageText(const Page& page, bool colour) {
     out += section.table ? tableLines(*section.table, colour) : "";
     for (const std::string& paragraph : section.paragraphs) {
       out += fmt::format("  {}\n", oneLine(paragraph));
+      for (std::size_t line = 0; &paragraph == section.paragraphs.data() && line < section.listing.size(); ++line) {
+        out += fmt::format("    {}\n", oneLine(section.listing[line]));
+      }
     }
   }
   return out;

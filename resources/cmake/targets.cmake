@@ -59,16 +59,17 @@ function(rollscope_program name)
   endif()
 endfunction()
 
-# rollscope_shaders(TARGET FILE...): compiles GLSL. step.comp becomes the array step_comp in <step.comp.h>.
+# rollscope_shaders(TARGET FILE... [OPTIONS ...]): compiles GLSL. step.comp becomes the array step_comp in <step.comp.h>.
 function(rollscope_shaders target)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  foreach(source IN LISTS ARGN)
+  cmake_parse_arguments(ARG "" "" "OPTIONS" ${ARGN})
+  foreach(source IN LISTS ARG_UNPARSED_ARGUMENTS)
     cmake_path(GET source FILENAME name)
     cmake_path(ABSOLUTE_PATH source)
     string(MAKE_C_IDENTIFIER ${name} array)
     add_custom_command(OUTPUT ${folder}/${name}.h
       COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-      COMMAND ${GLSLANG_VALIDATOR} --quiet --target-env vulkan1.1 --vn ${array} --depfile ${folder}/${name}.d
+      COMMAND ${GLSLANG_VALIDATOR} --quiet ${ARG_OPTIONS} --target-env vulkan1.1 --vn ${array} --depfile ${folder}/${name}.d
               -o ${folder}/${name}.h ${source}
       DEPENDS ${source} DEPFILE ${folder}/${name}.d VERBATIM)
     rollscope_generated(${target} ${folder}/${name}.h)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints what `record --check-races` costs: rollscope-wave's own median frame time with it and without.
+# Prints what `record --check` costs: rollscope-wave's own median frame time with it and without.
 # Usage: race_check_cost.sh BIN_FOLDER [PACKETS FRAMES]
 set -eu
 bin=$1
@@ -17,6 +17,6 @@ printf '%-16s %10s %12s %7s\n' variant 'plain ms' 'checked ms' ratio
 for variant in submit-per-step barriers no-barriers shader-loop tiled; do
   set -- "$bin/rollscope-wave" --variant "$variant" --packets "$packets" --frames "$frames"
   plain=$(median_ms "$@")
-  checked=$(median_ms "$bin/rollscope" record --check-races -o "$capture" -- "$@")
+  checked=$(median_ms "$bin/rollscope" record --check -o "$capture" -- "$@")
   echo "$variant $plain $checked" | LC_ALL=C awk '{ printf "%-16s %10.3f %12.3f %7.1f\n", $1, $2, $3, $3 / $2 }'
 done

@@ -5,6 +5,7 @@
 #include "ui/panes/compare/compare_pane.h"
 #include "ui/panes/compare/what_if_pane.h"
 #include "ui/panes/compute/compute_pane.h"
+#include "ui/panes/compute/races_pane.h"
 #include "ui/panes/events/events_pane.h"
 #include "ui/panes/events/state_pane.h"
 #include "ui/panes/instructions/instructions_pane.h"
@@ -69,6 +70,8 @@ constexpr Need kComputeWork{
 constexpr Need kShaders{
     [](const Snapshot& snapshot) { return !snapshot.report->shaders.empty(); }, "No shaders are known",
     "Their registers come from a command stream. Record on a virtual Radeon, with --isa for their code."};
+constexpr Need kRaces{[](const Snapshot& snapshot) { return races::hasRaceRows(*snapshot.report); }, "No race or fault was found in a shader",
+                      "They are looked for in a recording with:\nrollscope record --check -o run.rscap -- PROGRAM"};
 constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
                       "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
                       "(MESA_VK_TRACE=rgp), or .att files from ROCm."};
@@ -156,6 +159,12 @@ const std::vector<PaneType>& paneTypes() {
        .shows_events = true,
        .details_panel = true,
        .frame_strip = true},
+      {.id = "races",
+       .group = "Work",
+       .title = "Races",
+       .help = "Each race and bad access in a compute shader, at its source lines",
+       .create = create<RacesPane>,
+       .needs = {&kRaces}},
       {.id = "waves",
        .group = "Work",
        .title = "Waves",

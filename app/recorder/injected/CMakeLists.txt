@@ -5,8 +5,8 @@ find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools REQUIRED)
 rollscope_library(rs_injected FOLDERS amdgpu common instrument virtual_radeon/device
   LINKS rs_recorder_protocol ${SPIRV_TOOLS_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(rs_injected SYSTEM PUBLIC ${libdrm_INCLUDE_DIRS})
-file(GLOB sweeps CONFIGURE_DEPENDS instrument/checks/*.comp)
-rollscope_shaders(rs_injected ${sweeps})
+file(GLOB check_shaders CONFIGURE_DEPENDS instrument/checks/*.comp)
+rollscope_shaders(rs_injected ${check_shaders} OPTIONS --keep-uncalled)
 
 # Objects, so that the tests can link them too.
 add_library(rs_layer OBJECT)

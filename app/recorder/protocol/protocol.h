@@ -20,9 +20,10 @@ inline constexpr const char* kVirtualTreeVariable = "ROLLSCOPE_VIRTUAL_TREE";
 inline constexpr const char* kTimingVariable = "ROLLSCOPE_TIMING";
 // "A-B". Unset: all frames.
 inline constexpr const char* kFramesVariable = "ROLLSCOPE_FRAMES";
+// The kernel checks, as the sum of their bits in hazards.h. Unset: none.
+inline constexpr const char* kChecksVariable = "ROLLSCOPE_CHECKS";
 // Switches, on when "1". Tags are written on AMD devices only.
 inline constexpr const char* kTagsVariable = "ROLLSCOPE_TAGS";
-inline constexpr const char* kCheckRacesVariable = "ROLLSCOPE_CHECK_RACES";
 inline constexpr const char* kCountWorkVariable = "ROLLSCOPE_COUNT_WORK";
 inline constexpr const char* kIsaVariable = "ROLLSCOPE_ISA";
 inline constexpr const char* kProgressVariable = "ROLLSCOPE_PROGRESS";

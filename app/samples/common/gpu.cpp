@@ -117,7 +117,8 @@ void Gpu::createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs) {
            VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = family});
 }
 
-VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& requirements, Memory memory) {
+VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& requirements, Memory memory, bool by_address) {
+  const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   constexpr VkMemoryPropertyFlags kMappable =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const bool host = memory == Memory::kHost;
@@ -131,7 +132,8 @@ VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& requirements, Memory me
           (properties.memoryTypes[type].propertyFlags & flags) == flags) {
         return make(vkAllocateMemory, vkFreeMemory,
                     VkMemoryAllocateInfo{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                         .allocationSize = requirements.size,
+                                         .pNext = by_address ? &addressed : nullptr,
+ .allocationSize = requirements.size,
                                          .memoryTypeIndex = type});
       }
     }
@@ -147,7 +149,7 @@ Buffer Gpu::makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageF
   setName(VK_OBJECT_TYPE_BUFFER, buffer.handle, name);
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device_, buffer.handle, &requirements);
-  VkDeviceMemory storage = allocate(requirements, memory);
+  VkDeviceMemory storage = allocate(requirements, memory, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
   require(vkBindBufferMemory(device_, buffer.handle, storage, 0), "vkBindBufferMemory");
   if (memory == Memory::kHost) {
     require(vkMapMemory(device_, storage, 0, VK_WHOLE_SIZE, 0, &buffer.mapped), "vkMapMemory");

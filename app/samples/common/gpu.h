@@ -94,7 +94,7 @@ class Gpu {
  private:
   void createInstance(const char* program, std::uint32_t api_version);
   void createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs);
-  VkDeviceMemory allocate(const VkMemoryRequirements& requirements, Memory memory);
+  VkDeviceMemory allocate(const VkMemoryRequirements& requirements, Memory memory, bool by_address = false);
   VkPipeline keep(VkPipeline pipeline, const char* name);
   void submitWithFence(VkCommandBuffer commands, VkFence fence);
 

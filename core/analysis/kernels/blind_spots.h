@@ -1,26 +1,30 @@
+// What the checks of a dispatch did not cover.
 #pragma once
 
-#include "core/analysis/kernels/executions.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/analysis/kernels/buffer_races.h"
 
 namespace rollscope::races {
 
-// Something in a dispatch that the checks do not cover.
+// With those of hazards.h, a bit for each rule.
+inline constexpr std::uint32_t kCheckOrder = hazards::kCheckReaches;
+inline constexpr std::uint32_t kCheckIndices = kCheckOrder << 1;
+
 struct BlindSpot {
   std::string what;
   std::string reason;
-  // Whether it may hide accesses to buffers from each check, which then cannot pass.
-  bool hides_from_barrier_check = false;
-  bool hides_from_proof = false;
-  // What else it hides, so that a check passes only in part.
-  bool hides_images = false;
-  bool hides_within_workgroup = false;
+  std::uint32_t hides_from = 0;  // the rules that then pass only in part
+  bool hides_buffers = true;     // false for the kinds of memory that older recordings never followed
 
   bool operator<(const BlindSpot& other) const {
     return what != other.what ? what < other.what : reason < other.reason;
   }
 };
 
-// Without --check-races, only what hides from `missing-barrier`.
-std::vector<BlindSpot> blindSpotsOf(const DispatchView& view);
+// Only what hides from the checks that were asked for. `races` are the dispatch's.
+std::vector<BlindSpot> blindSpotsOf(const DispatchView& view, const std::vector<BufferRaces>& races);
 
 }  // namespace rollscope::races

@@ -1,8 +1,8 @@
 #include "core/analysis/kernels/checked_dispatches.h"
 
 #include <algorithm>
-#include <functional>
 
+#include "core/analysis/kernels/kernel_faults.h"
 #include "core/base/units.h"
 
 namespace rollscope::races {
@@ -11,7 +11,8 @@ namespace {
 void appendChecked(const LocatedExecution& located, std::vector<CheckedDispatch>& dispatches) {
   for (std::size_t index = 0; index < located.execution->checks.size(); ++index) {
     const DispatchView view = located.dispatch(index);
-    dispatches.push_back({view.event, view.pipeline, *view.check, racesOf(view), blindSpotsOf(view)});
+    const std::vector<BufferRaces> races = racesOf(view);
+    dispatches.push_back({view.event, view.pipeline, *view.check, races, blindSpotsOf(view, races), view.shader()});
     dispatches.back().check.regions.clear();
   }
 }
@@ -32,9 +33,17 @@ std::string CheckedDispatch::verdict() const {
     if (!check.unchecked_reason.empty()) {
       return "Not checked";
     }
-    const bool is_partial =
-        std::any_of(blind_spots.begin(), blind_spots.end(), std::mem_fn(&BlindSpot::hides_from_proof));
-    return is_partial ? "Not all buffers were checked" : "No race on storage buffers";
+    if (!check.faults.empty()) {
+      return std::string(ruleOf(check.faults.front().kind).title);
+    }
+    if (check.checks != 0 && (check.checks & hazards::kCheckRaces) == 0) {
+      return "Not checked for races";
+    }
+    const auto hides_races = [](const BlindSpot& spot) { return spot.hides_buffers && (spot.hides_from & hazards::kCheckRaces) != 0; };
+    if (std::any_of(blind_spots.begin(), blind_spots.end(), hides_races)) {
+      return "Not all buffers were checked";
+    }
+    return check.checks != 0 ? "No race" : "No race on storage buffers";
   }
   if (!hasProvedRace()) {
     return "Possible race";

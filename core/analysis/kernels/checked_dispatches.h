@@ -6,13 +6,14 @@
 
 namespace rollscope::races {
 
-// What --check-races saw of one dispatch, for showing. It refers to nothing else.
+// What --check saw of one dispatch, for showing. It refers to nothing else.
 struct CheckedDispatch {
   EventIndex event = 0;
   PipelineId pipeline = 0;
   hazards::KernelCheckResult check;  // its regions are in `races`
   std::vector<BufferRaces> races;
   std::vector<BlindSpot> blind_spots;
+  hazards::TracedShader shader;
 
   bool isTimed(std::size_t group) const;
   bool hasProvedRace() const;
@@ -20,7 +21,7 @@ struct CheckedDispatch {
   std::string verdict() const;
 };
 
-// In the order of events. Empty unless the frame was recorded with --check-races.
+// In the order of events. Empty unless the frame was recorded with --check.
 std::vector<CheckedDispatch> checkedDispatchesOf(const Capture& capture, std::uint32_t frame);
 
 }  // namespace rollscope::races

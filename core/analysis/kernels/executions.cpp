@@ -6,6 +6,13 @@
 
 namespace rollscope::races {
 
+std::uint32_t DispatchView::checksRun() const {
+  if (check == nullptr || !check->unchecked_reason.empty()) {
+    return 0;
+  }
+  return check->checks != 0 ? check->checks : hazards::kCheckRaces;
+}
+
 DispatchView LocatedExecution::dispatch(std::size_t index) const {
   const Place& place = places[index];
   return {place.event,
@@ -57,15 +64,29 @@ std::string bufferName(const hazards::Commands& commands, const hazards::BufferR
   return range.size_bytes == 0 ? std::string() : validUtf8(commands.buffers[range.buffer].name);
 }
 
+std::string describeBuffer(const hazards::Commands& commands, const hazards::BufferRange& range) {
+  const bool is_image = range.size_bytes != 0 && commands.buffers[range.buffer].image;
+  if (const std::string name = bufferName(commands, range); !name.empty()) {
+    return fmt::format("{} '{}'", is_image ? "image" : "buffer", name);
+  }
+  return is_image ? "an image" : "a buffer";
+}
+
 std::string describeBinding(const DispatchView& view, std::size_t binding) {
   const spirv::BufferUse& use = view.use(binding);
+  if (use.space == spirv::Space::kShared) {
+    return use.name.empty() ? "shared memory" : fmt::format("shared `{}`", validUtf8(use.name));
+  }
+  if (use.space == spirv::Space::kAddress) {
+    return "memory reached by device address";
+  }
   std::string text = fmt::format("set {}, binding {}", use.set, use.binding);
   if (use.element != 0) {
     text += fmt::format("[{}]", use.element);
   }
   std::string names = validUtf8(use.name);
-  if (const std::string buffer = bufferName(view.commands, view.dispatch.ranges[binding]); !buffer.empty()) {
-    names += fmt::format("{}buffer '{}'", names.empty() ? "" : " in ", buffer);
+  if (const hazards::BufferRange& range = view.dispatch.ranges[binding]; !bufferName(view.commands, range).empty()) {
+    names += (names.empty() ? "" : " in ") + describeBuffer(view.commands, range);
   }
   return names.empty() ? text : fmt::format("{} ({})", text, names);
 }

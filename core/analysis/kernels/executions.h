@@ -12,12 +12,14 @@ struct DispatchView {
   PipelineId pipeline = 0;
   const hazards::Commands& commands;
   const hazards::Dispatch& dispatch;
-  const hazards::KernelCheckResult* check = nullptr;  // null without --check-races
+  const hazards::KernelCheckResult* check = nullptr;  // null without --check
   bool counts = true;
 
   const hazards::TracedShader& shader() const { return commands.shaders[dispatch.shader]; }
   const spirv::BufferUse& use(std::size_t binding) const { return shader().summary.buffers[binding]; }
   bool hasTrait(std::uint32_t trait) const { return (shader().summary.traits & trait) != 0; }
+  // The bits of hazards.h.
+  std::uint32_t checksRun() const;
 };
 
 // An execution that has been matched with its block's events, and no longer needs the block.
@@ -58,6 +60,8 @@ MemoryRange memoryOf(const hazards::Commands& commands, const hazards::BufferRan
 
 // "set 0, binding 1 (cells in buffer 'psi A')", with the names that are known.
 std::string describeBinding(const DispatchView& view, std::size_t binding);
+// "buffer 'psi A'", "an image".
+std::string describeBuffer(const hazards::Commands& commands, const hazards::BufferRange& range);
 // Empty if the program gave none.
 std::string bufferName(const hazards::Commands& commands, const hazards::BufferRange& range);
 

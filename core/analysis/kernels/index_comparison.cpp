@@ -96,7 +96,9 @@ class IndexComparison {
 
   ComparedIndices run() {
     for (const AccessSite& site : accesses_.sites) {
+      if (site.space == spirv::Space::kBuffer) {
       sites_[site.instruction].push_back(&site);
+}
     }
     for (const Id function : module_.functionsCalledFrom(accesses_.entry.function)) {
       countStores(function);
@@ -179,7 +181,7 @@ class IndexComparison {
   // A variable that is stored once stands for that value. Any other, such as a loop counter, is an unknown
   // named after its first value, so that two loops over the same elements compare equal.
   void store(const IndexedPlace& target, const Sum& stored) {
-    if (!isBufferPointer(module_, target.variable) && target.path.empty()) {
+    if (!spirv::isTracedPointer(module_, target.variable) && target.path.empty()) {
       contents_.emplace(target.variable, store_counts_[target.variable] == 1 ? stored : Sum::unknown(stored.hash()));
     }
   }

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
+
+#include "core/analysis/kernels/shader_source.h"
 
 namespace rollscope::races {
 namespace {
@@ -12,11 +15,56 @@ constexpr std::size_t kMostHeldBack = 1024;
 constexpr std::size_t kMostHazardKinds = 32;
 
 std::uint8_t kindsOf(const spirv::BufferUse& use) {
-  if (use.uniform) {
-    return kUniformRead;
+  if (spirv::isReadOnly(use)) {
+    return use.uniform ? kUniformRead : kSampledRead;
   }
   return ((use.uses & spirv::kAnyRead) != 0 ? kStorageRead : 0) |
          ((use.uses & spirv::kAnyWrite) != 0 ? kStorageWrite : 0);
+}
+
+bool isByDraw(const Access& access) { return !access.event && (access.kinds & (kArgumentRead | kDrawRead)) != 0; }
+
+bool isChosenRange(const DispatchView& view, const hazards::BufferRange& range) {
+  for (std::size_t binding = 0; binding < view.dispatch.ranges.size(); ++binding) {
+    if (view.use(binding).chosen_at_run_time && view.dispatch.ranges[binding] == range) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// One range that a dispatch uses. After its bindings comes the number of its indirect arguments.
+struct DispatchAccess {
+  Access access;
+  hazards::BufferRange range;
+};
+
+// Reads come first: reading stale data is the hazard to show, and the dispatch's own writes replace its reads.
+std::vector<DispatchAccess> accessesOf(const DispatchView& view, std::uint64_t queue) {
+  std::vector<DispatchAccess> accesses;
+  const auto add = [&](const hazards::BufferRange& range, std::uint8_t kinds, std::size_t binding) {
+    if (range.size_bytes != 0) {
+      accesses.push_back({{memoryOf(view.commands, range), kinds, queue, view.event, view.pipeline, binding}, range});
+    }
+  };
+  // A run with --check tells what was reached by address, and which elements of an array of descriptors.
+  const std::span<const hazards::Reach> reaches = view.check != nullptr ? std::span(view.check->reaches) : std::span<const hazards::Reach>();
+  for (std::size_t binding = 0; binding < view.dispatch.ranges.size(); ++binding) {
+    const spirv::BufferUse& use = view.use(binding);
+    const hazards::BufferRange& range = view.dispatch.ranges[binding];
+    if (use.space == spirv::Space::kAddress) {
+      for (const hazards::Reach& reach : reaches) {
+        if (reach.writes || !isChosenRange(view, reach.range)) {
+          add(reach.range, reach.writes ? kStorageWrite : kStorageRead, binding);
+        }
+      }
+    } else if (!use.chosen_at_run_time || std::any_of(reaches.begin(), reaches.end(), [&](const hazards::Reach& reach) { return reach.range == range; })) {
+      add(range, kindsOf(use), binding);
+    }
+  }
+  add(view.dispatch.arguments, kArgumentRead, view.dispatch.ranges.size());
+  std::stable_partition(accesses.begin(), accesses.end(), [](const DispatchAccess& entry) { return !entry.access.writes(); });
+  return accesses;
 }
 
 std::string hazardName(const Access& earlier, const Access& later) {
@@ -28,12 +76,12 @@ std::string hazardName(const Access& earlier, const Access& later) {
 
 std::string commandName(const Names& names, const Access& access) {
   return access.event ? fmt::format("dispatch {} ({})", *access.event, names.pipelineName(access.pipeline))
-                      : "a copy or fill";
+                      : (isByDraw(access) ? "a draw" : "a copy or fill");
 }
 
 Fact commandFact(std::string key, const Names& names, const Access& access) {
   if (!access.event) {
-    return {std::move(key), "", Fact::Group{{"kind", "", std::string("transfer")}}};
+    return {std::move(key), "", Fact::Group{{"kind", "", std::string(isByDraw(access) ? "draw" : "transfer")}}};
   }
   return {std::move(key), "",
           Fact::Group{{"kind", "", std::string("dispatch")},
@@ -46,11 +94,14 @@ std::string remedyFor(const Access& earlier, const Access& later) {
     return "They run on different queues: signal a semaphore after the first and wait for it before the second.";
   }
   const auto scope = [](const Access& access, bool writing) -> std::string {
-    if (!access.event) {
-      return writing ? "TRANSFER with TRANSFER_WRITE" : "TRANSFER with TRANSFER_READ";
-    }
     if (access.kinds == kArgumentRead) {
       return "DRAW_INDIRECT with INDIRECT_COMMAND_READ";
+    }
+    if (access.kinds == kDrawRead) {
+      return "the graphics stage that reads it with its kind of read";
+    }
+    if (!access.event) {
+      return writing ? "TRANSFER with TRANSFER_WRITE" : "TRANSFER with TRANSFER_READ";
     }
     return fmt::format("COMPUTE_SHADER with {}",
                        writing ? "SHADER_WRITE" : (access.kinds == kUniformRead ? "UNIFORM_READ" : "SHADER_READ"));
@@ -171,47 +222,40 @@ void MissingBarriers::run(Device& device, const Work& work) {
 }
 
 void MissingBarriers::runDispatch(Device& device, std::uint64_t queue, const DispatchView& view) {
-  const std::size_t bindings = view.dispatch.ranges.size();
-  const auto range_of = [&](std::size_t index) {
-    return index < bindings ? view.dispatch.ranges[index] : view.dispatch.arguments;
-  };
-  std::vector<std::pair<Access, std::size_t>> accesses;
-  for (std::size_t index = 0; index <= bindings; ++index) {
-    if (range_of(index).size_bytes != 0 && (index == bindings || !view.use(index).chosen_at_run_time)) {
-      const std::uint8_t kinds = index < bindings ? kindsOf(view.use(index)) : std::uint8_t{kArgumentRead};
-      accesses.push_back({{memoryOf(view.commands, range_of(index)), kinds, queue, view.event, view.pipeline}, index});
-    }
+  if (!shaders_.contains(view.pipeline)) {
+    shaders_.emplace(view.pipeline, view.shader());
   }
-  // Reads come first: reading stale data is the hazard to show, and the dispatch's own writes replace its reads.
-  std::stable_partition(accesses.begin(), accesses.end(), [](const auto& entry) { return !entry.first.writes(); });
-  for (const auto& [access, index] : accesses) {
+  const std::vector<DispatchAccess> accesses = accessesOf(view, queue);
+  for (const auto& [access, range] : accesses) {
     if (const Access* earlier = view.counts ? device.accesses.conflictWith(access) : nullptr) {
       ++dispatches_;
-      if (Hazard* hazard = count(*earlier, access, view.commands, range_of(index))) {
-        hazard->place = index < bindings ? describeBinding(view, index) : "its indirect arguments";
+      if (Hazard* hazard = count(*earlier, access, view.commands, range)) {
+        const bool is_bound = access.kinds != kArgumentRead && spirv::hasDescriptor(view.use(access.binding));
+        hazard->place = is_bound ? describeBinding(view, access.binding) : (access.kinds == kArgumentRead ? "its indirect arguments" : describeBuffer(view.commands, range));
       }
       break;
     }
   }
-  for (const auto& [access, index] : accesses) {
-    device.accesses.add(access);
+  for (const DispatchAccess& each : accesses) {
+    device.accesses.add(each.access);
   }
 }
 
 void MissingBarriers::runTransfer(Device& device, std::uint64_t queue, const hazards::Commands& commands,
                                   const hazards::Transfer& transfer, bool counts) {
   bool counted = !counts;
+  const AccessKind read = transfer.reader == hazards::Reader::kTransfer ? kTransferRead : (transfer.reader == hazards::Reader::kDraw ? kDrawRead : kArgumentRead);
   for (const auto& [range, kind] :
-       {std::pair(transfer.source, kTransferRead), std::pair(transfer.destination, kTransferWrite)}) {
+       {std::pair(transfer.source, read), std::pair(transfer.destination, kTransferWrite)}) {
     const Access access{memoryOf(commands, range), kind, queue};
     if (access.range.empty()) {
       continue;
     }
     if (const Access* earlier = counted ? nullptr : device.accesses.conflictWith(access)) {
       counted = true;
-      ++transfers_;
+      ++(isByDraw(access) ? draw_reads_ : transfers_);
       if (Hazard* hazard = count(*earlier, access, commands, range)) {
-        hazard->place = hazard->buffer.empty() ? "a buffer" : fmt::format("buffer '{}'", hazard->buffer);
+        hazard->place = describeBuffer(commands, range);
       }
     }
     device.accesses.add(access);
@@ -236,7 +280,7 @@ MissingBarriers::Hazard* MissingBarriers::count(const Access& earlier, const Acc
   }
   const std::uint64_t begin = std::max(earlier.range.begin, later.range.begin);
   const std::uint64_t end = std::min(earlier.range.end, later.range.end);
-  return &hazards_.emplace_back(Hazard{earlier, later, "", bufferName(commands, range),
+  return &hazards_.emplace_back(Hazard{earlier, later, "", commands.buffers[range.buffer].image,
                                        range.offset_bytes + begin - later.range.begin, end - begin, 1});
 }
 
@@ -245,14 +289,29 @@ bool MissingBarriers::hasOverflowed() const {
                      [](const auto& entry) { return entry.second.accesses.hasOverflowed(); });
 }
 
-std::optional<Finding> MissingBarriers::finding(const Names& names) const {
+std::vector<SourceSite> MissingBarriers::sitesOf(const Capture& capture) const {
+  std::vector<SourceSite> sites;
+  for (std::size_t index = 0; index < hazards_.size(); ++index) {
+    const Hazard& hazard = hazards_[index];
+    for (const auto& [access, writes] : {std::pair(hazard.earlier, hazard.earlier.writes()), std::pair(hazard.later, !hazard.earlier.writes() || !hazard.later.reads())}) {
+      const auto shader = access.event ? shaders_.find(access.pipeline) : shaders_.end();
+      if (auto site = shader != shaders_.end() ? ShaderSource(capture, shader->second).firstUseOf(access.binding, writes, index) : std::nullopt) {
+        sites.push_back(std::move(*site));
+      }
+    }
+  }
+  return sites;
+}
+
+std::optional<Finding> MissingBarriers::finding(const Capture& capture) const {
+  const Names& names = capture.names;
   if (hazards_.empty()) {
     return std::nullopt;
   }
   Fact::List kinds;
   std::set<std::string> pipelines;
   for (const Hazard& hazard : hazards_) {
-    pipelines.insert(hazard.later.pipeline != 0 ? names.pipelineName(hazard.later.pipeline) : "a transfer");
+    pipelines.insert(hazard.later.pipeline != 0 ? names.pipelineName(hazard.later.pipeline) : (isByDraw(hazard.later) ? "a draw" : "a transfer"));
     kinds.push_back({"", "",
                      Fact::Group{{"kind", "", hazardName(hazard.earlier, hazard.later)},
                                  {"count", "", static_cast<std::int64_t>(hazard.count)},
@@ -266,21 +325,25 @@ std::optional<Finding> MissingBarriers::finding(const Names& names) const {
   if (transfers_ != 0) {
     subjects += (subjects.empty() ? "" : " and ") + countOf(transfers_, "copy or fill", "copies or fills");
   }
+  if (draw_reads_ != 0) {
+    subjects += (subjects.empty() ? "" : " and ") + countOf(draw_reads_, "read by a draw", "reads by draws");
+  }
   const Hazard& first = hazards_.front();
-  const std::uint64_t total = dispatches_ + transfers_;
+  const std::string part = first.is_image ? "texels" : fmt::format("bytes {} to {}", first.offset_bytes, first.offset_bytes + first.size_bytes - 1);
+  const std::uint64_t total = dispatches_ + transfers_ + draw_reads_;
   return Finding{
       .rule = &kMissingBarrier,
       .subjects = {pipelines.begin(), pipelines.end()},
-      .message = fmt::format("{} {} with earlier work on the same buffer range, with no covering barrier between. "
-                             "{}{} {} bytes {} to {} of {}, which {} {}.",
-                             subjects, total == 1 ? "conflicts" : "conflict", total == 1 ? "Here " : "First, ",
+      .message = fmt::format("{} {} with earlier work on the same {}, with no covering barrier between. "
+                             "{}{} {} {} of {}, which {} {}.",
+                             subjects, total == 1 ? "conflicts" : "conflict", first.is_image ? "image" : "buffer range", total == 1 ? "Here " : "First, ",
                              commandName(names, first.later),
-                             first.earlier.writes() && first.later.reads() ? "reads" : "writes", first.offset_bytes,
-                             first.offset_bytes + first.size_bytes - 1, first.place, commandName(names, first.earlier),
+                             first.earlier.writes() && first.later.reads() ? "reads" : "writes", part, first.place, commandName(names, first.earlier),
                              first.earlier.writes() ? "writes" : "reads"),
       .remedy = remedyFor(first.earlier, first.later),
       .events = events_,
       .details = {{"count", "", static_cast<std::int64_t>(total)}, {"hazards", "", std::move(kinds)}},
+ .sites = sitesOf(capture),
   };
 }
 

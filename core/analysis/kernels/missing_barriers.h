@@ -22,7 +22,7 @@ class MissingBarriers {
   // Replays what is still held back for an execution or a signal that never came.
   void flush();
 
-  std::optional<Finding> finding(const Names& names) const;
+  std::optional<Finding> finding(const Capture& capture) const;
   bool hasOverflowed() const;
 
  private:
@@ -42,7 +42,7 @@ class MissingBarriers {
     Access earlier;
     Access later;
     std::string place;
-    std::string buffer;
+    bool is_image = false;
     std::uint64_t offset_bytes = 0;
     std::uint64_t size_bytes = 0;
     std::uint64_t count = 0;
@@ -58,11 +58,15 @@ class MissingBarriers {
   Hazard* count(const Access& earlier, const Access& later, const hazards::Commands& commands,
                 const hazards::BufferRange& range);
 
+  std::vector<SourceSite> sitesOf(const Capture& capture) const;
+
   std::map<std::uint64_t, Device> devices_;
   std::vector<Hazard> hazards_;  // the first of each kind
   std::vector<EventIndex> events_;
   std::uint64_t dispatches_ = 0;
   std::uint64_t transfers_ = 0;
+  std::uint64_t draw_reads_ = 0;
+  std::map<PipelineId, hazards::TracedShader> shaders_;
 };
 
 }  // namespace rollscope::races

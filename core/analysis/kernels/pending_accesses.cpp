@@ -20,7 +20,7 @@ constexpr std::uint64_t kVkAllCommands = 0x10000;
 constexpr std::uint64_t kVkMemoryRead = 0x8000;
 constexpr std::uint64_t kVkMemoryWrite = 0x10000;
 
-// Graphics and the rest count as one stage: they only matter as links in a chain.
+// Graphics and the rest count as one stage.
 enum Stage : std::uint8_t { kIndirect = 1, kCompute = 2, kTransfer = 4, kOther = 8, kAll = 15 };
 
 struct KindTraits {
@@ -36,6 +36,8 @@ constexpr KindTraits kKindTraits[] = {
     {kTransferRead, kTransfer, kVkMemoryRead | 0x800},
     {kTransferWrite, kTransfer, kVkMemoryWrite | 0x1000},
     {kArgumentRead, kIndirect, kVkMemoryRead | 0x1},
+    {kSampledRead, kCompute, kVkMemoryRead | 0x20 | 0x1'0000'0000},  // SHADER_SAMPLED_READ
+    {kDrawRead, kOther, kVkMemoryRead | 0x4 | 0x8 | 0x20 | 0x3'0000'0000},  // VERTEX_ATTRIBUTE_READ, and any shader's
 };
 
 // Memory dependencies cover only the stages that a mask names.
@@ -71,6 +73,9 @@ std::uint8_t kindsInScope(std::uint64_t vulkan_stages, std::uint64_t vulkan_acce
 Stage stageOf(const Access& access) {
   if ((access.kinds & (kTransferRead | kTransferWrite)) != 0) {
     return kTransfer;
+  }
+  if (access.kinds == kDrawRead) {
+    return kOther;
   }
   return (access.kinds & kArgumentRead) != 0 ? kIndirect : kCompute;
 }

@@ -14,15 +14,18 @@ enum AccessKind : std::uint8_t {
   kTransferRead = 8,
   kTransferWrite = 16,
   kArgumentRead = 32,
+  kSampledRead = 64,
+  kDrawRead = 128,
 };
 
 struct Access {
   MemoryRange range;
   std::uint8_t kinds = 0;  // all of one pipeline stage
   std::uint64_t queue = 0;
-  // Of the dispatch that makes it. A transfer has neither.
+  // Of the dispatch that makes it. A transfer or a draw has none.
   std::optional<EventIndex> event;
   PipelineId pipeline = 0;
+  std::size_t binding = 0;
 
   bool writes() const { return (kinds & (kStorageWrite | kTransferWrite)) != 0; }
   bool reads() const { return (kinds & ~(kStorageWrite | kTransferWrite)) != 0; }
@@ -32,7 +35,7 @@ struct Access {
 // memory dependencies have ordered each. Every call costs time in proportion to their number.
 class PendingAccesses {
  public:
-  // The latest access that `access` conflicts with and is not ordered after. Two transfers are not compared.
+  // The latest access that `access` conflicts with and is not ordered after. One of them must be a dispatch's.
   const Access* conflictWith(const Access& access) const;
   void add(const Access& access);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/kernels/shader_source.h"
 #include "core/base/safe_text.h"
 
 namespace rollscope::races {
@@ -30,20 +31,24 @@ Fact conflictFact(const BufferRaces& races, const hazards::Conflict& conflict) {
 }
 
 Fact bindingFact(const BufferRaces& races) {
+  constexpr std::array kSpaceNames{"buffer", "texel_buffer", "image", "shared", "device_address"};
+  const auto space = std::min(static_cast<std::size_t>(races.use.space), kSpaceNames.size() - 1);
+  const auto if_bound = [&](const char* key, std::uint32_t value) { return spirv::hasDescriptor(races.use) ? jsonNumber(key, value) : Fact{key}; };
   Fact::List ranges;
   for (const hazards::Conflict& conflict : races.region.conflicts) {
     ranges.push_back(conflictFact(races, conflict));
   }
   return {"", "",
-          Fact::Group{jsonNumber("set", races.use.set),
-                      jsonNumber("binding", races.use.binding),
-                      jsonNumber("element", races.use.element),
+          Fact::Group{if_bound("set", races.use.set),
+                      if_bound("binding", races.use.binding),
+                      if_bound("element", races.use.element),
                       {"name", "", validUtf8(races.use.name)},
                       {"buffer", "", races.buffer},
                       jsonNumber("words_between_workgroups", races.wordsBetweenGroups()),
                       jsonNumber("words_within_workgroups", races.wordsWithinGroups()),
                       {"ranges", "", std::move(ranges)},
-                      {"ranges_complete", "", races.listsEveryConflict()}}};
+                      {"ranges_complete", "", races.listsEveryConflict()},
+ {"memory", "", std::string(kSpaceNames[space])}}};
 }
 
 // Races between workgroups are the graver kind, so the others are spelled out only in their absence.
@@ -61,6 +66,8 @@ std::string examplesFrom(const BufferRaces& races) {
   return fmt::format(" In {}, {}{}.", races.description, text, count > kMostRangesInWords ? "; and more" : "");
 }
 
+bool isShared(const BufferRaces& races) { return races.use.space == spirv::Space::kShared; }
+
 std::string remedyFor(const std::vector<BufferRaces>& buffers) {
   constexpr std::array<const char*, hazards::kRaceKinds> kRemedies{
       "Nothing orders the workgroups of one dispatch, not even barrier() or `coherent`. Read from one buffer and write "
@@ -73,9 +80,16 @@ std::string remedyFor(const std::vector<BufferRaces>& buffers) {
   std::string remedy;
   for (std::size_t kind = 0; kind < kRemedies.size(); ++kind) {
     if (std::any_of(buffers.begin(), buffers.end(),
-                    [&](const BufferRaces& races) { return races.words(static_cast<RaceKind>(kind)) != 0; })) {
+                    [&](const BufferRaces& races) { return !isShared(races) && races.words(static_cast<RaceKind>(kind)) != 0; })) {
       remedy += (remedy.empty() ? "" : " ") + std::string(kRemedies[kind]);
     }
+  }
+  if (std::any_of(buffers.begin(), buffers.end(), [](const BufferRaces& races) { return races.use.space == spirv::Space::kImage; })) {
+    remedy += " For an image, the fence is memoryBarrierImage() (textureBarrier() in WGSL).";
+  }
+  if (std::any_of(buffers.begin(), buffers.end(), isShared)) {
+    remedy += remedy.empty() ? "" : " ";
+    remedy += "In shared memory, put barrier() (workgroupBarrier() in WGSL) between a write and another invocation's access, also where a loop comes round, or use atomics.";
   }
   return remedy;
 }
@@ -92,6 +106,16 @@ void ProvedRaces::add(const DispatchView& view, const std::vector<BufferRaces>& 
       pipeline.dispatches++ == 0 ? between : std::min(pipeline.fewest_words_between, between);
   if (pipeline.events.size() < kMaxFindingEvents) {
     pipeline.events.push_back(view.event);
+  }
+  if (pipeline.dispatches == 1) {
+    pipeline.shader = view.shader();
+  }
+  for (const BufferRaces& buffer : races) {
+    for (const hazards::RacingPair& pair : buffer.region.pairs) {
+      if (!buffer.may_be_handed_over && !pair.sites.empty() && pair.sites.size() <= 2 && pipeline.pairs.size() < 2 * kMostIncidents) {
+        pipeline.pairs.try_emplace({pair.sites.front().word, pair.sites.back().word}, pair);
+      }
+    }
   }
   if (std::pair(between, within) > std::pair(pipeline.words_between, pipeline.words_within)) {
     pipeline.event = view.event;
@@ -139,11 +163,32 @@ Finding ProvedRaces::findingFor(const std::string& pipeline, const PipelineRaces
   };
 }
 
-std::vector<Finding> ProvedRaces::findings(const Names& names) const {
+void ProvedRaces::addSites(const Capture& capture, const PipelineRaces& races, Finding& finding) {
+  if (races.pairs.empty()) {
+    return;
+  }
+  const ShaderSource source(capture, races.shader);
+  std::size_t incident = 0;
+  std::size_t of_one_value = 0;
+  for (const auto& [words, pair] : races.pairs) {
+    for (const hazards::Site& site : pair.sites) {
+      finding.sites.push_back(source.siteOf(site, incident));
+    }
+    ++incident;
+    of_one_value += source.storeOneValue(pair) ? 1 : 0;
+  }
+  if (of_one_value != 0) {
+    finding.message += fmt::format(" {} writes store the same value, which is still a race.", of_one_value == incident ? "The" : "Some of the");
+  }
+  finding.details.push_back({"same_value", "", of_one_value == incident});
+  adviseOnDebugInfo(finding);
+}
+
+std::vector<Finding> ProvedRaces::findings(const Capture& capture) const {
   std::vector<Finding> found;
   found.reserve(pipelines_.size());
   for (const auto& [pipeline, races] : pipelines_) {
-    found.push_back(findingFor(names.pipelineName(pipeline), races));
+    addSites(capture, races, found.emplace_back(findingFor(capture.names.pipelineName(pipeline), races)));
   }
   return found;
 }

@@ -15,7 +15,7 @@ inline constexpr Rule kWorkgroupRace{
 class ProvedRaces {
  public:
   void add(const DispatchView& view, const std::vector<BufferRaces>& races);
-  std::vector<Finding> findings(const Names& names) const;
+  std::vector<Finding> findings(const Capture& capture) const;
 
  private:
   struct PipelineRaces {
@@ -27,9 +27,13 @@ class ProvedRaces {
     std::uint64_t words_between = 0;
     std::uint64_t words_within = 0;
     std::vector<BufferRaces> buffers;
+    // Of all dispatches, by the words of the two instructions.
+    hazards::TracedShader shader;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, hazards::RacingPair> pairs;
   };
 
   static Finding findingFor(const std::string& pipeline, const PipelineRaces& races);
+  static void addSites(const Capture& capture, const PipelineRaces& races, Finding& finding);
 
   std::map<PipelineId, PipelineRaces> pipelines_;
 };

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 
+#include "core/analysis/kernels/shader_source.h"
+
 namespace rollscope::races {
 namespace {
 
 // Another binding that reaches the memory which `written` stores to, at what may be another invocation's place.
 std::optional<std::size_t> aliasOf(const DispatchView& view, const std::vector<spirv::BufferUse>& uses,
                                    std::size_t written) {
-  if ((uses[written].uses & spirv::kWrite) == 0 || uses[written].chosen_at_run_time) {
+  if (uses[written].space != spirv::Space::kBuffer || (uses[written].uses & spirv::kWrite) == 0 || uses[written].chosen_at_run_time) {
     return std::nullopt;
   }
   const MemoryRange range = memoryOf(view.commands, view.dispatch.ranges[written]);
@@ -25,8 +27,10 @@ std::optional<std::size_t> aliasOf(const DispatchView& view, const std::vector<s
 }
 
 bool wasFullyChecked(const DispatchView& view, std::size_t binding) {
-  return view.check != nullptr && view.check->unchecked_reason.empty() && !view.check->too_many_barriers &&
-         !view.hasTrait(spirv::kOrdersBuffersInSubgroups) && !view.use(binding).uniform &&
+  const auto hides_races = [](const hazards::Gap& gap) { return (gap.checks & hazards::kCheckRaces) != 0; };
+  return view.check != nullptr && (view.checksRun() & hazards::kCheckRaces) != 0 && !view.check->too_many_barriers &&
+         std::none_of(view.check->gaps.begin(), view.check->gaps.end(), hides_races) &&
+         (view.hasTrait(spirv::kListsAllMemory) || !view.hasTrait(spirv::kOrdersBuffersInSubgroups)) && !view.use(binding).uniform &&
          view.dispatch.ranges[binding].size_bytes != 0;
 }
 
@@ -55,16 +59,12 @@ const std::optional<ComparedIndices>& RaceHints::compare(const Capture& capture,
     constants.push_back(std::uint64_t{id} << 32 | value);
   }
   const auto [entry, added] = compared_.try_emplace({shader.spirv_hash, shader.entry_point, std::move(constants)});
-  const auto stored = added ? capture.shaders.find(shader.spirv_hash) : capture.shaders.end();
-  if (stored == capture.shaders.end()) {
-    return entry->second;
-  }
-  if (auto module = spirv::Module::parse(stored->second.spirv)) {
-    for (const auto& [id, value] : shader.constants) {
-      module->specialize(id, value);
-    }
-    if (const auto accesses = spirv::traceAccesses(*module, shader.entry_point)) {
-      entry->second = compareIndices(*module, *accesses);
+  if (added) {
+    const ShaderSource source(capture, shader);
+    if (const std::optional<spirv::Module>& module = source.module()) {
+      if (const auto accesses = spirv::traceAccesses(*module, shader.entry_point)) {
+        entry->second = compareIndices(*module, *accesses);
+      }
     }
   }
   return entry->second;
@@ -116,7 +116,7 @@ std::string RaceHints::describe(const Hint& hint) {
   if (hint.cause == Cause::kHandOver) {
     return fmt::format(
         " Several invocations touched the same words of {}, but the shader may order them with its "
-        "atomics and fences, which the proof cannot follow.",
+        "atomics and fences, which the proof cannot follow, so a race is not proved.",
         hint.binding);
   }
   std::string text =

@@ -1,20 +1,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <array>
+#include <map>
 
 #include "core/analysis/kernels/blind_spots.h"
+#include "core/analysis/kernels/host_races.h"
+#include "core/analysis/kernels/kernel_faults.h"
 #include "core/analysis/kernels/missing_barriers.h"
 #include "core/analysis/kernels/proved_races.h"
 #include "core/analysis/kernels/race_hints.h"
 #include "core/analysis/passes.h"
+#include "core/base/safe_text.h"
 
 namespace rollscope::races {
 namespace {
 
+struct RuleBit {
+  const Rule* rule;
+  std::uint32_t bit;
+};
+
+constexpr std::array<RuleBit, 7> kRuleBits{{{&kMissingBarrier, kCheckOrder}, {&kPossibleRace, kCheckIndices}, {&kWorkgroupRace, hazards::kCheckRaces},
+    {&kOutOfBounds, hazards::kCheckBounds}, {&kUninitialisedRead, hazards::kCheckInitialised}, {&kDivergentBarrier, hazards::kCheckBarriers}, {&kHostRace, hazards::kCheckHost}}};
+
 class RacePass final : public Pass {
  public:
-  std::vector<const Rule*> rules() const override { return {&kMissingBarrier, &kPossibleRace, &kWorkgroupRace}; }
+  std::vector<const Rule*> rules() const override {
+    std::vector<const Rule*> all(kRuleBits.size());
+    std::transform(kRuleBits.begin(), kRuleBits.end(), all.begin(), [](const RuleBit& each) { return each.rule; });
+    return all;
+  }
 
   void add(const Capture& capture, const Block& block) override {
     for (const ExecutionRecord& record : block.executions) {
@@ -37,10 +53,12 @@ class RacePass final : public Pass {
     }
     MissingBarriers barriers = barriers_;
     barriers.flush();
-    if (auto finding = barriers.finding(capture.names)) {
-      report.findings.push_back(std::move(*finding));
+    for (const auto& finding : {barriers.finding(capture), host_.finding(capture)}) {
+      if (finding) {
+        report.findings.push_back(*finding);
+      }
     }
-    for (const auto& findings : {proved_.findings(capture.names), hints_.findings(capture.names)}) {
+    for (const auto& findings : {proved_.findings(capture), faults_.findings(capture), hints_.findings(capture.names)}) {
       report.findings.insert(report.findings.end(), findings.begin(), findings.end());
     }
     const auto cover = [&](const Rule& rule, const Tally& tally, bool overflowed) {
@@ -55,9 +73,13 @@ class RacePass final : public Pass {
                 countOf(dispatches_, "dispatch", "dispatches")));
       }
     };
-    cover(kMissingBarrier, for_barriers_, barriers.hasOverflowed());
-    cover(kPossibleRace, for_hints_, false);
-    cover(kWorkgroupRace, for_proof_, false);
+    for (std::size_t index = 0; index < kRuleBits.size(); ++index) {
+      const auto [rule, bit] = kRuleBits[index];
+      // The host can race with copies too, so a capture without dispatches says nothing of it.
+      if (bit != hazards::kCheckHost || watches_host_) {
+        cover(*rule, tallies_[index], bit == kCheckOrder ? barriers.hasOverflowed() : bit == hazards::kCheckHost && !unwatched_.empty());
+      }
+    }
     if (has_records_) {
       report.sections.push_back(section(capture.names, barriers.hasOverflowed()));
     }
@@ -76,35 +98,41 @@ class RacePass final : public Pass {
   };
 
   void addExecution(const Capture& capture, std::shared_ptr<const LocatedExecution> located) {
+    const hazards::HostWatch& watch = located->execution->host;
+    watches_host_ |= watch.chosen;
+    if (!watch.unwatched_reason.empty()) {
+      unwatched_[validUtf8(watch.unwatched_reason)] += located->places.size();
+    }
     for (std::size_t index = 0; index < located->places.size(); ++index) {
-      const DispatchView view = located->dispatch(index);
-      if (!view.counts) {
-        continue;
-      }
-      const std::vector<BufferRaces> races = racesOf(view);
-      proved_.add(view, races);
-      const bool compared = hints_.add(capture, view, races);
-      std::vector<BlindSpot> spots = blindSpotsOf(view);
-      const auto hidden = [&](bool BlindSpot::*what) {
-        return std::any_of(spots.begin(), spots.end(), std::mem_fn(what));
-      };
-      const bool traced = !hidden(&BlindSpot::hides_from_barrier_check);
-      const bool shadowed = view.check != nullptr && !hidden(&BlindSpot::hides_from_proof);
-      const bool was_read = view.shader().unread_reason.empty();
-      traced_ += traced ? 1 : 0;
-      shadowed_ += shadowed ? 1 : 0;
-      for_barriers_.add(was_read, traced && !hidden(&BlindSpot::hides_images));
-      for_hints_.add(was_read, traced && compared && !hidden(&BlindSpot::hides_images));
-      for_proof_.add(view.check != nullptr && view.check->unchecked_reason.empty(),
-                     shadowed && !hidden(&BlindSpot::hides_images) && !hidden(&BlindSpot::hides_within_workgroup));
-      if (!compared) {
-        spots.push_back({"its indices", "its SPIR-V is missing from the capture, or unreadable"});
-      }
-      for (BlindSpot& spot : spots) {
-        ++blind_spots_[{view.pipeline, std::move(spot)}];
+      if (const DispatchView view = located->dispatch(index); view.counts) {
+        addDispatch(capture, view);
       }
     }
+    host_.add(*located);
     barriers_.add(std::move(located));
+  }
+
+  void addDispatch(const Capture& capture, const DispatchView& view) {
+    const std::vector<BufferRaces> races = racesOf(view);
+    proved_.add(view, races);
+    faults_.add(view);
+    std::vector<BlindSpot> spots = blindSpotsOf(view, races);
+    if (!hints_.add(capture, view, races)) {
+      spots.push_back({"its indices", "its SPIR-V is missing from the capture, or unreadable", kCheckIndices});
+    }
+    std::uint32_t hidden = 0;
+    std::uint32_t buffers_hidden = 0;
+    for (BlindSpot& spot : spots) {
+      hidden |= spot.hides_from;
+      buffers_hidden |= spot.hides_buffers ? spot.hides_from : 0;
+      ++blind_spots_[{view.pipeline, std::move(spot)}];
+    }
+    const std::uint32_t run = view.checksRun() | (view.shader().unread_reason.empty() ? kCheckOrder | kCheckIndices : 0);
+    traced_ += (buffers_hidden & kCheckOrder) == 0 ? 1 : 0;
+    shadowed_ += (run & ~buffers_hidden & hazards::kCheckRaces) != 0 ? 1 : 0;
+    for (std::size_t index = 0; index < kRuleBits.size(); ++index) {
+      tallies_[index].add((run & kRuleBits[index].bit) != 0, (hidden & kRuleBits[index].bit) == 0);
+    }
   }
 
   Fact section(const Names& names, bool overflowed) const {
@@ -119,6 +147,9 @@ class RacePass final : public Pass {
     for (const auto& [key, dispatches] : blind_spots_) {
       list(names.pipelineName(key.first), key.second, dispatches);
     }
+    for (const auto& [reason, dispatches] : unwatched_) {
+      list("any", {"the host's accesses", reason}, dispatches);
+    }
     if (!damage_.empty()) {
       list("any", {"some dispatches", damage_}, dispatches_ - std::min(traced_, dispatches_));
     }
@@ -127,7 +158,7 @@ class RacePass final : public Pass {
     }
     Fact::Group facts{
         {"traced_dispatches", "Dispatches checked for missing barriers", static_cast<std::int64_t>(traced_)},
-        {"shadowed_dispatches", "Dispatches checked with --check-races", static_cast<std::int64_t>(shadowed_)}};
+        {"shadowed_dispatches", "Dispatches checked for races", static_cast<std::int64_t>(shadowed_)}};
     Table table = tableOf<Unchecked>(std::move(unchecked),
                                      {{{"pipeline", "Pipeline"}, &Unchecked::pipeline},
                                       {{"what", "What"}, &Unchecked::what},
@@ -140,15 +171,17 @@ class RacePass final : public Pass {
 
   MissingBarriers barriers_;
   ProvedRaces proved_;
+  KernelFaults faults_;
+  HostRaces host_;
   RaceHints hints_;
   std::map<std::pair<PipelineId, BlindSpot>, std::uint64_t> blind_spots_;
   bool has_records_ = false;
   std::string damage_;
   std::uint64_t dispatches_ = 0;
   std::uint64_t traced_ = 0;
-  Tally for_barriers_;
-  Tally for_hints_;
-  Tally for_proof_;
+  std::array<Tally, kRuleBits.size()> tallies_;
+  bool watches_host_ = false;
+  std::map<std::string, std::uint64_t> unwatched_;  // the dispatches for each reason
   std::uint64_t shadowed_ = 0;
 };
 

@@ -148,14 +148,10 @@ TEST(KernelRaces, HintStaysForAccessesThatNeverRan) {
   EXPECT_THAT(run.findings("possible-race").at(0)["message"].get<std::string>(), HasSubstr("never ran"));
 }
 
-TEST(KernelRaces, HandOverThroughAtomicsIsOnlyAHint) {
+TEST(KernelRaces, HandOverThroughAFenceAndAnAtomicIsNoRace) {
   const RecordedRun run = checkKernel("last_group_sums", {"dispatch {} 4 a b"});
-  EXPECT_EQ(run.count("workgroup-race"), 0);
-  EXPECT_THAT(run.findings("possible-race").at(0)["message"].get<std::string>(), HasSubstr("atomics and fences"));
-}
-
-TEST(KernelRaces, SharedMemoryIsListedAsUnchecked) {
-  EXPECT_THAT(checkKernel("reduction_atomic", {"dispatch {} 4 a b"}).unchecked(), ElementsAre("shared memory"));
+  EXPECT_EQ(run.count("workgroup-race") + run.count("possible-race"), 0);
+  EXPECT_EQ(run.coverage("workgroup-race"), "yes");
 }
 
 TEST(KernelRaces, LoopsThatTheDriverCutsShortAreNoProof) {

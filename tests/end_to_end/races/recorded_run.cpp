@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "capture_format/support/bytes.h"
 #include "tests/support/shaders.h"
 
@@ -33,6 +35,11 @@ std::vector<std::string> RecordedRun::unchecked() const {
   return parts;
 }
 
+std::string RecordedRun::coverage(std::string_view id) const {
+  const Json& rules = report.at("rules");
+  return std::find_if(rules.begin(), rules.end(), [&](const Json& rule) { return rule.at("id") == id; })->at("checked");
+}
+
 RecordedRun recordAndReport(const std::vector<std::string>& options, const std::vector<std::string>& program) {
   const TempFolder folder;
   const std::string capture = folder / "run.rscap";
@@ -50,6 +57,27 @@ RecordedRun recordAndReport(const std::vector<std::string>& options, const std::
 
 std::string compiledKernel(const TempFolder& folder, const std::string& name, const std::string& environment) {
   const auto words = compileGlsl(readFile(sourcePath("tests/end_to_end/races/kernels/" + name + ".comp")), environment);
+  return '"' + folder.write(name + ".spv", asText(asBytes(Words(words)))).string() + '"';
+}
+
+std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body, const std::string& declarations) {
+  std::string source = R"(#version 450
+    #extension GL_EXT_buffer_reference : require
+    #extension GL_KHR_shader_subgroup_basic : require
+    layout(local_size_x = 64) in;
+    layout(binding = 0) buffer Source { uint src[]; };
+    layout(binding = 1) buffer Destination { uint dst[]; };
+    layout(set = 1, binding = 0, r32ui) uniform uimage2D picture;
+    layout(set = 1, binding = 1, r32ui) uniform uimageBuffer texels;
+    layout(buffer_reference) buffer Far { uint at[]; };
+    layout(push_constant) uniform Constants { Far far; };
+    shared uint tile[64];
+    #define id gl_GlobalInvocationID.x
+    #define lane gl_LocalInvocationIndex
+    #define group gl_WorkGroupID.x
+  )" + declarations + " void main() {";
+  source.append(99 - std::count(source.begin(), source.end(), '\n'), '\n');
+  const auto words = compileGlsl(source + body + "\n}\n", "vulkan1.2", {"-g"});
   return '"' + folder.write(name + ".spv", asText(asBytes(Words(words)))).string() + '"';
 }
 

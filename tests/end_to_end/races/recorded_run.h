@@ -18,6 +18,8 @@ struct RecordedRun {
   // Zero if there is no such finding.
   int count(std::string_view id) const;
   std::vector<std::string> unchecked() const;
+  // "yes", "partly" or "no".
+  std::string coverage(std::string_view id) const;
 };
 
 // Records the program above the Khronos validation layer, and fails the test if that layer objects.
@@ -26,6 +28,9 @@ RecordedRun recordAndReport(const std::vector<std::string>& options, const std::
 // Compiles a kernel of this folder, and gives the SPIR-V file in quotes for a step of kernel-runner.
 std::string compiledKernel(const TempFolder& folder, const std::string& name,
                            const std::string& environment = "vulkan1.1");
+// The same for a main() whose body starts at line 100. It has 64 invocations a workgroup, which know themselves as
+// `id`, `lane` and `group`. It can use `src`, `dst`, `tile[64]`, and `picture`, `texels` and `far.at` of more_memory.h.
+std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body, const std::string& declarations = "");
 std::vector<std::string> kernelRunner(std::vector<std::string> steps);
 
 }  // namespace rollscope::test

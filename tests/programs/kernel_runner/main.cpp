@@ -4,8 +4,11 @@
 //   dispatch SPIRV GROUPS SRC DST   a range is a buffer (a to d), or BUFFER:OFFSET:SIZE
 //   base SPIRV GROUPS SRC DST       the same from workgroup 2 on
 //   indirect SPIRV ARGS SRC DST     buffer d starts with the arguments 4, 1, 1
-//   fill DST | copy SRC DST
-//   barrier FROM TO [RANGE]         also barrier2; a scope is compute, transfer, indirect, fragment, execution
+//   draw SPIRV VERTICES SRC
+//   more-memory BUFFER              see more_memory.h
+//   peek BUFFER | poke BUFFER       the host reads or writes its first word
+//   fill DST [VALUE] | copy SRC DST
+//   barrier FROM TO [RANGE]         also barrier2; a scope is compute, transfer, indirect, vertex, fragment, execution
 //                                   or ends (the top and bottom of the pipe)
 //   pass FROM INNER TO              an empty render pass with external dependencies; "none" leaves one out
 //   set-event | wait-event          also set-event2 and wait-event2
@@ -22,6 +25,7 @@
 #include <utility>
 
 #include "tests/programs/kernel_runner/binder.h"
+#include "tests/programs/kernel_runner/more_memory.h"
 
 namespace rollscope::test {
 namespace {
@@ -36,6 +40,7 @@ samples::Access scopeNamed(const std::string& name) {
       {"transfer", {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT}},
       {"indirect", {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT}},
       {"fragment", {VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT}},
+      {"vertex", {VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_SHADER_READ_BIT}},
       {"ends", {VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0}},
       {"execution", {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0}}};
   return kScopes.at(name);
@@ -45,7 +50,7 @@ class Script {
  public:
   explicit Script(samples::Gpu& gpu) : gpu_(gpu), binder_(std::in_place, gpu, "set") {
     constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     for (const std::string name : {"a", "b", "c", "d"}) {
       buffers_[name] = gpu_.makeBuffer(name.c_str(), kBufferWords * 4, kUsage, samples::Memory::kHost);
       std::iota(wordsOf(name).begin(), wordsOf(name).end(), 0);
@@ -70,6 +75,14 @@ class Script {
     } else if (verb == "base") {
       binder_->bind(commands_, words.at(1), range(words.at(3)), range(words.at(4)));
       vkCmdDispatchBase(commands_, 2, 0, 0, std::stoi(words.at(2)), 1, 1);
+    } else if (verb == "draw") {
+      binder_->draw(commands_, words.at(1), range(words.at(2)), range(words.at(3)));
+    } else if (verb == "more-memory") {
+      bindMoreMemory(gpu_, commands_, binder_->layout(), range(words.at(1)).buffer);
+    } else if (verb == "peek") {
+      fmt::print("{}\n", wordsOf(words.at(1)).front());
+    } else if (verb == "poke") {
+      wordsOf(words.at(1)).front() = 0;
     } else if (verb == "pass") {
       runPass(words.at(1), scopeNamed(words.at(2)), words.at(3));
     } else if (verb == "indirect") {
@@ -77,7 +90,7 @@ class Script {
       vkCmdDispatchIndirect(commands_, range(words.at(2)).buffer, range(words.at(2)).offset);
     } else if (verb == "fill") {
       const VkDescriptorBufferInfo target = range(words.at(1));
-      vkCmdFillBuffer(commands_, target.buffer, target.offset, target.range, 1);
+      vkCmdFillBuffer(commands_, target.buffer, target.offset, target.range, words.size() > 2 ? std::stoul(words[2]) : 1);
     } else if (verb == "copy") {
       const VkBufferCopy region{range(words.at(1)).offset, range(words.at(2)).offset, range(words.at(1)).range};
       vkCmdCopyBuffer(commands_, range(words.at(1)).buffer, range(words.at(2)).buffer, 1, &region);
@@ -275,14 +288,16 @@ class Script {
 void runScript(std::span<char*> steps) {
   VkPhysicalDeviceVulkan13Features newest{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                           .synchronization2 = VK_TRUE,
-                                          .maintenance4 = VK_TRUE};
+                                          .dynamicRendering = VK_TRUE,
+ .maintenance4 = VK_TRUE};
   VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                          .pNext = &newest,
                                          .storageBuffer8BitAccess = VK_TRUE,
                                          .timelineSemaphore = VK_TRUE,
-                                         .vulkanMemoryModel = VK_TRUE};
+                                         .bufferDeviceAddress = VK_TRUE,
+ .vulkanMemoryModel = VK_TRUE};
   const VkPhysicalDeviceFeatures2 features{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer, {.robustBufferAccess = VK_TRUE}};
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer, {.robustBufferAccess = VK_TRUE, .shaderInt16 = VK_TRUE}};
   const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};
   samples::Gpu gpu("kernel-runner", VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT,
                    {VK_API_VERSION_1_3, extensions, &features});

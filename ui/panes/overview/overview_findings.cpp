@@ -1,4 +1,5 @@
 #include <QBoxLayout>
+#include <QFontDatabase>
 #include <QPushButton>
 #include <algorithm>
 #include <span>
@@ -45,6 +46,15 @@ QLabel* makeSeverityBadge(const Finding& finding) {
 }
 
 void addRemedy(QVBoxLayout& column, const Finding& finding) {
+  QStringList quoted;
+  for (const std::string& line : quoteSites(finding.sites)) {
+    quoted << toQString(line);
+  }
+  if (!quoted.isEmpty()) {
+    QLabel* listing = makeParagraph(quoted.join('\n'), TextStyle::kMuted);
+    listing->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    column.addWidget(listing);
+  }
   if (!finding.remedy.empty()) {
     auto* row = new QHBoxLayout;
     row->setSpacing(8);

@@ -84,7 +84,7 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
       tr("Counts primitives and fragments on this machine's Vulkan device, which narrows the modelled cost of rolls"));
   full_timing_ = makeOption(tr("&Time every event"), "full_timing",
                             tr("More detail, but the timestamps can keep work from overlapping"));
-  check_races_ = makeOption(tr("Check shaders for ra&ces"), "check_races",
+  check_races_ = makeOption(tr("Check shaders for ra&ces and bad accesses"), "check_races",
                             tr("Proves races between workgroups; shaders run many times slower"));
   isa_ = makeOption(tr("Keep s&haders' ISA"), "isa",
                     tr("Their assembly, on a real or virtual Radeon; pipelines compile slower"));

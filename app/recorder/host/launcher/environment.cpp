@@ -16,7 +16,7 @@ Environment Environment::inherited() {
   }
   for (const char* name :
        {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable, kFramesVariable,
-        kTagsVariable, kCheckRacesVariable, kCountWorkVariable, kIsaVariable, kProgressVariable, kPicturesVariable}) {
+        kTagsVariable, kChecksVariable, kCountWorkVariable, kIsaVariable, kProgressVariable, kPicturesVariable}) {
     environment.unset(name);
   }
   return environment;

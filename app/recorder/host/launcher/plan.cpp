@@ -18,7 +18,7 @@ Status checkCombination(const RecordOptions& options) {
       {options.output == "-", "the program keeps standard output, so -o needs the name of a file"},
       {is_virtual && !options.timing.empty(),
        "a virtual Radeon has no times to measure; leave out --timing or --virtual"},
-      {is_virtual && options.check_races, "a virtual Radeon runs no shader; leave out --virtual to check races"},
+      {is_virtual && options.checks != 0, "a virtual Radeon runs no shader; leave out --virtual to check races"},
       {!is_virtual && options.measure_work, "--measure-work adds to a virtual recording; add --virtual GPU"},
       {options.opengl == "radeonsi" && options.measure_work, "work is counted through Vulkan; use --opengl zink"},
       {options.pictures && !options.measure_work, "pictures are taken in the run that counts work; add --measure-work"},

@@ -122,8 +122,8 @@ class RecordJob {
   Result<Environment> realEnvironment() const {
     Environment environment = base_;
     environment.set(kTimingVariable, plan_.options.timing.empty() ? "light" : plan_.options.timing);
-    if (plan_.options.check_races) {
-      environment.set(kCheckRacesVariable, "1");
+    if (plan_.options.checks != 0) {
+      environment.set(kChecksVariable, std::to_string(plan_.options.checks));
     }
     if (plan_.options.opengl == "zink" || (!usesRadeonsi() && !hasRealRadeon())) {
       useZink(false, environment);

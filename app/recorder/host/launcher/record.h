@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct RecordOptions {
   std::string frames;
   std::string timing;  // "light" or "full"
   std::string opengl;  // "zink" or "radeonsi"
-  bool check_races = false;
+  std::uint32_t checks = 0;  // the bits of hazards.h
   bool measure_work = false;
   bool isa = false;
   bool progress = false;

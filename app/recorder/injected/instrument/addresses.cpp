@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kDeepestPointer = 64;
 constexpr std::size_t kAddressSteps = 200'000;
-constexpr const char* kVariablePointerReason = "it computes a buffer pointer in a way that cannot be followed";
+constexpr const char* kVariablePointerReason = "it computes a pointer in a way that cannot be followed";
 
 }  // namespace
 
@@ -15,22 +15,32 @@ Result<Address> AddressCode::addressOf(Code& code, Id pointer, int depth) {
   const Instruction& source = module_.definition(pointer);
   steps_ += source.words.size();
   if (depth > kDeepestPointer || steps_ > kAddressSteps) {
-    return fail("it has too many buffer accesses");
+    return fail("it has too many accesses");
   }
   switch (source.op()) {
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain:
       return follow(code, source, depth);
     case Op::OpCopyObject:
+    case Op::OpSampledImage:
+    case Op::OpImage:
+      return addressOf(code, source[3], depth + 1);
+    case Op::OpLoad:
+      if (module_.storageClass(source[3]) != spv::StorageClass::UniformConstant) {
+        break;
+      }
       return addressOf(code, source[3], depth + 1);
     case Op::OpVariable:
       if (isDescriptorArray(module_, pointer)) {
         break;
       }
-      return Address{slotOf(code, pointer, 0), code.number(0), {module_.pointeeType(pointer)}};
+      return Address{slotOf(code, pointer, 0), code.number(0), typeAt(pointer)};
     case Op::OpFunctionParameter: {
+      if (!isTracedPointer(module_, pointer)) {
+        break;
+      }
       const auto [slot, offset] = parameterVariables(code, pointer);
-      return Address{code.load(slot), code.load(offset), {module_.pointeeType(pointer)}};
+      return Address{code.load(slot), code.load(offset), typeAt(pointer)};
     }
     case Op::OpSelect: {
       const auto first = addressOf(code, source[4], depth + 1);
@@ -60,7 +70,7 @@ Result<Address> AddressCode::follow(Code& code, const Instruction& chain, int de
   for (const Id index : chain.from(picks_descriptor ? 5 : 4)) {
     const auto step = stepInto(module_, address->type, module_.constant(index).value_or(0));
     if (!step) {
-      return fail("a buffer has no explicit layout");
+      return fail("the layout of a variable is unknown");
     }
     Id distance = code.number(step->offset);
     if (step->stride != 0) {
@@ -71,6 +81,23 @@ Result<Address> AddressCode::follow(Code& code, const Instruction& chain, int de
     *address = {address->slot, code.add(address->offset_bytes, distance), step->child};
   }
   return address;
+}
+
+LaidOutType AddressCode::typeAt(Id pointer, int depth) const {
+  const LaidOutType plain{.type = module_.pointeeType(pointer), .packed = module_.storageClass(pointer) == spv::StorageClass::Workgroup};
+  const Instruction& chain = module_.definition(pointer);
+  if (!chain.isAccessChain() || depth > kDeepestPointer) {
+    return plain;
+  }
+  LaidOutType type = typeAt(chain[3], depth + 1);
+  for (const Id index : chain.from(4)) {
+    const auto step = stepInto(module_, type, module_.constant(index).value_or(0));
+    if (!step) {
+      return plain;
+    }
+    type = step->child;
+  }
+  return type;
 }
 
 Id AddressCode::slotOf(Code& code, Id variable, Id element) {
@@ -109,7 +136,7 @@ const std::pair<Id, Id>& AddressCode::parameterVariables(Code& code, Id paramete
 Status AddressCode::passPointers(Code& code, const Instruction& call) {
   const std::vector<Id> parameters = module_.parametersFor(call);
   for (std::size_t index = 0; index < parameters.size(); ++index) {
-    if (!isBufferPointer(module_, parameters[index])) {
+    if (!isTracedPointer(module_, parameters[index])) {
       continue;
     }
     const auto address = addressOf(code, call[4 + index]);

@@ -26,11 +26,13 @@ class AddressCode {
   Result<Address> addressOf(Code& code, Id pointer, int depth = 0);
   // Goes before a call. Shaders cannot recurse, so a private variable for each parameter is enough.
   Status passPointers(Code& code, const Instruction& call);
+  Id asUnsigned(Code& code, Id index) const;
+  // Of what a pointer leads to, with the layout that a matrix takes from the way there.
+  LaidOutType typeAt(Id pointer, int depth = 0) const;
 
  private:
   Result<Address> follow(Code& code, const Instruction& chain, int depth);
   Id slotOf(Code& code, Id variable, Id element);
-  Id asUnsigned(Code& code, Id index) const;
   const std::pair<Id, Id>& parameterVariables(Code& code, Id parameter);
 
   const Module& module_;

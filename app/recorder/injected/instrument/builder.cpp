@@ -19,6 +19,8 @@ Declarations::Declarations(const Module& module) : id_bound_(module.idBound()) {
     if ((op >= Op::OpTypeVoid && op <= Op::OpTypeVector) || op == Op::OpTypeFunction) {
       const Words operands = instruction.from(2);
       types_.emplace(std::pair(op, WordList(operands.begin(), operands.end())), instruction.result);
+    } else if (op == Op::OpExtInstImport && instruction.text(2) == kGlslFunctions) {
+      glsl_functions_ = instruction.result;
     }
   }
 }
@@ -33,13 +35,13 @@ Id Declarations::type(Op op, const WordList& operands) {
   return entry->second;
 }
 
-Id Declarations::arrayPointerType(Id element, std::uint32_t stride_bytes) {
-  const Id array = type(Op::OpTypeRuntimeArray, {element});
-  const Id block = type(Op::OpTypeStruct, {array});
-  appendInstruction(annotations_, Op::OpDecorate, {array, word(spv::Decoration::ArrayStride), stride_bytes});
-  appendInstruction(annotations_, Op::OpDecorate, {block, word(spv::Decoration::Block)});
-  appendInstruction(annotations_, Op::OpMemberDecorate, {block, 0, word(spv::Decoration::Offset), 0});
-  return pointerType(spv::StorageClass::PhysicalStorageBuffer, block);
+Id Declarations::glslFunctions() {
+  if (glsl_functions_ == 0) {
+    WordList operands = textWords(kGlslFunctions);
+    operands.insert(operands.begin(), glsl_functions_ = freshId());
+    appendInstruction(imports_, Op::OpExtInstImport, operands);
+  }
+  return glsl_functions_;
 }
 
 Id Declarations::constant(std::uint32_t value) {
@@ -51,10 +53,11 @@ Id Declarations::constant(std::uint32_t value) {
   return entry->second;
 }
 
-Id Declarations::vectorConstant(std::uint32_t x, std::uint32_t y) {
-  const Id id = freshId();
-  appendInstruction(globals_, Op::OpConstantComposite, {vectorType(2), id, constant(x), constant(y)});
-  return id;
+void Declarations::add(Op op, const WordList& operands) {
+  appendInstruction(op == Op::OpDecorate || op == Op::OpMemberDecorate ? annotations_ : globals_, op, operands);
+  if (op == Op::OpVariable) {
+    private_variables_.push_back(operands[1]);
+  }
 }
 
 Id Declarations::privateVariable() {
@@ -77,74 +80,6 @@ Id Code::typed(Op op, Id type, const WordList& operands) {
   all.insert(all.end(), operands.begin(), operands.end());
   statement(op, all);
   return all[1];
-}
-
-void Code::call(Id function, WordList arguments) {
-  arguments.insert(arguments.begin(), function);
-  typed(Op::OpFunctionCall, declare.voidType(), arguments);
-}
-
-void Code::startBlock(Id label) {
-  statement(Op::OpLabel, {label});
-  block_ = label;
-}
-
-void Code::function(Id id, const std::vector<Id>& parameter_types,
-                    const std::function<void(const std::vector<Id>&)>& body) {
-  WordList signature{declare.voidType()};
-  signature.insert(signature.end(), parameter_types.begin(), parameter_types.end());
-  statement(Op::OpFunction, {declare.voidType(), id, 0, declare.type(Op::OpTypeFunction, signature)});
-  std::vector<Id> parameters;
-  parameters.reserve(parameter_types.size());
-  for (const Id type : parameter_types) {
-    parameters.push_back(typed(Op::OpFunctionParameter, type, {}));
-  }
-  startBlock(declare.freshId());
-  body(parameters);
-  statement(Op::OpReturn);
-  statement(Op::OpFunctionEnd);
-}
-
-void Code::when(Id condition, const std::function<void()>& body) {
-  const Id taken = declare.freshId();
-  const Id merge = declare.freshId();
-  statement(Op::OpSelectionMerge, {merge, 0});
-  statement(Op::OpBranchConditional, {condition, taken, merge});
-  startBlock(taken);
-  body();
-  statement(Op::OpBranch, {merge});
-  startBlock(merge);
-}
-
-Id Code::whenElse(Id condition, const std::function<Id()>& body, Id otherwise) {
-  WordList sources{otherwise, block_};
-  when(condition, [&] {
-    sources.push_back(body());
-    sources.push_back(block_);
-  });
-  return value(Op::OpPhi, sources);
-}
-
-// Runs at least once.
-void Code::repeat(Id count, const std::function<void(Id)>& body) {
-  const Id before = block_;
-  const Id header = declare.freshId();
-  const Id inside = declare.freshId();
-  const Id latch = declare.freshId();
-  const Id merge = declare.freshId();
-  const Id next = declare.freshId();
-  statement(Op::OpBranch, {header});
-  startBlock(header);
-  const Id index = value(Op::OpPhi, {number(0), before, next, latch});
-  statement(Op::OpLoopMerge, {merge, latch, word(spv::LoopControlMask::DontUnroll)});
-  statement(Op::OpBranch, {inside});
-  startBlock(inside);
-  body(index);
-  statement(Op::OpBranch, {latch});
-  startBlock(latch);
-  statement(Op::OpIAdd, {declare.uintType(), next, index, number(1)});
-  statement(Op::OpBranchConditional, {less(next, count), header, merge});
-  startBlock(merge);
 }
 
 }  // namespace rollscope::spirv

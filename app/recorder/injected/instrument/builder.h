@@ -1,8 +1,9 @@
 // Writes SPIR-V declarations and instructions.
 #pragma once
 
-#include <functional>
-#include <initializer_list>
+#include <map>
+#include <unordered_map>
+#include <vector>
 
 #include "capture_format/spirv/module.h"
 
@@ -33,15 +34,18 @@ class Declarations {
   Id uintType() { return type(Op::OpTypeInt, {32, 0}); }
   Id vectorType(std::uint32_t size) { return type(Op::OpTypeVector, {uintType(), size}); }
   Id pointerType(spv::StorageClass storage, Id pointee) { return type(Op::OpTypePointer, {word(storage), pointee}); }
-  // A device address of a block whose only member is an unsized array.
-  Id arrayPointerType(Id element, std::uint32_t stride_bytes);
 
+  // The instruction set GLSL.std.450.
+  Id glslFunctions();
   Id constant(std::uint32_t value);
-  Id vectorConstant(std::uint32_t x, std::uint32_t y);
   // An unsigned integer for each invocation, which starts at zero.
   Id privateVariable();
   Id builtInVariable(spv::BuiltIn built_in, Id value_type);
 
+  // Any other declaration or decoration, as it is.
+  void add(Op op, const WordList& operands);
+
+  const WordList& imports() const { return imports_; }
   const WordList& annotations() const { return annotations_; }
   const WordList& globals() const { return globals_; }
   const std::vector<Id>& privateVariables() const { return private_variables_; }
@@ -51,6 +55,8 @@ class Declarations {
   std::map<std::pair<Op, WordList>, Id> types_;
   std::unordered_map<std::uint32_t, Id> constants_;
   std::vector<Id> private_variables_;
+  Id glsl_functions_ = 0;
+  WordList imports_;
   WordList annotations_;
   WordList globals_;
 };
@@ -69,34 +75,19 @@ class Code {
   Id add(Id a, Id b) { return value(Op::OpIAdd, {a, b}); }
   Id multiply(Id a, Id b) { return value(Op::OpIMul, {a, b}); }
   Id bitOr(Id a, Id b) { return value(Op::OpBitwiseOr, {a, b}); }
-  Id mask(Id a, std::uint32_t bits) { return value(Op::OpBitwiseAnd, {a, number(bits)}); }
-  Id shiftLeft(Id a, std::uint32_t bits) { return value(Op::OpShiftLeftLogical, {a, number(bits)}); }
   Id component(Id vector, std::uint32_t index) { return value(Op::OpCompositeExtract, {vector, index}); }
   Id select(Id condition, Id a, Id b) { return value(Op::OpSelect, {condition, a, b}); }
   Id atMost(Id a, std::uint32_t limit) { return select(less(a, number(limit)), a, number(limit)); }
   Id load(Id variable) { return value(Op::OpLoad, {variable}); }
   void store(Id variable, Id stored) { statement(Op::OpStore, {variable, stored}); }
-  void call(Id function, WordList arguments = {});
 
   Id less(Id a, Id b) { return test(Op::OpULessThan, {a, b}); }
-  Id equal(Id a, Id b) { return test(Op::OpIEqual, {a, b}); }
-  Id differ(Id a, Id b) { return test(Op::OpINotEqual, {a, b}); }
-  Id hasAll(Id a, std::uint32_t bits) { return equal(mask(a, bits), number(bits)); }
-  Id both(Id a, Id b) { return test(Op::OpLogicalAnd, {a, b}); }
-  Id either(Id a, Id b) { return test(Op::OpLogicalOr, {a, b}); }
 
-  // The rest starts new blocks, so it is not for the program's own functions.
-  void startBlock(Id label);
-  void function(Id id, const std::vector<Id>& parameter_types, const std::function<void(const std::vector<Id>&)>& body);
-  void when(Id condition, const std::function<void()>& body);
-  Id whenElse(Id condition, const std::function<Id()>& body, Id otherwise);
-  void repeat(Id count, const std::function<void(Id)>& body);
 
   Declarations& declare;
 
  private:
   WordList& out_;
-  Id block_ = 0;
 };
 
 }  // namespace rollscope::spirv

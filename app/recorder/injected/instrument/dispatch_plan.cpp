@@ -5,15 +5,13 @@
 
 namespace rollscope::spirv {
 
-DispatchPlan::DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts) {
+DispatchPlan::DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts, std::uint32_t chosen) : chosen_(chosen) {
   parts_.reserve(checks.size());
   for (const ShaderCheck& check : checks) {
-    CheckPlan& part = parts_.emplace_back(check.plan(facts));
+    CheckPlan& part = parts_.emplace_back(check.plan ? check.plan(facts) : CheckPlan());
     part.parameters.resize(check.parameter_rows);
     part.scratch_bytes = (part.scratch_bytes + 15) / 16 * 16;  // the next check's starts on a row
-    if (unchecked_reason_.empty()) {
-      unchecked_reason_ = part.unchecked_reason;
-    }
+    part.gaps.insert(part.gaps.end(), check.gaps.begin(), check.gaps.end());
   }
 }
 
@@ -59,8 +57,9 @@ std::vector<std::uint32_t> DispatchPlan::controlBlock(std::uint64_t scratch_addr
 }
 
 hazards::KernelCheckResult DispatchPlan::read(Words results) const {
-  hazards::KernelCheckResult record{unchecked_reason_};
+  hazards::KernelCheckResult record{.unchecked_reason = unchecked_reason_, .checks = chosen_};
   for (const CheckPlan& part : std::span(parts_).first(results.empty() ? 0 : parts_.size())) {
+    record.gaps.insert(record.gaps.end(), part.gaps.begin(), part.gaps.end());
     if (part.read) {
       part.read(results.first(part.result_words), record);
     }
@@ -68,6 +67,9 @@ hazards::KernelCheckResult DispatchPlan::read(Words results) const {
   }
   for (hazards::Region& region : record.regions) {
     region.range.buffer += first_buffer_;
+  }
+  for (hazards::Reach& reach : record.reaches) {
+    reach.range.buffer += first_buffer_;
   }
   return record;
 }

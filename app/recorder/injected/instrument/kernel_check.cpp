@@ -2,13 +2,18 @@
 
 #include <utility>
 
+#include "app/recorder/injected/instrument/checks/faults.h"
 #include "app/recorder/injected/instrument/rewriter.h"
 
 // Each names a function in checks/. Their code runs in this order, so the clocks come first.
 #define ROLLSCOPE_KERNEL_CHECKS(X) \
   X(workgroupClocks)               \
   X(siteCoverage)                  \
-  X(bufferRaces)                   \
+  X(firstBytes)                    \
+  X(outOfBounds)                   \
+  X(memoryRaces)                   \
+  X(chosenDescriptors)             \
+  X(divergentBarriers)             \
   X(cutLoops)
 
 namespace rollscope::spirv {
@@ -23,6 +28,9 @@ std::span<const KernelCheck> kernelChecks() {
 }
 
 Result<RewrittenShader> addChecks(const Module& module, const ShaderAccesses& accesses, const RewriteOptions& options) {
+  if (module.words().size() >= kMostKeyedWords) {
+    return fail("its SPIR-V is larger than 64 MiB");
+  }
   Rewriter shader(module, accesses, options);
   std::vector<ShaderCheck> checks;
   std::uint32_t parameter_row = kernelChecks().size();

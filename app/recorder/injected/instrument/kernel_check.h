@@ -1,4 +1,5 @@
 // What a check of running compute shaders is made of. Each is a file in checks/ and a line in kernel_check.cpp.
+// Its logic is in the GLSL file of the same name, and its C++ picks the sites, calls that, and reads the results.
 //
 // A check has code in the shader, and for each dispatch it has parameters, zeroed results that come back to the host,
 // and perhaps zeroed scratch memory that stays on the device. Shaders reach all three by device address, so the
@@ -38,19 +39,32 @@ struct CheckPlan {
   std::uint64_t scratch_bytes = 0;
   std::array<std::uint32_t, 2> sweep_groups{};
   std::function<void(Words results, hazards::KernelCheckResult& record)> read;
-  std::string unchecked_reason;
+  std::vector<hazards::Gap> gaps;
 };
+
+// A buffer whose device address the program has asked for.
+struct AddressedBuffer {
+  std::uint64_t address = 0;
+  hazards::BufferRange range;
+};
+
+// A shader that uses device addresses can be followed into this many buffers.
+inline constexpr std::uint32_t kMostAddressedBuffers = 256;
 
 struct DispatchFacts {
   const hazards::Commands& commands;
   const hazards::Dispatch& dispatch;
   std::uint64_t group_count;  // zero if it is not known yet
+  // By address, and none inside another. Empty unless the shader uses device addresses.
+  std::vector<AddressedBuffer> addressed;
+  std::function<bool()> may_lack_addresses;  // asked when the results are read, since buffers may have come since
 };
 
 // One check of one shader.
 struct ShaderCheck {
   std::uint32_t parameter_rows = 0;
-  std::function<CheckPlan(const DispatchFacts&)> plan;
+  std::function<CheckPlan(const DispatchFacts&)> plan;  // null if it has nothing to do
+  std::vector<hazards::Gap> gaps;  // those of every dispatch
 };
 
 struct KernelCheck {
@@ -66,6 +80,7 @@ std::span<const KernelCheck> kernelChecks();
 struct RewriteOptions {
   std::uint64_t control_address = 0;
   double ns_per_tick = 0;  // of VK_KHR_shader_clock's device clock; zero if there is none
+  std::uint32_t checks = hazards::kAllChecks;
 };
 
 struct RewrittenShader {

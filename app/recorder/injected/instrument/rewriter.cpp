@@ -2,13 +2,13 @@
 
 #include <set>
 
+#include "control.comp.h"
+
 namespace rollscope::spirv {
 namespace {
 
 constexpr std::uint32_t kVersionWithFullInterface = 0x10400;
 constexpr Id kMostAddedIds = 1 << 20;
-constexpr std::uint32_t kRowBytes = 16;
-constexpr auto kByAddress = spv::StorageClass::PhysicalStorageBuffer;
 
 // Everything before the types.
 bool isPreamble(Op op) {
@@ -32,13 +32,7 @@ Rewriter::Rewriter(const Module& source, const ShaderAccesses& traced, const Rew
       options(requested),
       declare(source),
       addresses(source, traced),
-      row_type(declare.vectorType(4)),
-      rows_pointer_type_(declare.arrayPointerType(row_type, kRowBytes)),
-      words_pointer_type_(declare.arrayPointerType(declare.uintType(), 4)),
-      control_address_(declare.vectorConstant(options.control_address, options.control_address >> 32)),
-      entry_function_(declare.freshId()),
-      prologue_label_(declare.freshId()),
-      epilogue_label_(declare.freshId()) {
+      entry_function_(declare.freshId()) {
   require(spv::Capability::PhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer");
   for (const Instruction& instruction : module.instructions()) {
     // Under the Vulkan memory model, device scope would need a further feature.
@@ -51,9 +45,7 @@ Rewriter::Rewriter(const Module& source, const ShaderAccesses& traced, const Rew
       instructions_.push_back(&instruction);
     }
   }
-  epilogue.startBlock(epilogue_label_);
   Code& code = prologue;
-  code.startBlock(prologue_label_);
   const Id id = loadBuiltIn(spv::BuiltIn::WorkgroupId, declare.vectorType(3));
   const Id counts = loadBuiltIn(spv::BuiltIn::NumWorkgroups, declare.vectorType(3));
   thread = loadBuiltIn(spv::BuiltIn::LocalInvocationIndex, declare.uintType());
@@ -63,7 +55,7 @@ Rewriter::Rewriter(const Module& source, const ShaderAccesses& traced, const Rew
     group = code.add(code.multiply(group, code.component(counts, axis)), code.component(id, axis));
     group_count = code.multiply(group_count, code.component(counts, axis));
   }
-  group = code.value(Op::OpISub, {group, code.component(controlRow(code, code.number(0)), 3)});
+  group = link(control_comp).call(code, "fromBaseGroup", {group});
 }
 
 // An entry point may have only one variable for each built-in.
@@ -78,12 +70,17 @@ Id Rewriter::loadBuiltIn(spv::BuiltIn built_in, Id type) {
 }
 
 void Rewriter::require(spv::Capability capability, std::string_view extension) {
+  if (!required_.insert(capability).second) {
+    return;
+  }
   appendInstruction(capabilities_, Op::OpCapability, {word(capability)});
+  if (!extension.empty()) {
   appendInstruction(extensions_, Op::OpExtension, textWords(extension));
+}
 }
 
 Status Rewriter::hasRoom() const {
-  return declare.idBound() - module.idBound() <= kMostAddedIds ? Status() : fail("it has too many buffer accesses");
+  return declare.idBound() - module.idBound() <= kMostAddedIds ? Status() : fail("it has too many accesses");
 }
 
 void Rewriter::beginCheck(std::uint32_t header_row, std::uint32_t first_parameter_row) {
@@ -91,45 +88,10 @@ void Rewriter::beginCheck(std::uint32_t header_row, std::uint32_t first_paramete
   first_parameter_row_ = first_parameter_row;
 }
 
-Id Rewriter::controlRow(Code& code, Id index) {
-  return loadRow(code, code.typed(Op::OpBitcast, rows_pointer_type_, {control_address_}), index);
-}
-
-Id Rewriter::parameter(Code& code, Id index) {
-  return controlRow(code, code.add(index, code.number(first_parameter_row_)));
-}
-
-Id Rewriter::resultPointer(Code& code, Id index) {
-  return wordPointer(code, addressIn(code, controlRow(code, code.number(header_row_)), words_pointer_type_), {index});
-}
-
-Id Rewriter::addressIn(Code& code, Id row, Id pointer_type) {
-  const Id address = code.typed(Op::OpVectorShuffle, declare.vectorType(2), {row, row, 0, 1});
-  return code.typed(Op::OpBitcast, pointer_type, {address});
-}
-
-Id Rewriter::rowsAt(Code& code, Id row) { return addressIn(code, row, rows_pointer_type_); }
-
-Id Rewriter::loadRow(Code& code, Id rows, Id index) {
-  const Id row =
-      code.typed(Op::OpAccessChain, declare.pointerType(kByAddress, row_type), {rows, code.number(0), index});
-  return code.typed(Op::OpLoad, row_type, {row, word(spv::MemoryAccessMask::Aligned), kRowBytes});
-}
-
-Id Rewriter::wordPointer(Code& code, Id array, const WordList& indices) {
-  WordList operands{array, code.number(0)};
-  appendWords(operands, indices);
-  return code.typed(Op::OpAccessChain, declare.pointerType(kByAddress, declare.uintType()), operands);
-}
-
-Id Rewriter::atomic(Code& code, Op op, Id pointer, const WordList& values) const {
-  const Id relaxed = code.number(0);
-  WordList operands{pointer, code.number(word(atomic_scope_)), relaxed};
-  if (op == Op::OpAtomicCompareExchange) {
-    operands.push_back(relaxed);
-  }
-  appendWords(operands, values);
-  return code.value(op, operands);
+Library Rewriter::link(Words code, const WordList& constants) {
+  WordList all{static_cast<std::uint32_t>(options.control_address), static_cast<std::uint32_t>(options.control_address >> 32), header_row_, first_parameter_row_};
+  appendWords(all, constants);
+  return {code, all, atomic_scope_, declare, function_words_};
 }
 
 void Rewriter::appendEntryPoint(WordList& out) const {
@@ -148,6 +110,7 @@ void Rewriter::appendEntryPoint(WordList& out) const {
 void Rewriter::appendOriginal(WordList& out, const Instruction& instruction) const {
   switch (instruction.op()) {
     case Op::OpMemoryModel:
+      appendWords(out, declare.imports());
       appendInstruction(out, Op::OpMemoryModel, {word(spv::AddressingModel::PhysicalStorageBuffer64), instruction[2]});
       appendEntryPoint(out);
       break;
@@ -165,7 +128,12 @@ void Rewriter::appendOriginal(WordList& out, const Instruction& instruction) con
       if (const auto inserted = insertions_.find(&instruction); inserted != insertions_.end()) {
         appendWords(out, inserted->second);
       }
-      appendWords(out, instruction.words);
+      appendWords(out, removed_.contains(&instruction) ? Words() : instruction.words);
+      if (const auto replaced = replacements_.find(&instruction); replaced != replacements_.end()) {
+        for (const auto& [at, id] : replaced->second) {
+          out[out.size() - instruction.words.size() + at] = id;
+        }
+      }
   }
 }
 
@@ -178,14 +146,14 @@ Result<WordList> Rewriter::assemble() {
       }
     }
   }
-  Code code = functions();
-  code.function(entry_function_, {}, [&](const std::vector<Id>&) {
-    code.statement(Op::OpBranch, {prologue_label_});
-    appendWords(function_words_, prologue_words_);
-    code.call(accesses.entry.function);
-    code.statement(Op::OpBranch, {epilogue_label_});
-    appendWords(function_words_, epilogue_words_);
-  });
+  Code code(declare, function_words_);
+  code.statement(Op::OpFunction, {declare.voidType(), entry_function_, 0, declare.type(Op::OpTypeFunction, {declare.voidType()})});
+  code.statement(Op::OpLabel, {declare.freshId()});
+  appendWords(function_words_, prologue_words_);
+  code.typed(Op::OpFunctionCall, declare.voidType(), {accesses.entry.function});
+  appendWords(function_words_, epilogue_words_);
+  code.statement(Op::OpReturn);
+  code.statement(Op::OpFunctionEnd);
 
   WordList out;
   appendWords(out, module.words().first(kHeaderWords));

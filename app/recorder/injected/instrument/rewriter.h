@@ -1,6 +1,8 @@
 // The one rewriter of shaders, which every kernel check emits its code into.
 #pragma once
 
+#include <map>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "app/recorder/injected/instrument/addresses.h"
 #include "app/recorder/injected/instrument/builder.h"
 #include "app/recorder/injected/instrument/kernel_check.h"
+#include "app/recorder/injected/instrument/library.h"
 
 namespace rollscope::spirv {
 
@@ -22,23 +25,21 @@ class Rewriter {
   // All that the entry point can reach.
   const std::vector<const Instruction*>& instructions() const { return instructions_; }
 
-  // For straight-line code only, so that the program's blocks and their phis stay as they are.
+  // All added code is straight-line, so that the program's blocks and their phis stay as they are. What branches is
+  // written in GLSL, and called.
   Code before(const Instruction& instruction) { return {declare, insertions_[&instruction]}; }
-  // For new functions, which may branch, as may the prologue and the epilogue.
+  // For the current check. Its first constants are those of checks/control.glsl, and these follow.
+  Library link(Words code, const WordList& constants = {});
+  // For whole new functions.
   Code functions() { return {declare, function_words_}; }
-  void require(spv::Capability capability, std::string_view extension);
+  // What was put before it stays.
+  void remove(const Instruction& instruction) { removed_.insert(&instruction); }
+  void replaceOperand(const Instruction& instruction, std::size_t at, Id id) { replacements_[&instruction][at] = id; }
+  // In the prologue.
+  Id loadBuiltIn(spv::BuiltIn built_in, Id type);
+  void require(spv::Capability capability, std::string_view extension = {});
   // Fails once too much has been added.
   Status hasRoom() const;
-
-  // The current check's.
-  Id parameter(Code& code, Id index);
-  Id resultPointer(Code& code, Id index);
-
-  // The rows at the address in the first two words of `row`.
-  Id rowsAt(Code& code, Id row);
-  Id loadRow(Code& code, Id rows, Id index);
-  Id wordPointer(Code& code, Id array, const WordList& indices);
-  Id atomic(Code& code, Op op, Id pointer, const WordList& values) const;
 
   void beginCheck(std::uint32_t header_row, std::uint32_t first_parameter_row);
   Result<WordList> assemble();
@@ -50,7 +51,6 @@ class Rewriter {
   AddressCode addresses;
   Code prologue{declare, prologue_words_};
   Code epilogue{declare, epilogue_words_};
-  const Id row_type;
 
   // Values for the prologue and the epilogue. Workgroups count from the dispatch's base.
   Id group = 0;
@@ -58,24 +58,19 @@ class Rewriter {
   Id thread = 0;
 
  private:
-  Id loadBuiltIn(spv::BuiltIn built_in, Id type);
-  Id controlRow(Code& code, Id index);
-  Id addressIn(Code& code, Id row, Id pointer_type);
   void appendEntryPoint(WordList& out) const;
   void appendOriginal(WordList& out, const Instruction& instruction) const;
 
-  Id rows_pointer_type_;
-  Id words_pointer_type_;
-  Id control_address_;
   Id entry_function_;
-  Id prologue_label_;
-  Id epilogue_label_;
   spv::Scope atomic_scope_ = spv::Scope::Device;
   std::uint32_t header_row_ = 0;
   std::uint32_t first_parameter_row_ = 0;
   std::vector<const Instruction*> instructions_;
   std::vector<Id> inputs_;
   std::unordered_map<const Instruction*, WordList> insertions_;
+  std::unordered_map<const Instruction*, std::map<std::size_t, Id>> replacements_;
+  std::set<const Instruction*> removed_;
+  std::set<spv::Capability> required_;
   WordList capabilities_;
   WordList extensions_;
   WordList prologue_words_;

@@ -77,7 +77,35 @@ void BatchBuilder::addExecution(const Submission& submission, const Execution& e
     hazards::Execution record = *execution.hazards;
     record.commands = execution.accesses->commands();
     record.checks = readChecks(*execution.accesses, execution.readback.get());
+    warnOfUnchecked(record);
     batch_.extensions.emplace_back(hazards::encodeExecution(record)).first_command = first_row;
+  }
+}
+
+void BatchBuilder::warnOfUnchecked(const hazards::Execution& record) {
+  const auto warn = [&](const std::string& what, const std::string& reason) {
+    if (const std::string text = what + " went unchecked: " + reason; warnings_.insert(text).second) {
+      recorder::notifyLauncher(recorder::Notice::kWarning, text);
+    }
+  };
+  if (!record.host.unwatched_reason.empty()) {
+    warn("the host's accesses", record.host.unwatched_reason);
+  }
+  for (const hazards::KernelCheckResult& check : record.checks) {
+    if (check.too_many_barriers) {
+      warn("races within a workgroup", "it passed more barriers than the proof can count");
+    }
+    if (!check.unchecked_reason.empty()) {
+      warn("a whole shader", check.unchecked_reason);
+    }
+    for (const hazards::Gap& gap : check.gaps) {
+      warn(gap.what, gap.reason);
+    }
+  }
+  for (const hazards::TracedShader& shader : std::span(record.commands.shaders).first(record.checks.empty() ? 0 : record.commands.shaders.size())) {
+    if ((shader.summary.traits & (spirv::kUsesUntracedPointers | spirv::kIndexesLargeDescriptorArray)) != 0) {
+      warn("some accesses", "they could not be traced to their descriptors");
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <unordered_set>
 #include <utility>
 #include <vector>
@@ -45,6 +46,7 @@ class BatchBuilder {
   };
 
   void addExecution(const Submission& submission, const Execution& execution, bool finished);
+  void warnOfUnchecked(const hazards::Execution& record);
   void addActions(Walk& walk, const Transcript& transcript, std::size_t results_index);
   void addCommand(Walk& walk, const Action& action, Pipeline* pipeline);
   static void addStamp(Walk& walk, std::uint64_t ticks);
@@ -60,6 +62,7 @@ class BatchBuilder {
   rscap::Batch batch_;
   RenderingLog rendering_{batch_};
   std::unordered_set<std::uint64_t> stored_shaders_;
+  std::unordered_set<std::string> warnings_;
   std::vector<rscap::Extension> new_shaders_;
 };
 

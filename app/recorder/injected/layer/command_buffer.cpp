@@ -145,6 +145,15 @@ void CommandBuffer::writeTag(std::uint32_t offset_bytes) const {
   }
 }
 
+void CommandBuffer::logDrawReads(const Pipeline* pipeline) const {
+  if (pipeline != nullptr) {
+    const auto descriptors = device_.descriptors.lock();
+    for (const BoundRange& range : pipeline->draw_reads.rangesOf(accesses().drawBindings(), *descriptors.value)) {
+      accesses().addDrawRead(range);
+    }
+  }
+}
+
 void CommandBuffer::beforeCommand(Action action, bool countable) {
   if (action.kind == Action::kBarrier && !fullTiming()) {
     state_.stamp_is_due = true;
@@ -155,6 +164,9 @@ void CommandBuffer::beforeCommand(Action action, bool countable) {
     state_.stamp_follows = state_.stamp_is_due && addStampAction();
   } else {
     stampIfDue();
+  }
+  if (action.kind == Action::kDraw && device_.checker() != nullptr) {
+    logDrawReads(transcript_->pipelines[action.pipeline].get());
   }
   state_.counting = countable && beginCounting();
   action.flags |= state_.counting ? rscap::kCounted : 0;
@@ -222,6 +234,7 @@ void CommandBuffer::afterNextSubpass(Call call) {
 }
 
 void CommandBuffer::afterPass() {
+  accesses().endPass();
   transcript_->actions.push_back({.kind = Action::kEndPass});
   state_.in_pass = false;
   state_.unstamped = true;

@@ -100,6 +100,7 @@ class CommandBuffer {
   };
 
   void beforeCommand(Action action, bool countable);
+  void logDrawReads(const Pipeline* pipeline) const;
   void afterCommand();
   void beforeTransfer(Call call);
   void afterWork();

@@ -36,7 +36,7 @@ std::string distortionOf(const Settings& settings, bool calibrated, bool reads_o
   if (!calibrated) {
     text += " This device cannot calibrate its clock, so the offset between GPU and CPU times is estimated.";
   }
-  if (settings.check_races) {
+  if (settings.checks != 0) {
     text += " Times are distorted: shaders were instrumented to check for races, and run many times slower.";
   }
   return text;
@@ -108,9 +108,9 @@ void Device::beforeCreation(DeviceRequest& request) {
   settings_.pictures = settings_.pictures && settings_.count_work;
   images.separate_depth_layouts = hasSeparateDepthLayouts(request.info().pNext);
   // lavapipe waits for the whole device to be idle whenever the host asks for a query's result.
-  reads_on_host_ = settings_.timed() && !settings_.count_work && !settings_.check_races &&
+  reads_on_host_ = settings_.timed() && !settings_.count_work && settings_.checks == 0 &&
                    properties_.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU && enableHostQueryReset(request);
-  if (settings_.check_races) {
+  if (settings_.checks != 0) {
     device_clock_ = KernelChecker::request(request);
   }
 }
@@ -134,7 +134,7 @@ void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function
     tag_buffer_ = resources_->makeHostBuffer(recorder::kTagPageBytes).buffer;
     settings_.tags = tag_buffer_ != VK_NULL_HANDLE;
   }
-  if (settings_.check_races) {
+  if (settings_.checks != 0) {
     createChecker();
   }
   calibrated_ = calibrated_ && canCalibrate();
@@ -144,12 +144,12 @@ void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function
 void Device::createChecker() {
   // Vulkan gives the shader clock no unit. On lavapipe and NVIDIA it is the timestamps' counter.
   const double ns_per_tick = device_clock_.value_or(false) ? properties_.limits.timestampPeriod : 0;
-  auto checker = device_clock_ ? KernelChecker::create(driver, *resources_, ns_per_tick) : fail(device_clock_.error());
+  auto checker = device_clock_ ? KernelChecker::create(driver, *resources_, {.ns_per_tick = ns_per_tick, .checks = settings_.checks}) : fail(device_clock_.error());
   if (checker) {
     checker_ = std::move(*checker);
   } else {
     no_checker_reason_ = checker.error().message;
-    recorder::notifyLauncher(recorder::Notice::kWarning, "races are not checked: " + no_checker_reason_);
+    recorder::notifyLauncher(recorder::Notice::kWarning, "kernels are not checked: " + no_checker_reason_);
   }
 }
 

@@ -73,7 +73,7 @@ class Device {
   const Settings& settings() const { return settings_; }
   const rscap::Info& info() const { return info_; }
   const VkQueueFamilyProperties& queueFamily(std::uint32_t index) const { return queue_families_[index]; }
-  // Null without --check-races, or if the device cannot be checked.
+  // Null without --check, or if the device cannot be checked.
   KernelChecker* checker() const { return checker_.get(); }
   const std::string& noCheckerReason() const { return no_checker_reason_; }
   Resources& resources() { return *resources_; }

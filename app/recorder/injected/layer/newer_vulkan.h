@@ -76,4 +76,14 @@ template <typename... Arguments>
 using CommandFunction = void (*)(VkCommandBuffer, Arguments...);
 using InfoCommand = CommandFunction<const void*>;
 
+// VkMemoryMapInfo. VkMemoryUnmapInfo ends after `memory`.
+struct MappingInfo {
+  VkStructureType type;
+  const void* next;
+  VkFlags flags;
+  VkDeviceMemory memory;
+  VkDeviceSize offset;
+  VkDeviceSize size;
+};
+
 }  // namespace rollscope::layer

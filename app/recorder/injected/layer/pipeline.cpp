@@ -1,7 +1,6 @@
 #include "app/recorder/injected/layer/pipeline.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "app/recorder/injected/layer/device.h"
@@ -45,31 +44,6 @@ std::vector<hazards::SpecializationConstant> valuesOf(const VkSpecializationInfo
   return values;
 }
 
-// A constant decorated as WorkgroupSize overrides the entry point's own size. Zeros if neither is given.
-std::array<std::uint32_t, 3> workgroupSize(const spirv::Module& module, const char* entry_name) {
-  const spirv::EntryPoint* entry = module.computeEntryPoint(entry_name);
-  const auto constants = [&](const spirv::Instruction& list) {
-    return std::array{module.constant(list[3]).value_or(0), module.constant(list[4]).value_or(0),
-                      module.constant(list[5]).value_or(0)};
-  };
-  std::array<std::uint32_t, 3> size{};
-  for (const spirv::Instruction& instruction : module.instructions()) {
-    const bool of_entry = entry != nullptr && instruction[1] == entry->function;
-    const auto mode = static_cast<spv::ExecutionMode>(instruction[2]);
-    if (instruction.op() == spirv::Op::OpExecutionMode && of_entry && mode == spv::ExecutionMode::LocalSize) {
-      size = {instruction[3], instruction[4], instruction[5]};
-    } else if (instruction.op() == spirv::Op::OpExecutionModeId && of_entry &&
-               mode == spv::ExecutionMode::LocalSizeId) {
-      size = constants(instruction);
-    } else if (instruction.op() == spirv::Op::OpDecorate &&
-               static_cast<spv::Decoration>(instruction[2]) == spv::Decoration::BuiltIn &&
-               static_cast<spv::BuiltIn>(instruction[3]) == spv::BuiltIn::WorkgroupSize) {
-      return constants(module.definition(instruction[1]));
-    }
-  }
-  return size;
-}
-
 void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Session& session) {
   constexpr std::string_view kCarrierPrefix = "rollscope_labels_";
   if (!entry_name.starts_with(kCarrierPrefix)) {
@@ -98,12 +72,18 @@ void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, con
   for (const auto& stage : std::span(info.pStages, hasStages(info) ? info.stageCount : 0)) {
     const auto code = codeOf(device, stage);
     pipeline->record.hash += code ? code->hash : 0;
+    if (code && device.checker() != nullptr) {
+      pipeline->draw_reads.addStage(info, stage, code->words);
+    }
   }
   if (const auto* linked =
           findInChain<VkPipelineLibraryCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR)) {
     for (VkPipeline part : std::span(linked->pLibraries, linked->libraryCount)) {
       const auto library = device.pipelines.find(part);
       pipeline->record.hash += library ? library->record.hash : 0;
+      if (library) {
+        pipeline->draw_reads.addLibrary(library->draw_reads);
+      }
     }
   }
   device.pipelines.insert(handle, std::move(pipeline));
@@ -132,7 +112,7 @@ void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, cons
     for (const auto& [id, value] : kernel->shader.constants) {
       module->specialize(id, value);
     }
-    const auto size = workgroupSize(*module, info.stage.pName);
+    const auto size = module->workgroupSize(info.stage.pName);
     record.group_x = size[0];
     record.group_y = size[1];
     record.group_z = size[2];

@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "app/recorder/injected/layer/hazards/draw_reads.h"
 #include "app/recorder/injected/layer/hazards/kernel.h"
 #include "capture_format/rscap/records.h"
 
@@ -27,6 +28,7 @@ struct Pipeline {
 
   std::shared_ptr<const Kernel> kernel;              // of a compute pipeline
   std::shared_ptr<const rscap::Extension> compiled;  // what the driver says of its code; null if it was not asked
+  DrawReads draw_reads;  // of a graphics pipeline, under --check
 
   // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
   std::vector<rscap::StringId> carried_texts;
@@ -40,7 +42,7 @@ struct Pipeline {
 std::shared_ptr<Pipeline> makeComputePipeline();
 
 // Tells the device of a pipeline that the driver has just made. Its hash is the sum of its shaders', so it is the same
-// whether or not it was linked from libraries. Under --check-races, a compute pipeline's `handle` is replaced.
+// whether or not it was linked from libraries. Under --check, a compute pipeline's `handle` is replaced.
 void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, const VkAllocationCallbacks* allocator,
                    VkPipeline handle);
 void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, const VkAllocationCallbacks* allocator,

@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "app/recorder/injected/common/quiet_thread.h"
+#include "capture_format/support/text.h"
 
 namespace rollscope::layer {
 namespace {
@@ -22,13 +23,14 @@ std::atomic<Session*> current_session;
 
 Settings requestedSettings() {
   const char* variable = std::getenv(recorder::kTimingVariable);
+  const char* checks = std::getenv(recorder::kChecksVariable);
   const std::string_view timing = variable != nullptr ? variable : "";
   return {.timing = timing == "full"    ? rscap::Timing::kFull
                     : timing == "light" ? rscap::Timing::kLight
                                         : rscap::Timing::kNone,
           .tags = recorder::switchIsOn(recorder::kTagsVariable),
           .count_work = recorder::switchIsOn(recorder::kCountWorkVariable),
-          .check_races = recorder::switchIsOn(recorder::kCheckRacesVariable),
+          .checks = parseInteger<std::uint32_t>(checks != nullptr ? checks : "").value_or(0),
           .frames = recorder::requestedFrames(),
           .isa = recorder::switchIsOn(recorder::kIsaVariable),
  .pictures = recorder::switchIsOn(recorder::kPicturesVariable)};

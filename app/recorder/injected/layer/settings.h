@@ -11,7 +11,7 @@ struct Settings {
   rscap::Timing timing = rscap::Timing::kNone;
   bool tags = false;
   bool count_work = false;
-  bool check_races = false;
+  std::uint32_t checks = 0;  // the bits of hazards.h
   recorder::FrameRange frames;
   bool statistics = false;  // the driver's, of each pipeline
   bool isa = false;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::chrono::seconds kPatienceWithOtherQueue(2);
 constexpr std::chrono::microseconds kHostReadPeriod(200);
+constexpr std::int64_t kLongestWatchNs = 1'000'000'000;
 
 template <typename Visit>
 void forEachSecondary(const Transcript& parent, Visit& visit) {
@@ -106,6 +107,24 @@ void Submission::trackHazards(Execution& execution) const {
   if (device.checker() != nullptr && !log.checks().empty()) {
     execution.readback = device.checker()->beforeExecution(queue_.handle(), execution.accesses);
   }
+  if ((device.settings().checks & hazards::kCheckHost) != 0) {
+    execution.watched = device.timelines->watchHost(queue_.handle(), execution.accesses->commands());
+  }
+}
+
+// Finished work is still in flight to a program that has not waited for it.
+Submission::Progress Submission::finishWatching(bool may_linger) {
+  for (Execution& execution : executions_) {
+    if (execution.watched && execution.hazards) {
+      const auto timelines = queue_.device().timelines.lock();
+      if (!execution.watched->is_over && may_linger && nowNs() - cpu_end_ns_ < kLongestWatchNs) {
+        return Progress::kRunning;
+      }
+      timelines->host.end(*execution.watched);
+      execution.hazards->host = execution.watched->record;
+    }
+  }
+  return Progress::kFinished;
 }
 
 // On one queue, the last readback comes before the next run. From another queue it may still be on its way.
@@ -172,6 +191,11 @@ void Submission::afterSubmit() {
   } else if (const Chore* chore = needsReadback() ? recordReadback() : nullptr) {
     lost_ |= !queue_.submit(*chore);
     fence_ = chore->fence;
+  }
+  for (const Execution& execution : executions_) {
+    if (execution.watched) {
+      queue_.device().timelines->host.arm(*execution.watched);
+    }
   }
 }
 
@@ -262,7 +286,8 @@ Submission::Progress Submission::readOnHost() {
 // Vulkan's own wait for a query has no time limit.
 Submission::Progress Submission::fetchResults(std::chrono::nanoseconds patience) {
   if (!left_to_host_) {
-    return waitForReadback(patience);
+    const Progress progress = waitForReadback(patience);
+    return progress == Progress::kFinished ? finishWatching(patience.count() == 0) : progress;
   }
   const std::int64_t deadline_ns = nowNs() + patience.count();
   Progress progress = readOnHost();

@@ -31,6 +31,7 @@ struct Execution {
   // Set only if there is something to judge.
   std::optional<hazards::Execution> hazards;  // still without commands and checks
   std::shared_ptr<const AccessLog> accesses;  // the transcript's, with the descriptors as they were at submission
+  std::shared_ptr<WatchedBytes> watched;
   std::shared_ptr<Readback> readback;         // of the kernel checks, if it has any
 };
 
@@ -61,6 +62,7 @@ class Submission : public std::enable_shared_from_this<Submission> {
 
  private:
   Chore* beginChore();
+  Progress finishWatching(bool may_linger);
   void trackHazards(Execution& execution) const;
   void waitForOtherQueue(Transcript& transcript);
   bool needsReadback() const;

@@ -1,6 +1,6 @@
 #version 450
 
-// Clean, by a hand-over that the proof cannot follow: the last workgroup to finish adds up.
+// Clean, by a hand-over: the last workgroup to finish adds up.
 
 layout(local_size_x = 64) in;
 layout(binding = 1) coherent buffer Destination { uint dst[]; };

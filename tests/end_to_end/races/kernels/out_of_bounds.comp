@@ -1,6 +1,6 @@
 #version 450
 
-// Clean: index -1 is outside the buffer, not the header before the array.
+// No race: index -1 is outside the buffer, not the header before the array.
 
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer Source { uint src[]; };

@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "app/recorder/injected/instrument/rewriter.h"
+#include "site_coverage.comp.h"
 
 // Notes which of the shader's buffer accesses were executed. The results have a bit for each.
 namespace rollscope::spirv {
@@ -17,16 +18,17 @@ Result<ShaderCheck> instrumentSites(Rewriter& shader) {
     if (index % 32 == 0) {
       variables.push_back(shader.declare.privateVariable());
     }
+    if (sites[index].space != Space::kBuffer) {
+      continue;
+    }
     Code code = shader.before(*sites[index].instruction);
     code.store(variables.back(), code.bitOr(code.load(variables.back()), code.number(1U << index % 32)));
   }
   const std::uint32_t words = variables.size();
+  const Library library = shader.link(site_coverage_comp);
   Code& code = shader.epilogue;
   for (std::uint32_t index = 0; index < words; ++index) {
-    const Id result = shader.resultPointer(code, code.number(index));
-    const Id run = code.load(variables[index]);
-    const Id known = code.value(Op::OpLoad, {result, word(spv::MemoryAccessMask::Aligned), 4});
-    code.when(code.differ(code.bitOr(known, run), known), [&] { shader.atomic(code, Op::OpAtomicOr, result, {run}); });
+    library.call(code, "reportSites", {code.number(index), code.load(variables[index])});
   }
   return ShaderCheck{0, [words](const DispatchFacts&) { return CheckPlan{.result_words = words, .read = readSites}; }};
 }

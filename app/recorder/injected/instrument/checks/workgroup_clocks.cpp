@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/recorder/injected/instrument/rewriter.h"
+#include "workgroup_clocks.comp.h"
 
 // Counts a dispatch's workgroups, and times the first of them with the device's clock. The results are the count and,
 // for each timed workgroup, its start, inverted, and its end.
@@ -8,27 +9,11 @@ namespace rollscope::spirv {
 namespace {
 
 constexpr std::uint64_t kMostTimedGroups = 4096;
-// No subgroup is narrower, and on lavapipe they run one after another, so each must read the clock.
-constexpr std::uint32_t kTimedThreadStride = 4;
 
 // Lavapipe's device clock has only the low 32 bits.
 Id readClock(Code& code) {
   const Id time = code.typed(Op::OpReadClockKHR, code.declare.vectorType(2), {code.number(word(spv::Scope::Device))});
   return code.component(time, 0);
-}
-
-void timeWorkgroups(Rewriter& shader) {
-  shader.require(spv::Capability::ShaderClockKHR, "SPV_KHR_shader_clock");
-  Code& code = shader.epilogue;
-  const Id start_time = readClock(shader.prologue);
-  const Id end_time = readClock(code);
-  const Id is_timed = code.both(code.less(shader.group, code.component(shader.parameter(code, code.number(0)), 0)),
-                                code.equal(code.mask(shader.thread, kTimedThreadStride - 1), code.number(0)));
-  code.when(is_timed, [&] {
-    const Id start = code.add(code.shiftLeft(shader.group, 1), code.number(1));
-    shader.atomic(code, Op::OpAtomicUMax, shader.resultPointer(code, start), {code.value(Op::OpNot, {start_time})});
-    shader.atomic(code, Op::OpAtomicUMax, shader.resultPointer(code, code.add(start, code.number(1))), {end_time});
-  });
 }
 
 // The clock has 32 bits, so times are taken as signed distances from the first workgroup's start.
@@ -52,13 +37,13 @@ void readClocks(Words results, double ns_per_tick, hazards::KernelCheckResult& r
 
 Result<ShaderCheck> instrumentClocks(Rewriter& shader) {
   const double ns_per_tick = shader.options.ns_per_tick;
-  if (ns_per_tick != 0) {
-    timeWorkgroups(shader);
-  }
+  const Library library = shader.link(workgroup_clocks_comp);
   Code& code = shader.epilogue;
-  code.when(code.equal(code.bitOr(shader.group, shader.thread), code.number(0)), [&] {
-    shader.atomic(code, Op::OpAtomicUMax, shader.resultPointer(code, code.number(0)), {shader.group_count});
-  });
+  if (ns_per_tick != 0) {
+    shader.require(spv::Capability::ShaderClockKHR, "SPV_KHR_shader_clock");
+    library.call(code, "reportTimes", {shader.group, shader.thread, readClock(shader.prologue), readClock(code)});
+  }
+  library.call(code, "reportGroupCount", {shader.group, shader.thread, shader.group_count});
   const auto plan = [ns_per_tick](const DispatchFacts& facts) {
     const std::uint64_t groups = facts.group_count != 0 ? facts.group_count : kMostTimedGroups;
     const std::uint32_t timed = ns_per_tick != 0 ? std::min(groups, kMostTimedGroups) : 0;

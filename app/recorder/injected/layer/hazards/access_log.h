@@ -1,7 +1,9 @@
 // Notes which buffer ranges a command buffer touches, and the barriers between.
 #pragma once
 
+#include <array>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -9,12 +11,13 @@
 #include "app/recorder/injected/instrument/dispatch_plan.h"
 #include "app/recorder/injected/layer/gpu_buffers.h"
 #include "app/recorder/injected/layer/hazards/descriptors.h"
+#include "app/recorder/injected/layer/hazards/draw_reads.h"
 #include "app/recorder/injected/layer/hazards/kernel.h"
 #include "app/recorder/injected/layer/hazards/recent.h"
 
 namespace rollscope::layer {
 
-// A dispatch under --check-races, and where it leaves its results.
+// A dispatch under --check, and where it leaves its results.
 struct CheckedRun {
   spirv::DispatchPlan plan;
   std::shared_ptr<const GpuBuffer> scratch;
@@ -39,6 +42,7 @@ class AccessLog {
   void bindKernel(std::shared_ptr<const Kernel> kernel) { kernel_ = std::move(kernel); }
   const Kernel& kernel() const;
   BoundSets& sets() { return sets_; }
+  DrawBindings& drawBindings() { return draw_bindings_; }
   // A handle keeps its meaning here, since freeing a set would invalidate the command buffer.
   Recent<KnownSet>& recentSets() { return recent_sets_; }
 
@@ -50,6 +54,11 @@ class AccessLog {
   // Adds a dispatch that uses none of the bindings. It is unchecked if a reason is given.
   void addBareDispatch(const std::string& unread_reason);
   void addTransfer(const BoundRange& source, const BoundRange& destination);
+  void addDrawArguments(const BoundRange& arguments);
+  void addDrawRead(const BoundRange& range);
+  // A render pass's external dependencies count at both of its ends.
+  void beginPass(const std::vector<hazards::Barrier>& dependencies);
+  void endPass();
   // Barriers gather until the step that they make up is added.
   void addBarrier(const hazards::Barrier& barrier) { next_dependency_.barriers.push_back(barrier); }
   void addDependency(hazards::Step step);
@@ -79,10 +88,14 @@ class AccessLog {
 
   void rememberDispatch(std::uint64_t update_count);
   void addStep(hazards::Step step, std::uint32_t entry);
+  void addPassDependencies();
   std::uint32_t shaderIndex();
 
   std::shared_ptr<const Kernel> kernel_;
   BoundSets sets_;
+  DrawBindings draw_bindings_;
+  std::set<std::array<std::uint64_t, 3>> draw_reads_;
+  std::vector<hazards::Barrier> pass_dependencies_;
   hazards::Commands commands_;
   std::vector<CheckedRun> checks_;  // one for each dispatch step, or none
   ResultSpace result_space_;

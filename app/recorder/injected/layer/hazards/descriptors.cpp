@@ -1,6 +1,7 @@
 #include "app/recorder/injected/layer/hazards/descriptors.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace rollscope::layer {
@@ -14,11 +15,28 @@ bool isBuffer(VkDescriptorType type) {
   return isDynamic(type) || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) {
+bool isTexelBuffer(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+}
+
+bool isImage(VkDescriptorType type) {
+  return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+bool isFollowed(VkDescriptorType type) { return isBuffer(type) || isTexelBuffer(type) || isImage(type); }
+
+template <typename T>
+T unaligned(const void* at) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), at, sizeof(T));
+  return value;
+}
+
+BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes, TexelShape texels = {}) {
   if (buffer == nullptr || offset_bytes >= buffer->size_bytes) {
     return {};
   }
-  return {buffer, offset_bytes, std::min(size_bytes, buffer->size_bytes - offset_bytes)};
+  return {buffer, offset_bytes, std::min(size_bytes, buffer->size_bytes - offset_bytes), texels};
 }
 
 BoundSet& boundAt(BoundSets& bound, std::size_t set) {
@@ -33,7 +51,7 @@ BoundSet& boundAt(BoundSets& bound, std::size_t set) {
 SetLayout::SetLayout(const VkDescriptorSetLayoutCreateInfo& info)
     : updates_after_bind_((info.flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT) != 0) {
   for (const VkDescriptorSetLayoutBinding& binding : std::span(info.pBindings, info.bindingCount)) {
-    if (isBuffer(binding.descriptorType) || binding.descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT) {
+    if (isFollowed(binding.descriptorType) || binding.descriptorType == VK_DESCRIPTOR_TYPE_MUTABLE_EXT) {
       bindings_.push_back({binding.binding, binding.descriptorCount, 0, isDynamic(binding.descriptorType)});
     }
   }
@@ -71,7 +89,7 @@ const BufferSlice* DescriptorSet::read(std::uint32_t binding, std::size_t elemen
 }
 
 BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use) {
-  if (use.set >= sets.size() || !sets[use.set].set) {
+  if (!spirv::hasDescriptor(use) || use.set >= sets.size() || !sets[use.set].set) {
     return {};
   }
   const BoundSet& bound = sets[use.set];
@@ -83,7 +101,7 @@ BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use) {
   const std::size_t offset_index = binding->first_dynamic_offset + use.element;
   const bool has_offset = binding->dynamic && offset_index < bound.dynamic_offsets.size();
   return clipped(slice->buffer.get(), slice->offset_bytes + (has_offset ? bound.dynamic_offsets[offset_index] : 0),
-                 slice->size_bytes);
+                 slice->size_bytes, slice->texels);
 }
 
 std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
@@ -98,14 +116,15 @@ std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
 }
 
 // Until it is bound, and for good if it is sparse, a buffer counts as its own allocation.
-void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes) {
+void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes, VkBufferUsageFlags usage) {
+  constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   ++last_id_;
-  buffers_[buffer] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}});
+  buffers_[buffer] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}, (usage & kStorage) != 0});
 }
 
 void Descriptors::bindMemory(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset_bytes) {
   if (const auto& tracked = lookUp(buffers_, buffer)) {
-    tracked->record.memory = memory_ids_.try_emplace(memory, ++last_id_).first->second;
+    tracked->record.memory = memoryId(memory);
     tracked->record.memory_offset_bytes = offset_bytes;
   }
 }
@@ -120,8 +139,72 @@ BoundRange Descriptors::rangeOf(VkBuffer buffer, VkDeviceSize offset_bytes, VkDe
   return clipped(lookUp(buffers_, buffer).get(), offset_bytes, size_bytes);
 }
 
-BufferSlice Descriptors::sliceOf(const VkDescriptorBufferInfo& info) const {
-  return {lookUp(buffers_, info.buffer), info.offset, info.range};
+void Descriptors::forgetBuffer(VkBuffer buffer) {
+  buffers_.erase(buffer);
+  addresses_.erase(buffer);
+}
+
+void Descriptors::noteAddress(VkBuffer buffer, VkDeviceAddress address) {
+  address_count_ += buffers_.contains(buffer) && addresses_.try_emplace(buffer, address).second ? 1 : 0;
+}
+
+std::vector<std::pair<VkDeviceAddress, BoundRange>> Descriptors::addressedBuffers() const {
+  std::vector<std::pair<VkDeviceAddress, BoundRange>> all;
+  for (const auto& [buffer, address] : addresses_) {
+    all.emplace_back(address, rangeOf(buffer, 0, VK_WHOLE_SIZE));
+  }
+  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.first, b.second.size_bytes) < std::pair(b.first, a.second.size_bytes);
+  });
+  std::vector<std::pair<VkDeviceAddress, BoundRange>> outermost;
+  for (const auto& [address, range] : all) {
+    if (outermost.empty() || address + range.size_bytes > outermost.back().first + outermost.back().second.size_bytes) {
+      outermost.emplace_back(address, range);
+    }
+  }
+  return outermost;
+}
+
+void Descriptors::addImage(VkImage image, const VkImageCreateInfo& info) {
+  const ImageShape shape(info);
+  ++last_id_;
+  images_[image] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, shape.sizeBytes(), {.memory = last_id_, .image = true}, (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0, shape});
+}
+
+void Descriptors::nameImage(VkImage image, const char* name) {
+  if (const auto& tracked = lookUp(images_, image)) {
+    tracked->record.name = name == nullptr ? "" : name;
+  }
+}
+
+BoundRange Descriptors::rangeOf(VkImage image, const VkImageSubresourceRange& part, ImageShape::Fit fit) const {
+  const TrackedBuffer* tracked = lookUp(images_, image).get();
+  const ImageShape::Part found = tracked != nullptr ? tracked->image.partOf(part, fit) : ImageShape::Part();
+  return clipped(tracked, found.offset_bytes, found.size_bytes, found.texels);
+}
+
+void Descriptors::addView(VkImageView view, const VkImageViewCreateInfo& info) {
+  if (const auto& tracked = lookUp(images_, info.image)) {
+    const auto part = tracked->image.partOf(info.subresourceRange, ImageShape::Fit::kAtMost, info.viewType != VK_IMAGE_VIEW_TYPE_3D);
+    image_views_[view] = {tracked, part.offset_bytes, part.size_bytes, part.texels};
+  }
+}
+
+void Descriptors::addView(VkBufferView view, const VkBufferViewCreateInfo& info) {
+  if (const std::uint32_t bytes = texelBytes(info.format); bytes != 0) {
+    buffer_views_[view] = {lookUp(buffers_, info.buffer), info.offset, info.range, {bytes}};
+  }
+}
+
+BufferSlice Descriptors::sliceOf(VkDescriptorType type, const void* info) const {
+  if (isImage(type)) {
+    return lookUp(image_views_, unaligned<VkDescriptorImageInfo>(info).imageView);
+  }
+  if (isTexelBuffer(type)) {
+    return lookUp(buffer_views_, unaligned<std::array<VkBufferView, 1>>(info).front());
+  }
+  const auto range = unaligned<VkDescriptorBufferInfo>(info);
+  return {lookUp(buffers_, range.buffer), range.offset, range.range};
 }
 
 void Descriptors::addSetLayout(VkDescriptorSetLayout layout, const VkDescriptorSetLayoutCreateInfo& info) {
@@ -140,7 +223,7 @@ void Descriptors::addTemplate(VkDescriptorUpdateTemplate handle, const VkDescrip
   Template update{.for_compute = info.templateType == VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR &&
                                  info.pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE};
   std::copy_if(info.pDescriptorUpdateEntries, info.pDescriptorUpdateEntries + info.descriptorUpdateEntryCount,
-               std::back_inserter(update.entries), [](const auto& entry) { return isBuffer(entry.descriptorType); });
+               std::back_inserter(update.entries), [](const auto& entry) { return isFollowed(entry.descriptorType); });
   templates_[handle] = std::move(update);
 }
 
@@ -168,17 +251,19 @@ void Descriptors::forgetPool(VkDescriptorPool pool) {
 }
 
 void Descriptors::apply(DescriptorSet& set, const VkWriteDescriptorSet& write) const {
-  for (std::size_t index = 0; isBuffer(write.descriptorType) && index < write.descriptorCount; ++index) {
-    set.write(write.dstBinding, write.dstArrayElement + index, sliceOf(write.pBufferInfo[index]));
+  const VkDescriptorType type = write.descriptorType;
+  for (std::size_t index = 0; isFollowed(type) && index < write.descriptorCount; ++index) {
+    const void* info = isImage(type) ? static_cast<const void*>(write.pImageInfo + index)
+                       : isBuffer(type) ? static_cast<const void*>(write.pBufferInfo + index) : write.pTexelBufferView + index;
+    set.write(write.dstBinding, write.dstArrayElement + index, sliceOf(type, info));
   }
 }
 
 void Descriptors::apply(DescriptorSet& set, const Template& update, const void* data) const {
   for (const VkDescriptorUpdateTemplateEntry& entry : update.entries) {
     for (std::size_t index = 0; index < entry.descriptorCount; ++index) {
-      VkDescriptorBufferInfo info;
-      std::memcpy(&info, static_cast<const char*>(data) + entry.offset + index * entry.stride, sizeof info);
-      set.write(entry.dstBinding, entry.dstArrayElement + index, sliceOf(info));
+      const char* info = static_cast<const char*>(data) + entry.offset + index * entry.stride;
+      set.write(entry.dstBinding, entry.dstArrayElement + index, sliceOf(entry.descriptorType, info));
     }
   }
 }

@@ -1,4 +1,4 @@
-// Follows buffers from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
+// Follows buffers and images from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -8,8 +8,10 @@
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
+#include "app/recorder/injected/layer/hazards/image_shape.h"
 #include "capture_format/rscap/hazards.h"
 
 namespace rollscope::layer {
@@ -26,15 +28,18 @@ struct TrackedBuffer {
   std::uint64_t id = 0;
   VkDeviceSize size_bytes = 0;
   hazards::Buffer record;
+  bool is_storage = false;  // a shader may write it
+  ImageShape image;  // if it is one
 };
 
 struct BufferSlice {
   std::shared_ptr<const TrackedBuffer> buffer;
   VkDeviceSize offset_bytes = 0;
   VkDeviceSize size_bytes = 0;
+  TexelShape texels;
 };
 
-// Numbers a layout's buffer descriptors in binding order, which is also how an update spills from one
+// Numbers a layout's buffer and image descriptors in binding order, which is also how an update spills from one
 // binding into the next and how dynamic offsets are listed.
 class SetLayout {
  public:
@@ -81,6 +86,7 @@ struct BoundRange {
   const TrackedBuffer* buffer = nullptr;
   VkDeviceSize offset_bytes = 0;
   VkDeviceSize size_bytes = 0;
+  TexelShape texels;
 };
 
 BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use);
@@ -92,13 +98,29 @@ std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
 
 class Descriptors {
  public:
-  void addBuffer(VkBuffer buffer, VkDeviceSize size_bytes);
+  void addBuffer(VkBuffer buffer, VkDeviceSize size_bytes, VkBufferUsageFlags usage = 0);
+  std::uint64_t memoryId(VkDeviceMemory memory) { return memory_ids_.try_emplace(memory, ++last_id_).first->second; }
   void bindMemory(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset_bytes);
   void nameBuffer(VkBuffer buffer, const char* name);
-  void forgetBuffer(VkBuffer buffer) { buffers_.erase(buffer); }
+  void forgetBuffer(VkBuffer buffer);
   void forgetMemory(VkDeviceMemory memory) { memory_ids_.erase(memory); }
   // Takes VK_WHOLE_SIZE.
   BoundRange rangeOf(VkBuffer buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) const;
+
+  void noteAddress(VkBuffer buffer, VkDeviceAddress address);
+  // The whole of each buffer whose address the program knows, by address, and none that lies inside another.
+  std::vector<std::pair<VkDeviceAddress, BoundRange>> addressedBuffers() const;
+  // Rises whenever there is a new one. Safe to read from any thread.
+  std::uint64_t addressCount() const { return address_count_.load(std::memory_order_relaxed); }
+
+  void addImage(VkImage image, const VkImageCreateInfo& info);
+  void nameImage(VkImage image, const char* name);
+  void forgetImage(VkImage image) { images_.erase(image); }
+  BoundRange rangeOf(VkImage image, const VkImageSubresourceRange& part, ImageShape::Fit fit) const;
+  void addView(VkImageView view, const VkImageViewCreateInfo& info);
+  void addView(VkBufferView view, const VkBufferViewCreateInfo& info);
+  void forgetView(VkImageView view) { image_views_.erase(view); }
+  void forgetView(VkBufferView view) { buffer_views_.erase(view); }
 
   void addSetLayout(VkDescriptorSetLayout layout, const VkDescriptorSetLayoutCreateInfo& info);
   void forgetSetLayout(VkDescriptorSetLayout layout) { set_layouts_.erase(layout); }
@@ -124,11 +146,12 @@ class Descriptors {
 
  private:
   struct Template {
-    std::vector<VkDescriptorUpdateTemplateEntry> entries;  // those for buffers
+    std::vector<VkDescriptorUpdateTemplateEntry> entries;  // those for buffers and images
     bool for_compute = false;
   };
 
-  BufferSlice sliceOf(const VkDescriptorBufferInfo& info) const;
+  // `info` is what the type calls for, and need not be aligned.
+  BufferSlice sliceOf(VkDescriptorType type, const void* info) const;
   void apply(DescriptorSet& set, const VkWriteDescriptorSet& write) const;
   void apply(DescriptorSet& set, const Template& update, const void* data) const;
   DescriptorSet* pushedSet(BoundSets& bound, VkPipelineLayout layout, std::uint32_t set) const;
@@ -137,6 +160,11 @@ class Descriptors {
   std::atomic<std::uint64_t> update_count_ = 0;
   std::unordered_map<VkDeviceMemory, std::uint64_t> memory_ids_;
   std::unordered_map<VkBuffer, std::shared_ptr<TrackedBuffer>> buffers_;
+  std::unordered_map<VkBuffer, VkDeviceAddress> addresses_;
+  std::atomic<std::uint64_t> address_count_ = 0;
+  std::unordered_map<VkImage, std::shared_ptr<TrackedBuffer>> images_;
+  std::unordered_map<VkImageView, BufferSlice> image_views_;
+  std::unordered_map<VkBufferView, BufferSlice> buffer_views_;
   std::unordered_map<VkDescriptorSetLayout, std::shared_ptr<const SetLayout>> set_layouts_;
   std::unordered_map<VkPipelineLayout, std::vector<std::shared_ptr<const SetLayout>>> pipeline_layouts_;
   std::unordered_map<VkDescriptorUpdateTemplate, Template> templates_;

@@ -64,6 +64,17 @@ void enableDeviceScope(DeviceRequest& request, VkStructureType type) {
   }
 }
 
+// Some devices cannot do that together with robust access.
+bool updatesAfterBind(const DeviceRequest& request) {
+  const auto asks = [](const auto* features) {
+    return features != nullptr && (features->descriptorBindingUniformBufferUpdateAfterBind | features->descriptorBindingStorageBufferUpdateAfterBind |
+            features->descriptorBindingUniformTexelBufferUpdateAfterBind | features->descriptorBindingStorageTexelBufferUpdateAfterBind) != 0;
+  };
+  const void* chain = request.info().pNext;
+  return asks(findInChain<VkPhysicalDeviceVulkan12Features>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)) ||
+         asks(findInChain<VkPhysicalDeviceDescriptorIndexingFeatures>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES));
+}
+
 bool enableDeviceClock(DeviceRequest& request) {
   constexpr auto kType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR;
   if (!request.enableExtension(VK_KHR_SHADER_CLOCK_EXTENSION_NAME)) {
@@ -80,7 +91,7 @@ bool enableDeviceClock(DeviceRequest& request) {
 }
 
 // The newest environment accepts every version of SPIR-V. Which layouts are allowed is the program's affair.
-Status validate(const std::vector<std::uint32_t>& words) {
+Status validate(Words words) {
   std::string complaint;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
@@ -188,14 +199,19 @@ Result<bool> KernelChecker::request(DeviceRequest& request) {
   enableDeviceScope<VkPhysicalDeviceVulkan12Features>(request, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
   enableDeviceScope<VkPhysicalDeviceVulkanMemoryModelFeatures>(
       request, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES);
+  // So that an access out of bounds is reported, and does not lose the device first.
+  if (!updatesAfterBind(request)) {
+    request.enableFeature(&VkPhysicalDeviceFeatures::robustBufferAccess);
+  }
   return enableDeviceClock(request);
 }
 
-KernelChecker::KernelChecker(const Driver& driver, Resources& resources, double ns_per_tick)
+KernelChecker::KernelChecker(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options)
     : driver_(driver),
       resources_(resources),
-      ns_per_tick_(ns_per_tick),
-      control_(resources.device_buffers.take(kControlBytes)) {}
+      control_(resources.device_buffers.take(kControlBytes)), options_(options) {
+ options_.control_address = control_ ? control_->address : 0;
+}
 
 KernelChecker::~KernelChecker() {
   for (VkPipeline sweep : sweeps_) {
@@ -204,8 +220,8 @@ KernelChecker::~KernelChecker() {
 }
 
 Result<std::unique_ptr<KernelChecker>> KernelChecker::create(const Driver& driver, Resources& resources,
-                                                             double ns_per_tick) {
-  auto checker = std::make_unique<KernelChecker>(driver, resources, ns_per_tick);
+                                                             const spirv::RewriteOptions& options) {
+  auto checker = std::make_unique<KernelChecker>(driver, resources, options);
   if (!checker->control_ || !checker->createSweeps()) {
     return fail("the checker's own buffer or pipeline could not be created");
   }
@@ -236,8 +252,12 @@ bool KernelChecker::createSweeps() {
 
 void KernelChecker::addChecks(Kernel& kernel, const spirv::Module& module, const spirv::ShaderAccesses& accesses,
                               const VkComputePipelineCreateInfo& info, const VkAllocationCallbacks* allocator) const {
-  const auto rewritten = spirv::addChecks(module, accesses, {control_->address, ns_per_tick_});
-  const Status valid = rewritten ? validate(rewritten->words) : fail(rewritten.error());
+  const auto rewritten = spirv::addChecks(module, accesses, options_);
+  Status valid = rewritten ? validate(rewritten->words) : fail(rewritten.error());
+  // A validator that rejects the program's own module, as it does any newer SPIR-V, says nothing about the rewrite.
+  if (rewritten && !valid && !validate(module.words())) {
+    valid = {};
+  }
   const auto replacement = valid ? createPipeline(driver_, info, rewritten->words, allocator) : fail(valid.error());
   if (!replacement) {
     kernel.rewrite_failure = replacement.error().message;
@@ -273,11 +293,9 @@ void KernelChecker::placeResults(AccessLog& log, CheckedRun& check) {
   check.results_offset_bytes = std::exchange(space.used_bytes, space.used_bytes + size_bytes);
 }
 
-void KernelChecker::check(VkCommandBuffer commands, AccessLog& log, const hazards::Dispatch& dispatch, const Grid& grid,
+void KernelChecker::check(VkCommandBuffer commands, AccessLog& log, const spirv::DispatchFacts& facts, const Grid& grid,
                           const std::function<void()>& record_dispatch) {
-  const auto [width, height, depth] = grid.counts;
-  CheckedRun& check = log.checks().emplace_back(
-      CheckedRun{{log.kernel().checks, {log.commands(), dispatch, std::uint64_t{width} * height * depth}}});
+  CheckedRun& check = log.checks().emplace_back(CheckedRun{{log.kernel().checks, facts, options_.checks}});
   spirv::DispatchPlan& plan = check.plan;
   check.scratch = scratchOf(plan.scratchBytes());
   placeResults(log, check);
@@ -287,7 +305,7 @@ void KernelChecker::check(VkCommandBuffer commands, AccessLog& log, const hazard
   const std::vector<std::uint32_t> control = plan.controlBlock(
       check.scratch ? check.scratch->address : 0,
       check.results ? check.results->address + check.results_offset_bytes : control_->address + kControlBytes / 2,
-      grid.base[0] + width * (grid.base[1] + height * grid.base[2]));
+      grid.base[0] + grid.counts[0] * (grid.base[1] + grid.counts[1] * grid.base[2]));
 
   recordBarrier(driver_, commands, kComputeStage | kTransferStage, kTransferStage);
   driver_.vkCmdUpdateBuffer(commands, control_->buffer, 0, control.size() * 4, control.data());

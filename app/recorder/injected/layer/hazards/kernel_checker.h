@@ -53,9 +53,9 @@ class KernelChecker {
  public:
   // Adds the features that checking needs. Gives whether there is a device clock, or why it cannot check.
   static Result<bool> request(DeviceRequest& request);
-  // `ns_per_tick` is zero if there is no device clock.
-  static Result<std::unique_ptr<KernelChecker>> create(const Driver& driver, Resources& resources, double ns_per_tick);
-  KernelChecker(const Driver& driver, Resources& resources, double ns_per_tick);
+  // It fills in the address of `options`.
+  static Result<std::unique_ptr<KernelChecker>> create(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options);
+  KernelChecker(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options);
   ~KernelChecker();
 
   // Replaces the kernel's pipeline with one whose shader is rewritten. If any step of that fails, the original stays.
@@ -63,7 +63,7 @@ class KernelChecker {
                  const VkComputePipelineCreateInfo& info, const VkAllocationCallbacks* allocator) const;
 
   // Records the dispatch, which is the log's latest, with the checker's commands around it.
-  void check(VkCommandBuffer commands, AccessLog& log, const hazards::Dispatch& dispatch, const Grid& grid,
+  void check(VkCommandBuffer commands, AccessLog& log, const spirv::DispatchFacts& facts, const Grid& grid,
              const std::function<void()>& record_dispatch);
 
   // Waits for checked work on another queue to finish. If it does not, both results are spoiled.
@@ -76,8 +76,8 @@ class KernelChecker {
 
   const Driver& driver_;
   Resources& resources_;
-  double ns_per_tick_;
   std::shared_ptr<const GpuBuffer> control_;
+  spirv::RewriteOptions options_;
   std::vector<VkPipeline> sweeps_;  // for each kernel check; null if it has none
 
   std::mutex scratch_mutex_;

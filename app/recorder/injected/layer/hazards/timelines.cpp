@@ -73,8 +73,9 @@ void Timelines::signal(VkQueue queue, VkFence fence) {
   }
 }
 
-void Timelines::reach(Timeline& timeline, std::uint64_t value) {
+void Timelines::reach(Timeline& timeline, std::uint64_t value, VkQueue queue) {
   if (value > timeline.reached) {
+    host.endAll(queue, value);
     timeline.reached = value;
     log({hazards::SyncKind::kHostWait, 0, timeline.id, value});
   }
@@ -82,16 +83,22 @@ void Timelines::reach(Timeline& timeline, std::uint64_t value) {
 
 void Timelines::reached(VkFence fence) {
   if (const auto found = fences_.find(fence); found != fences_.end()) {
-    reach(queueTimeline(found->second.first), found->second.second);
+    reach(queueTimeline(found->second.first), found->second.second, found->second.first);
   }
 }
 
 void Timelines::reached(VkEvent event) {
+  host.endAll();
   if (log_.empty() || log_.back().timeline != eventId(event)) {
     log({hazards::SyncKind::kHostWait, 0, eventId(event)});
   }
 }
 
-void Timelines::reachedIdle(VkQueue queue) { reach(queueTimeline(queue), signalQueue(queue)); }
+void Timelines::reachedIdle(VkQueue queue) { reach(queueTimeline(queue), signalQueue(queue), queue); }
+
+void Timelines::reachedIdle() {
+  host.endAll();
+  log({hazards::SyncKind::kDeviceIdle});
+}
 
 }  // namespace rollscope::layer

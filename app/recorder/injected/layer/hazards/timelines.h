@@ -1,6 +1,7 @@
 // Notes what orders work between command buffers, queues and the host.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <random>
 #include <span>
@@ -8,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/recorder/injected/layer/hazards/host_watcher.h"
 #include "app/recorder/injected/layer/semaphores.h"
 #include "capture_format/rscap/hazards.h"
 
@@ -36,11 +38,18 @@ class Timelines {
   void signal(VkQueue queue, VkFence fence);
 
   // The host has seen that something is finished.
-  void reached(VkSemaphore semaphore, std::uint64_t value) { reach(semaphores_[semaphore], value); }
+  void reached(VkSemaphore semaphore, std::uint64_t value) { reach(semaphores_[semaphore], value, VK_NULL_HANDLE); }
   void reached(VkFence fence);
   void reached(VkEvent event);
   void reachedIdle(VkQueue queue);
-  void reachedIdle() { log({hazards::SyncKind::kDeviceIdle}); }
+  void reachedIdle();
+
+  // Lasts until the host may have seen the execution finish.
+  std::shared_ptr<WatchedBytes> watchHost(VkQueue queue, const hazards::Commands& commands) {
+    return host.add(queue, queueTimeline(queue).signalled, commands);
+  }
+
+  HostWatcher host;
 
  private:
   struct Timeline {
@@ -54,7 +63,8 @@ class Timelines {
   Timeline& queueTimeline(VkQueue queue);
   std::uint64_t queueId(VkQueue queue) { return queueTimeline(queue).id; }
   std::uint64_t signalQueue(VkQueue queue);
-  void reach(Timeline& timeline, std::uint64_t value);
+  // `queue` is the one whose timeline it is, if any.
+  void reach(Timeline& timeline, std::uint64_t value, VkQueue queue);
   void log(const hazards::Sync& sync);
 
   std::uint64_t device_id_ = std::random_device()();

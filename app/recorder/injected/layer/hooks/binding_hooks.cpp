@@ -11,6 +11,19 @@ namespace {
 bool isCompute(VkPipelineBindPoint point) { return point == VK_PIPELINE_BIND_POINT_COMPUTE; }
 bool isCompute(VkShaderStageFlags stages) { return (stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0; }
 
+bool isGraphics(VkPipelineBindPoint point) { return point == VK_PIPELINE_BIND_POINT_GRAPHICS; }
+bool isGraphics(VkShaderStageFlags stages) { return (stages & VK_SHADER_STAGE_ALL_GRAPHICS) != 0; }
+
+// Draws' bindings are followed only under --check, since there are so many.
+void forEachBindPoint(CommandBuffer& buffer, auto point, const auto& visit) {
+  if (isCompute(point)) {
+    visit(buffer.accesses().sets());
+  }
+  if (isGraphics(point) && buffer.device().checker() != nullptr) {
+    visit(buffer.accesses().drawBindings().sets);
+  }
+}
+
 const std::shared_ptr<DescriptorSet>& findSet(CommandBuffer& buffer, VkDescriptorSet handle) {
   Recent<KnownSet>& recent = buffer.accesses().recentSets();
   if (const KnownSet* known = recent.find([&](const KnownSet& other) { return other.handle == handle; })) {
@@ -21,27 +34,26 @@ const std::shared_ptr<DescriptorSet>& findSet(CommandBuffer& buffer, VkDescripto
 
 constexpr auto kBindSets = [](CommandBuffer& buffer, auto point, VkPipelineLayout, std::uint32_t first_set,
                               std::uint32_t count, auto sets, std::uint32_t offset_count, auto offsets) {
-  std::span<const std::uint32_t> unused(offsets, offset_count);
-  for (VkDescriptorSet set : std::span(sets, isCompute(point) ? count : 0)) {
-    unused = bindSet(buffer.accesses().sets(), first_set++, findSet(buffer, set), unused);
-  }
+  forEachBindPoint(buffer, point, [&](BoundSets& bound) {
+    std::span<const std::uint32_t> unused(offsets, offset_count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      unused = bindSet(bound, first_set + index, findSet(buffer, sets[index]), unused);
+    }
+  });
 };
 
 constexpr auto kPushSet = [](CommandBuffer& buffer, auto point, auto layout, auto set, auto count, auto writes) {
-  if (isCompute(point)) {
-    buffer.device().descriptors->push(buffer.accesses().sets(), layout, set, {writes, count});
-  }
+  forEachBindPoint(buffer, point, [&](BoundSets& bound) { buffer.device().descriptors->push(bound, layout, set, {writes, count}); });
 };
 
 constexpr auto kPushTemplate = [](CommandBuffer& buffer, auto update, auto layout, auto set, auto data) {
   buffer.device().descriptors->push(buffer.accesses().sets(), layout, set, update, data);
+  buffer.accesses().drawBindings().sets.clear();  // it may have been for draws, whose templates are not followed
 };
 
 // Descriptor buffers and heaps are opaque, and they replace the bound sets.
 constexpr auto kUnbindSets = [](CommandBuffer& buffer, auto point, auto...) {
-  if (isCompute(point)) {
-    buffer.accesses().sets().clear();
-  }
+  forEachBindPoint(buffer, point, [](BoundSets& bound) { bound.clear(); });
 };
 
 }  // namespace
@@ -60,6 +72,13 @@ void addBindingHooks(Hooks& hooks) {
       },
       Named<CommandFunction<std::uint32_t, const VkShaderStageFlagBits*, const void*>, "vkCmdBindShadersEXT">());
 
+  hooks.before(
+      [](CommandBuffer& buffer, auto first, auto count, auto buffers, auto offsets, auto...) {
+        for (std::uint32_t index = 0; buffer.device().checker() != nullptr && index < count; ++index) {
+          buffer.accesses().drawBindings().vertex_buffers[first + index] = {buffers[index], offsets[index]};
+        }
+      },
+      CALL(vkCmdBindVertexBuffers), CALL(vkCmdBindVertexBuffers2, "EXT"));
   hooks.before(kBindSets, CALL(vkCmdBindDescriptorSets));
   hooks.before(kPushSet, Named<PFN_vkCmdPushDescriptorSetKHR, "vkCmdPushDescriptorSet", "KHR">());
   hooks.before(kPushTemplate,
@@ -82,7 +101,7 @@ void addBindingHooks(Hooks& hooks) {
                Named<CommandFunction<const PushTemplateInfo*>, "vkCmdPushDescriptorSetWithTemplate2", "KHR">());
   hooks.before([](CommandBuffer& buffer, auto info) { kUnbindSets(buffer, info->stages); },
                Named<CommandFunction<const StagesInfo*>, "vkCmdSetDescriptorBufferOffsets2EXT">());
-  hooks.before([](CommandBuffer& buffer, auto) { kUnbindSets(buffer, VK_PIPELINE_BIND_POINT_COMPUTE); },
+  hooks.before([](CommandBuffer& buffer, auto) { kUnbindSets(buffer, VkShaderStageFlags{VK_SHADER_STAGE_ALL}); },
                Named<InfoCommand, "vkCmdBindResourceHeapEXT">());
 }
 

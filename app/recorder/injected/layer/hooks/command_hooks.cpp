@@ -7,50 +7,9 @@
 #include "app/recorder/injected/layer/hooks/hooks.h"
 #include "app/recorder/injected/layer/newer_vulkan.h"
 
-// What a command buffer does: state, transfers, draws, dispatches, passes, queries and labels.
+// What a command buffer does: state, draws, dispatches, passes, queries and labels.
 namespace rollscope::layer {
 namespace {
-
-void logCopies(CommandBuffer& buffer, VkBuffer source, VkBuffer destination, auto copies) {
-  const auto descriptors = buffer.device().descriptors.lock();
-  for (const auto& copy : copies) {
-    buffer.accesses().addTransfer(descriptors->rangeOf(source, copy.srcOffset, copy.size),
-                                  descriptors->rangeOf(destination, copy.dstOffset, copy.size));
-  }
-}
-
-void addTransferHooks(Hooks& hooks) {
-  hooks.around(
-      [](CommandBuffer& buffer, auto next, auto source, auto destination, auto count, auto copies) {
-        logCopies(buffer, source, destination, std::span(copies, count));
-        buffer.runTransfer(next);
-      },
-      CALL(vkCmdCopyBuffer));
-  hooks.around(
-      [](CommandBuffer& buffer, auto next, auto info) {
-        logCopies(buffer, info->srcBuffer, info->dstBuffer, std::span(info->pRegions, info->regionCount));
-        buffer.runTransfer(next);
-      },
-      CALL(vkCmdCopyBuffer2, "KHR"));
-  hooks.around(
-      [](CommandBuffer& buffer, auto next, auto destination, auto offset, auto size, auto) {
-        buffer.accesses().addTransfer({}, buffer.device().descriptors->rangeOf(destination, offset, size));
-        buffer.runTransfer(next);
-      },
-      CALL(vkCmdFillBuffer), CALL(vkCmdUpdateBuffer));
-  hooks.around([](CommandBuffer& buffer, auto next, auto...) { buffer.runTransfer(next); }, CALL(vkCmdCopyImage),
-               CALL(vkCmdCopyImage2, "KHR"), CALL(vkCmdCopyBufferToImage), CALL(vkCmdCopyBufferToImage2, "KHR"),
-               CALL(vkCmdCopyImageToBuffer), CALL(vkCmdCopyImageToBuffer2, "KHR"), CALL(vkCmdBlitImage),
-               CALL(vkCmdBlitImage2, "KHR"), CALL(vkCmdResolveImage), CALL(vkCmdResolveImage2, "KHR"),
-               CALL(vkCmdClearColorImage), CALL(vkCmdClearDepthStencilImage), CALL(vkCmdClearAttachments),
-               CALL(vkCmdCopyQueryPoolResults), CALL(vkCmdBuildAccelerationStructuresKHR),
-               CALL(vkCmdBuildAccelerationStructuresIndirectKHR), CALL(vkCmdCopyAccelerationStructureKHR),
-               Named<InfoCommand, "vkCmdCopyMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryToImageKHR">(),
-               Named<InfoCommand, "vkCmdCopyImageToMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryIndirectKHR">(),
-               Named<InfoCommand, "vkCmdCopyMemoryToImageIndirectKHR">(),
-               Named<CommandFunction<const void*, VkFlags, VkDeviceSize, const void*>, "vkCmdUpdateMemoryKHR">(),
-               Named<CommandFunction<const void*, VkFlags, std::uint32_t>, "vkCmdFillMemoryKHR">());
-}
 
 // Without a size, the GPU reads it from memory.
 Action work(const CommandBuffer& buffer, Action::Kind kind,
@@ -64,7 +23,26 @@ Action work(const CommandBuffer& buffer, Action::Kind kind,
 std::uint32_t verticesOf(const VkMultiDrawInfoEXT& draw) { return draw.vertexCount; }
 std::uint32_t verticesOf(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
 
+void runIndirectDraws(CommandBuffer& buffer, const auto& next, VkBuffer arguments, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) {
+  if (size_bytes != 0) {
+    buffer.accesses().addDrawArguments(buffer.device().descriptors->rangeOf(arguments, offset_bytes, size_bytes));
+  }
+  buffer.runCommand(next, work(buffer, Action::kDraw), true);
+}
+
+template <typename Arguments>
+struct OnIndirectDraws {
+  void operator()(CommandBuffer& buffer, auto next, auto arguments, auto offset, auto count, auto stride) const {
+    runIndirectDraws(buffer, next, arguments, offset, count == 0 ? 0 : VkDeviceSize{count - 1} * stride + sizeof(Arguments));
+  }
+};
+
 void addDrawHooks(Hooks& hooks) {
+  hooks.around(OnIndirectDraws<VkDrawIndirectCommand>(), CALL(vkCmdDrawIndirect));
+  hooks.around(OnIndirectDraws<VkDrawIndexedIndirectCommand>(), CALL(vkCmdDrawIndexedIndirect));
+  // How many arguments these read is up to the GPU, so only their count is followed.
+  hooks.around([](CommandBuffer& buffer, auto next, auto, auto, auto count, auto offset, auto...) { runIndirectDraws(buffer, next, count, offset, sizeof(std::uint32_t)); },
+      CALL(vkCmdDrawIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto vertices, auto instances, auto...) {
         buffer.runCommand(next, work(buffer, Action::kDraw, {{vertices, instances, 0}}), true);
@@ -82,8 +60,7 @@ void addDrawHooks(Hooks& hooks) {
       CALL(vkCmdDrawMultiEXT), CALL(vkCmdDrawMultiIndexedEXT));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw), true); },
-      CALL(vkCmdDrawIndirect), CALL(vkCmdDrawIndexedIndirect), CALL(vkCmdDrawIndirectCount, "KHR", "AMD"),
-      CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndirectByteCountEXT),
+CALL(vkCmdDrawIndirectByteCountEXT),
       Named<InfoCommand, "vkCmdDrawIndirect2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirect2KHR">(),
       Named<InfoCommand, "vkCmdDrawIndirectCount2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirectCount2KHR">(),
       Named<CommandFunction<std::uint32_t, std::uint32_t, const void*, std::uint32_t, std::uint32_t>,
@@ -97,9 +74,26 @@ void addDrawHooks(Hooks& hooks) {
 }
 
 void logUnchecked(CommandBuffer& buffer, const std::string& reason) {
-  if (buffer.device().settings().check_races) {
-    buffer.accesses().checks().push_back({spirv::DispatchPlan(reason)});
+  if (buffer.device().settings().checks != 0) {
+    buffer.accesses().checks().push_back({spirv::DispatchPlan(reason, buffer.device().settings().checks)});
   }
+}
+
+spirv::DispatchFacts factsOf(CommandBuffer& buffer, const hazards::Dispatch& dispatch, const Grid& grid) {
+  AccessLog& log = buffer.accesses();
+  spirv::DispatchFacts facts{log.commands(), dispatch, std::uint64_t{grid.counts[0]} * grid.counts[1] * grid.counts[2]};
+  if ((log.kernel().shader.summary.traits & spirv::kUsesDeviceAddresses) != 0) {
+    const auto descriptors = buffer.device().descriptors.lock();
+    bool has_huge_buffer = false;
+    for (const auto& [address, range] : descriptors->addressedBuffers()) {
+      facts.addressed.push_back({address, log.record(range)});
+      has_huge_buffer |= range.size_bytes >> 32 != 0;
+    }
+    facts.may_lack_addresses = [has_huge_buffer, known = descriptors.value, count = descriptors->addressCount()] {
+      return has_huge_buffer || known->addressCount() != count;
+    };
+  }
+  return facts;
 }
 
 // Logs the buffers of a dispatch, and passes it on with the kernel's checks around it if it has any.
@@ -125,7 +119,7 @@ void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
     logUnchecked(buffer, device.checker() != nullptr ? log.kernel().uncheckedReason() : device.noCheckerReason());
     next();
   } else {
-    device.checker()->check(buffer.handle(), log, *added, grid, next);
+    device.checker()->check(buffer.handle(), log, factsOf(buffer, *added, grid), grid, next);
   }
 }
 
@@ -192,9 +186,8 @@ void addPassHooks(Hooks& hooks) {
       [](CommandBuffer& buffer, auto next, auto info, auto) {
         const auto pass = buffer.device().render_passes.find(info->renderPass);
         buffer.beforePass(next.call, {.multiview = pass && pass->multiview});
-        for (std::size_t index = 0; pass && index < pass->dependencies.size(); ++index) {
-          buffer.accesses().addBarrier(pass->dependencies[index]);
-          buffer.accesses().addDependency(hazards::Step::kBarrier);
+        if (pass) {
+          buffer.accesses().beginPass(pass->dependencies);
         }
         next();
       },
@@ -268,7 +261,6 @@ void addStateHooks(Hooks& hooks) {
 }
 
 void addCommandHooks(Hooks& hooks) {
-  addTransferHooks(hooks);
   addDrawHooks(hooks);
   addDispatchHooks(hooks);
   addPassHooks(hooks);

@@ -8,7 +8,7 @@ namespace rollscope::layer {
 const Hooks& Hooks::all() {
   static const Hooks* const instance = [] {
     auto* hooks = new Hooks;
-    for (const auto add_hooks : {addCommandHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
+    for (const auto add_hooks : {addCommandHooks, addTransferHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
       add_hooks(*hooks);
     }
     const std::size_t first_for_details = hooks->entries_.size();

@@ -128,6 +128,7 @@ class Hooks {
 
 void addStateHooks(Hooks& hooks);
 void addCommandHooks(Hooks& hooks);
+void addTransferHooks(Hooks& hooks);
 void addBindingHooks(Hooks& hooks);
 void addSyncHooks(Hooks& hooks);
 void addObjectHooks(Hooks& hooks);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/recorder/injected/layer/hooks/hooks.h"
+#include "app/recorder/injected/layer/newer_vulkan.h"
 #include "app/recorder/injected/layer/pipeline_statistics.h"
 #include "app/recorder/injected/layer/session.h"
 
@@ -64,12 +65,36 @@ void addPipelineHooks(Hooks& hooks) {
   hooks.before([](Device& device, auto pipeline, auto) { device.pipelines.take(pipeline); }, CALL(vkDestroyPipeline));
 }
 
+constexpr auto kMapMemory = [](Device& device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkFlags, void** pointer) {
+  const std::uint64_t id = device.descriptors->memoryId(memory);
+  device.timelines->host.map(id, *pointer, offset, size);
+};
+
+constexpr auto kUnmapMemory = [](Device& device, VkDeviceMemory memory) {
+  const std::uint64_t id = device.descriptors->memoryId(memory);
+  device.timelines->host.unmap(id);
+};
+
+void addMemoryHooks(Hooks& hooks) {
+  hooks.after(kMapMemory, CALL(vkMapMemory));
+  hooks.before(kUnmapMemory, CALL(vkUnmapMemory));
+  hooks.after([](Device& device, auto info, auto pointer) { kMapMemory(device, info->memory, info->offset, info->size, 0, pointer); },
+              Named<VkResult (*)(VkDevice, const MappingInfo*, void**), "vkMapMemory2", "KHR">());
+  hooks.before([](Device& device, auto info) { kUnmapMemory(device, info->memory); },
+               Named<VkResult (*)(VkDevice, const MappingInfo*), "vkUnmapMemory2", "KHR">());
+  hooks.before(
+      [](Device& device, auto memory, auto) {
+        kUnmapMemory(device, memory);
+        device.descriptors->forgetMemory(memory);
+      },
+      CALL(vkFreeMemory));
+}
+
 void addBufferHooks(Hooks& hooks) {
-  hooks.after([](Device& device, auto info, auto, auto buffer) { device.descriptors->addBuffer(*buffer, info->size); },
+  hooks.after([](Device& device, auto info, auto, auto buffer) { device.descriptors->addBuffer(*buffer, info->size, info->usage); },
               CALL(vkCreateBuffer));
   hooks.before([](Device& device, auto buffer, auto) { device.descriptors->forgetBuffer(buffer); },
                CALL(vkDestroyBuffer));
-  hooks.before([](Device& device, auto memory, auto) { device.descriptors->forgetMemory(memory); }, CALL(vkFreeMemory));
   hooks.after([](Device& device, auto... binding) { device.descriptors->bindMemory(binding...); },
               CALL(vkBindBufferMemory));
   hooks.after(
@@ -79,6 +104,22 @@ void addBufferHooks(Hooks& hooks) {
         }
       },
       CALL(vkBindBufferMemory2, "KHR"));
+}
+
+void addViewHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto info, auto, auto image) { device.descriptors->addImage(*image, *info); }, CALL(vkCreateImage));
+  hooks.before([](Device& device, auto image, auto) { device.descriptors->forgetImage(image); }, CALL(vkDestroyImage));
+  hooks.after([](Device& device, auto info, auto, auto view) { device.descriptors->addView(*view, *info); }, CALL(vkCreateImageView), CALL(vkCreateBufferView));
+  hooks.before([](Device& device, auto view, auto) { device.descriptors->forgetView(view); }, CALL(vkDestroyImageView), CALL(vkDestroyBufferView));
+  hooks.around(
+      [](Device& device, auto next, auto info) {
+        const VkDeviceAddress address = next();
+        if (device.checker() != nullptr) {
+          device.descriptors->noteAddress(info->buffer, address);
+        }
+        return address;
+      },
+      CALL(vkGetBufferDeviceAddress, "KHR"));
 }
 
 void addLayoutHooks(Hooks& hooks) {
@@ -129,6 +170,8 @@ void nameObject(Device& device, const VkDebugUtilsObjectNameInfoEXT& info) {
     rename(CommandBuffer::Map::global(), info, device.session());
   } else if (info.objectType == VK_OBJECT_TYPE_QUEUE) {
     rename(Queue::Map::global(), info, device.session());
+  } else if (info.objectType == VK_OBJECT_TYPE_IMAGE) {
+    device.descriptors->nameImage(reinterpret_cast<VkImage>(info.objectHandle), info.pObjectName);
   } else if (info.objectType == VK_OBJECT_TYPE_BUFFER) {
     device.descriptors->nameBuffer(reinterpret_cast<VkBuffer>(info.objectHandle), info.pObjectName);
   }
@@ -139,7 +182,9 @@ void nameObject(Device& device, const VkDebugUtilsObjectNameInfoEXT& info) {
 void addObjectHooks(Hooks& hooks) {
   addCommandBufferHooks(hooks);
   addPipelineHooks(hooks);
+  addMemoryHooks(hooks);
   addBufferHooks(hooks);
+  addViewHooks(hooks);
   addLayoutHooks(hooks);
   addSetHooks(hooks);
   hooks.before([](Device& device, auto info) { nameObject(device, *info); }, CALL(vkSetDebugUtilsObjectNameEXT));

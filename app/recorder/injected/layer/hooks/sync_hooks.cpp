@@ -28,14 +28,21 @@ void addBufferBarrier(CommandBuffer& buffer, Barrier barrier, const T& covered) 
   buffer.accesses().addBarrier(barrier);
 }
 
+// One on an image that is not followed, such as a swapchain's, still orders execution.
+template <typename T>
+void addImageBarrier(CommandBuffer& buffer, Barrier barrier, const T& covered) {
+  barrier.range = buffer.accesses().record(buffer.device().descriptors->rangeOf(covered.image, covered.subresourceRange, ImageShape::Fit::kAtLeast));
+  buffer.accesses().addBarrier(barrier.range.size_bytes != 0 ? barrier : executionOnly(barrier));
+}
+
 // In the first generation the stages belong to the call, and order execution even with no barrier structure.
 void addBarriers(CommandBuffer& buffer, const Barrier& stages, std::span<const VkMemoryBarrier> global,
-                 std::span<const VkBufferMemoryBarrier> buffers) {
+                 std::span<const VkBufferMemoryBarrier> buffers, std::span<const VkImageMemoryBarrier> images) {
   const auto with_access = [&](const auto& access) {
     return Barrier{stages.source_stages, access.srcAccessMask, stages.destination_stages, access.dstAccessMask, {},
                    stages.event};
   };
-  if (global.empty() && buffers.empty()) {
+  if (global.empty() && buffers.empty() && images.empty()) {
     buffer.accesses().addBarrier(stages);
   }
   for (const VkMemoryBarrier& barrier : global) {
@@ -43,6 +50,9 @@ void addBarriers(CommandBuffer& buffer, const Barrier& stages, std::span<const V
   }
   for (const VkBufferMemoryBarrier& barrier : buffers) {
     addBufferBarrier(buffer, with_access(barrier), barrier);
+  }
+  for (const VkImageMemoryBarrier& barrier : images) {
+    addImageBarrier(buffer, with_access(barrier), barrier);
   }
 }
 
@@ -55,7 +65,7 @@ void addBarriers(CommandBuffer& buffer, const VkDependencyInfo& info, std::uint6
     addBufferBarrier(buffer, scopesOf(barrier, event), barrier);
   }
   for (const VkImageMemoryBarrier2& barrier : std::span(info.pImageMemoryBarriers, info.imageMemoryBarrierCount)) {
-    log.addBarrier(executionOnly(scopesOf(barrier, event)));
+    addImageBarrier(buffer, scopesOf(barrier, event), barrier);
   }
   // Addresses are not followed, so these count for every buffer.
   if (const auto* more = findInChain<AddressBarriers>(info.pNext, AddressBarriers::kType)) {
@@ -73,8 +83,8 @@ void runBarrier(CommandBuffer& buffer, const auto& next) {
 void addBarrierHooks(Hooks& hooks) {
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto source, auto destination, auto, auto global_count, auto global,
-         auto buffer_count, auto buffers, auto...) {
-        addBarriers(buffer, {source, 0, destination}, {global, global_count}, {buffers, buffer_count});
+         auto buffer_count, auto buffers, auto image_count, auto images) {
+        addBarriers(buffer, {source, 0, destination}, {global, global_count}, {buffers, buffer_count}, {images, image_count});
         runBarrier(buffer, next);
       },
       CALL(vkCmdPipelineBarrier));
@@ -101,10 +111,10 @@ void addEventHooks(Hooks& hooks) {
       CALL(vkCmdSetEvent2, "KHR"));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto count, auto events, auto source, auto destination, auto global_count,
-         auto global, auto buffer_count, auto buffers, auto...) {
+         auto global, auto buffer_count, auto buffers, auto image_count, auto images) {
         for (VkEvent event : std::span(events, count)) {
           addBarriers(buffer, {source, 0, destination, 0, {}, eventId(event)}, {global, global_count},
-                      {buffers, buffer_count});
+                      {buffers, buffer_count}, {images, image_count});
         }
         runBarrier(buffer, next);
       },
@@ -126,6 +136,7 @@ void addEventHooks(Hooks& hooks) {
         return status;
       },
       CALL(vkGetEventStatus));
+  hooks.before([](Device& device, auto) { device.timelines->host.forgive(); }, CALL(vkSetEvent));
 }
 
 Barrier scopesOf(const VkSubpassDependency2& dependency) {
@@ -135,7 +146,9 @@ Barrier scopesOf(const VkSubpassDependency2& dependency) {
 
 // Whatever stages the inner side of an external dependency names, it covers only the subpass's draws.
 Barrier limitedToDraws(Barrier barrier, std::uint64_t Barrier::*inner_stages) {
-  barrier.*inner_stages = barrier.*inner_stages != 0 ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT : 0;
+  constexpr std::uint64_t kWithArguments = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  std::uint64_t& stages = barrier.*inner_stages;
+  stages = (stages != 0 ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT : 0) | ((stages & kWithArguments) != 0 ? VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT : 0);
   return barrier;
 }
 
@@ -216,6 +229,7 @@ void addSemaphoreHooks(Hooks& hooks) {
       [](Device& device, auto info) {
         const SemaphoreUse use{info->semaphore, info->value};
         device.timelines->signal(VK_NULL_HANDLE, {&use, 1});
+        device.timelines->host.forgive();
       },
       CALL(vkSignalSemaphore, "KHR"));
   hooks.after([](Device& device, auto semaphore, auto value) { device.timelines->reached(semaphore, *value); },

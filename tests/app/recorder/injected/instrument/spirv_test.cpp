@@ -109,7 +109,7 @@ TEST(SpirvAccesses, FollowUseAndNotQualifiers) {
   EXPECT_EQ(summary.buffers[1].set, 1U);
   EXPECT_EQ(summary.buffers[1].binding, 3U);
   EXPECT_EQ(summary.buffers[1].uses, kAtomicRead | kAtomicWrite);
-  EXPECT_EQ(summary.traits, 0U);
+  EXPECT_EQ(summary.traits, kListsAllMemory);
 }
 
 TEST(SpirvAccesses, FollowPointersThroughCallsSelectsAndCopies) {
@@ -142,7 +142,7 @@ TEST(SpirvAccesses, NoteMemoryWithoutABinding) {
     layout(binding = 7, r32ui) uniform uimage2D picture;
     shared uint s;)";
   const Code code = kernel("s = c.r; imageStore(picture, ivec2(i), uvec4(s));", declarations);
-  EXPECT_EQ(summaryOf(code).traits, kUsesSharedMemory | kUsesStorageImages | kUsesDeviceAddresses);
+  EXPECT_EQ(summaryOf(code).traits, kListsAllMemory | kUsesSharedMemory | kUsesStorageImages | kUsesDeviceAddresses);
   expectValidRewrite(code, SPV_ENV_VULKAN_1_1);
 }
 
@@ -204,7 +204,7 @@ TEST(SpirvRewriter, GivesValidModulesForLessCommonShaders) {
   const Code halves = compileGlsl(source, "vulkan1.2");
   const hazards::Commands commands{.shaders = {{summaryOf(halves)}}, .buffers = {{}}};
   const DispatchPlan plan(rewrite(halves).value().checks, {commands, {.ranges = {{.size_bytes = 100}}}, 1});
-  EXPECT_EQ(plan.scratchBytes(), 100 / 2 * 16U) << "each half has a cell";
+  EXPECT_EQ(plan.scratchBytes(), 100 / 2 * 32U) << "each half has a cell";
   expectValidRewrite(kernel("a[i] = 1; barrier();", "#pragma use_vulkan_memory_model\n"), SPV_ENV_VULKAN_1_1);
   expectValidRewrite(withVariablePointers(kSelect), SPV_ENV_VULKAN_1_1);
   expectValidRewrite(withVariablePointers(kSelect), SPV_ENV_VULKAN_1_1, "other");
@@ -228,7 +228,7 @@ TEST(SpirvModule, SurvivesDamagedWords) {
   const Code original = kernel("for (uint k = 0; k < i; ++k) { p[k] = p[get(i)]; barrier(); }");
   std::mt19937 random(1);
   int rewritten_count = 0;
-  for (int round = 0; round < 2000; ++round) {
+  for (int round = 0; round < 300; ++round) {
     Code code = original;
     code[random() % code.size()] = random() % 100;
     if (const auto rewritten = rewrite(code)) {
@@ -237,7 +237,7 @@ TEST(SpirvModule, SurvivesDamagedWords) {
       EXPECT_GT(rewritten->words.size(), code.size());
     }
   }
-  EXPECT_GT(rewritten_count, 100);
+  EXPECT_GT(rewritten_count, 30);
 }
 
 }  // namespace

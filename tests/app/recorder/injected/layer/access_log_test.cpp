@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "app/recorder/injected/instrument/checks/shadow_layout.h"
+#include "app/recorder/injected/instrument/checks/result_layout.h"
 #include "tests/support/shaders.h"
 
 // What lavapipe cannot show: update-after-bind, huge buffers and a clock that wraps.
@@ -20,7 +20,7 @@ Handle handle(std::uintptr_t number) {
 class LoggedAccesses : public testing::Test {
  protected:
   static constexpr VkDeviceSize kBufferBytes = VkDeviceSize{1} << 32;
-  static constexpr std::size_t kRaceCheck = 2;
+  static constexpr std::size_t kRaceCheck = 4;
 
   LoggedAccesses() {
     for (const std::uintptr_t number : {1, 2}) {
@@ -117,16 +117,17 @@ TEST_F(LoggedAccesses, ARepeatedDispatchEqualsOneThatIsWorkedOutAfresh) {
 TEST_F(LoggedAccesses, OnlyMemoryThatIsWrittenOrAliasesItHasAShadow) {
   write(0, 1, 256);
   write(1, 2, 512);
-  EXPECT_EQ(plan().scratchBytes(), 512 / 4 * spirv::shadow::kCellBytes);
+  EXPECT_EQ(plan().scratchBytes(), 512 / 4 * 4 * spirv::shadow::kCellWords);
   write(0, 1, 260);
-  EXPECT_EQ(plan().scratchBytes(), (256 + 512) / 4 * spirv::shadow::kCellBytes);
+  EXPECT_EQ(plan().scratchBytes(), (256 + 512) / 4 * 4 * spirv::shadow::kCellWords);
   EXPECT_EQ(plan().sweepGroups(kRaceCheck)[1], 1U);
 }
 
 TEST_F(LoggedAccesses, AHugeBufferIsUncheckedWithItsReason) {
   write(1, 1, VK_WHOLE_SIZE);
   EXPECT_EQ(plan().scratchBytes(), 0U);
-  EXPECT_THAT(plan().read({}).unchecked_reason, testing::HasSubstr("512 MiB"));
+  const std::vector<std::uint32_t> results(plan().resultBytes() / 4);
+  EXPECT_THAT(plan().read(results).gaps.at(0).reason, testing::HasSubstr("2 GiB"));
 }
 
 TEST_F(LoggedAccesses, WithoutMemoryNoCheckIsGivenAnyToTouch) {

@@ -110,7 +110,7 @@ class HazardHooks : public testing::Test {
   }
 
   void* dispatch_table_ = this;
-  Session session_{nullptr, {.check_races = true}};
+  Session session_{nullptr, {.checks = hazards::kAllChecks}};
   std::shared_ptr<Device> device_ =
       std::make_shared<Device>(&session_, Instance{VK_NULL_HANDLE, bareInstanceFunction}, VkPhysicalDevice());
   VkPipelineLayout layout_ = numbered<VkPipelineLayout>(1);

@@ -1,20 +1,13 @@
 #version 450
-#extension GL_EXT_buffer_reference : require
-#extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_GOOGLE_include_directive : require
 
-// Runs after a checked dispatch and boils its shadow memory down to counts, strips and runs of racing cells.
+// Runs after a checked dispatch and boils its shadow memory down to counts, strips, runs and pairs of sites.
 // It has no descriptors or push constants, so it disturbs none of the program's. Workgroup row Y takes region Y.
 
-#include "shadow_layout.h"
+#include "control.glsl"
+#include "result_layout.h"
 
 layout(local_size_x = kSweepGroupSize) in;
-layout(constant_id = 0) const uint kControlLow = 0u;
-layout(constant_id = 1) const uint kControlHigh = 0u;
-layout(constant_id = 2) const uint kHeaderRow = 0u;
-
-layout(buffer_reference, std430, buffer_reference_align = 16) readonly buffer Rows { uvec4 at[]; };
-layout(buffer_reference, std430, buffer_reference_align = 4) buffer Results { uint at[]; };
 
 // One invocation measures each run, so long ones are cut.
 const uint kLongestRun = 64u;
@@ -34,6 +27,31 @@ uvec3 raceIn(uvec4 cell) {
   return uvec3(kNoRace);
 }
 
+// Keeps the first example of each pair of sites. A side is a workgroup and a witness.
+void notePair(const uint region, const uint cell, const uint kind, const uvec2 first, const uvec2 other) {
+  const uvec2 sites = uvec2(first.y, other.y) >> kWitnessSiteShift & kMostSites;
+  const uint key = max(sites.x, sites.y) << 16 | min(sites.x, sites.y);
+  [[dont_unroll]] for (uint place = 0u; place < kPairsOfAList && key != 0u; ++place) {
+    const uint pair = kFirstPairWord + (min(kind, kWithinGroup) * kPairsOfAList + place) * kPairWords;
+    uint held = RESULTS[pair];
+    if (held == 0u) {
+      held = atomicCompSwap(RESULTS[pair], 0u, key);
+    }
+    if (held == 0u) {
+      RESULTS[pair + 1u] = region;
+      RESULTS[pair + 2u] = cell;
+      RESULTS[pair + 3u] = kind;
+      RESULTS[pair + 4u] = first.x;
+      RESULTS[pair + 5u] = first.y;
+      RESULTS[pair + 6u] = other.x;
+      RESULTS[pair + 7u] = other.y;
+    }
+    if (held == 0u || held == key) {
+      break;
+    }
+  }
+}
+
 void main() {
   Rows control = Rows(uvec2(kControlLow, kControlHigh));
   const uvec4 header = control.at[kHeaderRow];
@@ -43,28 +61,35 @@ void main() {
   const uint base = region_row.x;
   const uint cell_count = region_row.y;
   Rows shadow = Rows(sweep.xy);
-  Results results = Results(header.xy);
+  Words results = Words(header.xy);
   const uint summaries = kFirstSweepWord + kRunLists;
   const uint summary = summaries + region * kRegionWords;
   const uint lists = summaries + gl_NumWorkGroups.y * kRegionWords;
   const uint strip_bits = kStripWords * 32u;
 
   for (uint cell = gl_GlobalInvocationID.x; cell < cell_count; cell += gl_NumWorkGroups.x * kSweepGroupSize) {
-    const uvec3 race = raceIn(shadow.at[base + cell]);
+    const uvec3 race = raceIn(shadow.at[2u * (base + cell)]);
     if (race.x == kNoRace) {
       continue;
     }
+    const uint holder = (shadow.at[2u * (base + cell)][kGroupWord] >> kGroupShift) - 1u;
+    const uvec4 witnesses = shadow.at[2u * (base + cell) + 1u];
+    const uint first = race.x == kWithinGroup ? control.at[header.z + kWitnessRow].x : kFirstGroupWitness;
+    const uint other = race.x == kBetweenGroups ? kOtherGroupWitness : kOtherThreadWitness;
+    notePair(region, cell, race.x, uvec2(holder, witnesses[first % 4u]),
+             uvec2(race.y + race.z - holder, witnesses[other % 4u]));
+
     const uint list = min(race.x, kWithinGroup);
     const uint bit = min(uint(float(cell) * (float(strip_bits) / float(cell_count))), strip_bits - 1u);
     const uint strip_word = summary + kNoRace + list * kStripWords + bit / 32u;
     if ((results.at[strip_word] & (1u << (bit % 32u))) == 0u) {
       atomicOr(results.at[strip_word], 1u << (bit % 32u));
     }
-    if (cell % kLongestRun != 0u && raceIn(shadow.at[base + cell - 1u]) == race) {
+    if (cell % kLongestRun != 0u && raceIn(shadow.at[2u * (base + cell - 1u)]) == race) {
       continue;
     }
     uint end = cell + 1u;
-    while (end % kLongestRun != 0u && end < cell_count && raceIn(shadow.at[base + end]) == race) {
+    while (end % kLongestRun != 0u && end < cell_count && raceIn(shadow.at[2u * (base + end)]) == race) {
       ++end;
     }
     atomicAdd(results.at[summary + race.x], end - cell);
