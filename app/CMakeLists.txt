@@ -5,8 +5,8 @@ install(TARGETS rollscope-disassembler RUNTIME DESTINATION ${ROLLSCOPE_LIBDIR})
 
 rollscope_program(rollscope FOLDERS cli LINKS rs_recorder_host CLI11::CLI11)
 target_compile_definitions(rollscope PRIVATE ROLLSCOPE_VERSION="${PROJECT_VERSION}")
-# CLI11 is slow to optimise, and nothing here is hot.
-target_compile_options(rollscope PRIVATE -O0)
+# CLI11 is slow to optimise. At -O0, the linker would give the whole program this folder's copies of std's templates.
+target_compile_options(rollscope PRIVATE $<$<CONFIG:Release>:-O1>)
 add_dependencies(rollscope rollscope-disassembler rollscope-probe rollscope_layer rollscope_tap rollscope_virtual_radeon)
 install(TARGETS rollscope)
 

@@ -85,6 +85,9 @@ std::string escapeHtml(std::string_view text) {
 }
 
 std::string csvCell(std::string_view text) {
+  if (std::all_of(text.begin(), text.end(), [](char c) { return (c >= 'A' && c <= 'z') || (c >= '0' && c <= '9'); })) {
+    return std::string(text);
+  }
   std::string cell = withoutControls(text, "\t\r\n");
   const std::size_t first = cell.find_first_not_of(' ');
   const bool formula =

@@ -125,6 +125,12 @@ void CaptureBuilder::publishNames() {
 }
 
 void CaptureBuilder::publish(Block block) {
+  // A trace's waves refer to all its blocks.
+  if (options_.on_part && !capture_.trace && frame_ != block.frame && !capture_.blocks.empty() &&
+      event_count_ - capture_.firstEvent() >= options_.part_events) {
+    options_.on_part(capture_);
+    capture_.blocks.clear();
+  }
   frame_ = block.frame;
   block.first_event = event_count_;
   event_count_ += block.size();

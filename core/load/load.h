@@ -25,6 +25,10 @@ struct LoadOptions {
   // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.
   std::function<void(const Capture& so_far, const Block& block)> on_block;
   std::function<bool(double fraction_done)> on_progress;
+  // Told the capture whenever it has kept `part_events` events or more, at the end of a frame. It then drops those
+  // blocks, so the capture that is returned holds only the last part.
+  std::function<void(const Capture& part)> on_part;
+  EventIndex part_events = 4096;
   // Told the names of the captures in an archive that holds several, where one was asked for.
   std::function<void(const std::vector<std::string>& names)> on_several;
 };

@@ -40,11 +40,13 @@ std::string_view Names::text(StringId id) const {
 }
 
 std::string Names::labelPath(LabelId id) const {
-  // A program that never pops its labels nests them without end.
+  // A program that never pops its labels nests them without end, and reports hold the path of each.
   constexpr int kMaxDepth = 16;
+  constexpr std::size_t kMaxBytes = 1024;
   std::string path(text(label(id).name));
   id = label(id).parent;
-  for (int depth = 1; id != 0 && depth < kMaxDepth; ++depth, id = label(id).parent) {
+  for (int depth = 1; id != 0 && depth < kMaxDepth && path.size() + text(label(id).name).size() < kMaxBytes;
+       ++depth, id = label(id).parent) {
     path = fmt::format("{} / {}", text(label(id).name), path);
   }
   return id == 0 ? path : "… / " + path;

@@ -75,6 +75,7 @@ struct Capture {
 
   bool complete() const;
   Basis countBasis() const { return trace ? Basis::kMeasured : Basis::kExact; }
+  EventIndex firstEvent() const { return blocks.empty() ? 0 : blocks.front()->first_event; }  // 0 but in a part
   EventIndex eventCount() const;
   EventRef locate(EventIndex event) const;  // `block` is null past the end
   // Moves `place`, which is quick within one block. False past the end.

@@ -28,33 +28,4 @@ std::int64_t measuredOriginNs(const Capture& capture) {
   return origin.value_or(0);
 }
 
-EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns) {
-  EventTimes times;
-  const bool is_barrier = block.events.kind[row] == EventKind::kBarrier;
-  const auto place = [&](std::int64_t start, std::int64_t length, Clock clock, Basis basis) {
-    times.start = {start, clock};
-    times.end = {start + length, clock};
-    if (basis != Basis::kShared || !is_barrier) {
-      times.duration = {length, clock};
-    }
-    times.basis = basis;
-  };
-  if (schedule != nullptr && isOnScheduleAxis(block)) {
-    if (!block.observed || block.isTimed(row)) {
-      place(schedule->start[row], schedule->end[row] - schedule->start[row], schedule->clock, schedule->basis);
-    }
-  } else if (block.isTimed(row)) {
-    place(block.events.start_ns[row] - origin_ns, block.events.duration_ns[row], {},
-          block.has(row, rscap::kSharedTime) ? Basis::kShared : Basis::kMeasured);
-  }
-  if (schedule != nullptr && block.rolls && schedule->stalls_known) {
-    const Stall* const stall = block.has(row, kRolled) ? schedule->stallOf(block.first_event + row) : nullptr;
-    times.stall = {stall != nullptr ? stall->end - stall->start : 0, schedule->clock};
-  }
-  if (schedule != nullptr && block.rolls && !is_barrier) {
-    times.context = schedule->bank[row];
-  }
-  return times;
-}
-
 }  // namespace rollscope

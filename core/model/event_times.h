@@ -21,11 +21,38 @@ struct EventTimes {
 // The earliest measured time in the capture's blocks; 0 if there is none.
 std::int64_t measuredOriginNs(const Capture& capture);
 
-// `schedule` is the block's. Without one, only what a GPU timed is known.
-EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns = 0);
-
 // Whether the schedule's stalls and contexts lie on the same axis as the block's events.
 inline bool isOnScheduleAxis(const Block& block) { return block.observed || block.events.start_ns.empty(); }
+
+// `schedule` is the block's. Without one, only what a GPU timed is known. Inlined, it costs only the figures used.
+[[gnu::always_inline]] inline EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row, std::int64_t origin_ns) {
+  EventTimes times;
+  const bool is_barrier = block.events.kind[row] == EventKind::kBarrier;
+  const auto place = [&](std::int64_t start, std::int64_t length, Clock clock, Basis basis) {
+    times.start = {start, clock};
+    times.end = {start + length, clock};
+    if (basis != Basis::kShared || !is_barrier) {
+      times.duration = {length, clock};
+    }
+    times.basis = basis;
+  };
+  if (schedule != nullptr && isOnScheduleAxis(block)) {
+    if (!block.observed || block.isTimed(row)) {
+      place(schedule->start[row], schedule->end[row] - schedule->start[row], schedule->clock, schedule->basis);
+    }
+  } else if (block.isTimed(row)) {
+    place(block.events.start_ns[row] - origin_ns, block.events.duration_ns[row], {},
+          block.has(row, rscap::kSharedTime) ? Basis::kShared : Basis::kMeasured);
+  }
+  if (schedule != nullptr && block.rolls && schedule->stalls_known) {
+    const Stall* const stall = block.has(row, kRolled) ? schedule->stallOf(block.first_event + row) : nullptr;
+    times.stall = {stall != nullptr ? stall->end - stall->start : 0, schedule->clock};
+  }
+  if (schedule != nullptr && block.rolls && !is_barrier) {
+    times.context = schedule->bank[row];
+  }
+  return times;
+}
 
 // Whether a start and an end are both known, and near enough to zero for sums of them not to overflow.
 inline bool isSpan(std::int64_t start_ns, std::int64_t end_ns) {

@@ -16,8 +16,14 @@ struct ExportOptions {
   Scope scope;
 };
 
+// Takes each part of a capture in turn.
+using WritePart = std::function<void(const Capture& part, bool is_last)>;
+
 // Perfetto's protobuf trace format.
-void writePerfetto(const Capture& capture, const ExportOptions& options, const WriteOut& write);
+WritePart perfettoWriter(const ExportOptions& options, const WriteOut& write);
+inline void writePerfetto(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
+  perfettoWriter(options, write)(capture, true);
+}
 
 // One file with no scripts and no links: the report, and a picture of the worst frame.
 void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write);

@@ -8,6 +8,7 @@
 #include "core/analysis/rolls/draw_state.h"
 #include "core/output/perfetto.pb.h"
 #include "core/output/slices.h"
+#include <memory>
 
 namespace rollscope {
 namespace {
@@ -16,16 +17,26 @@ using perfetto::TrackEvent;
 
 class PerfettoWriter {
  public:
-  PerfettoWriter(const Capture& capture, const ExportOptions& options, const WriteOut& write)
-      : capture_(capture), write_(write) {
-    const bool modelled = std::any_of(capture.blocks.begin(), capture.blocks.end(), [&](const auto& block) {
-      return canModel(capture, *block) && block->events.start_ns.empty();
-    });
-    root_ = addTrack(modelled ? fmt::format("GPU (modelled, {} run)", options.run == Run::kLight ? "light" : "heavy")
-                              : "GPU (measured)",
-                     0);
+  PerfettoWriter(const ExportOptions& options, WriteOut write)
+      : run_(options.run), slicer_(options, [this](const Slice& slice) { add(slice); }), write_(std::move(write)) {}
+
+  void addPart(const Capture& part, bool is_last) {
+    capture_ = &part;
+    if (root_ == 0) {
+      const bool modelled = std::any_of(part.blocks.begin(), part.blocks.end(), [&](const auto& block) {
+        return canModel(part, *block) && block->events.start_ns.empty();
+      });
+      root_ = addTrack(
+          modelled ? fmt::format("GPU (modelled, {} run)", run_ == Run::kLight ? "light" : "heavy") : "GPU (measured)", 0);
+    }
+    slicer_.add(part, is_last);
+    if (is_last) {
+      retireUntil(std::numeric_limits<std::int64_t>::max());
+      flush();
+    }
   }
 
+ private:
   void add(const Slice& slice) {
     if (slice.track == Slice::Track::kBankHeld) {
       addBusyContext(slice);
@@ -41,12 +52,6 @@ class PerfettoWriter {
     addEvent(slice.end_ns, TrackEvent::TYPE_SLICE_END, track);
   }
 
-  void finish() {
-    retireUntil(std::numeric_limits<std::int64_t>::max());
-    flush();
-  }
-
- private:
   template <typename T>
   using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
 
@@ -101,7 +106,7 @@ class PerfettoWriter {
       uuid = lanes.top().second;
       lanes.pop();
     } else {
-      uuid = addTrack(trackName(capture_, slice.track, slice.number), root_);
+      uuid = addTrack(trackName(*capture_, slice.track, slice.number), root_);
     }
     lanes.emplace(slice.end_ns, uuid);
     return uuid;
@@ -119,8 +124,8 @@ class PerfettoWriter {
       }
     };
     add_named("event")->set_uint_value(block.first_event + row);
-    add_text("label", capture_.names.labelPath(valueAt(block.events.label, row)));
-    add_text("pipeline", capture_.names.pipelineName(valueAt(block.events.pipeline, row)));
+    add_text("label", capture_->names.labelPath(valueAt(block.events.label, row)));
+    add_text("pipeline", capture_->names.pipelineName(valueAt(block.events.pipeline, row)));
     if (block.rolls && block.has(row, kRolled)) {
       add_text(block.has(row, kRedundant) ? "redundant_roll" : "roll",
                describeStates(block.rolls->setOf(row).blamedStates()));
@@ -130,7 +135,7 @@ class PerfettoWriter {
   // Contexts come in the order in which they open.
   void addBusyContext(const Slice& held) {
     if (busy_track_ == 0) {
-      busy_track_ = addTrack(trackName(capture_, held.track, 0), root_, true);
+      busy_track_ = addTrack(trackName(*capture_, held.track, 0), root_, true);
     }
     retireUntil(held.start_ns);
     retirements_.push(held.end_ns);
@@ -150,8 +155,10 @@ class PerfettoWriter {
         .set_counter_value(static_cast<std::int64_t>(retirements_.size()));
   }
 
-  const Capture& capture_;
-  const WriteOut& write_;
+  const Capture* capture_ = nullptr;
+  Run run_;
+  Slicer slicer_;
+  WriteOut write_;
   perfetto::Trace trace_;
   std::string buffer_;
   std::uint64_t last_uuid_ = 0;
@@ -163,10 +170,10 @@ class PerfettoWriter {
 
 }  // namespace
 
-void writePerfetto(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
-  PerfettoWriter writer(capture, options, write);
-  forEachSlice(capture, options, [&](const Slice& slice) { writer.add(slice); });
-  writer.finish();
+WritePart perfettoWriter(const ExportOptions& options, const WriteOut& write) {
+  return [writer = std::make_shared<PerfettoWriter>(options, write)](const Capture& part, bool is_last) {
+    writer->addPart(part, is_last);
+  };
 }
 
 }  // namespace rollscope

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
-#include "core/analysis/rolls/scheduler.h"
 #include "core/model/event_times.h"
 
 namespace rollscope {
 namespace {
 
 using Track = Slice::Track;
-using Visit = std::function<void(const Slice&)>;
+using Visit = Slicer::Visit;
 
 // Joins the events under a label, or in a frame, into one slice.
 class SpanJoiner {
@@ -130,18 +129,15 @@ std::string trackName(const Capture& capture, Slice::Track track, std::uint32_t 
   }
 }
 
-void forEachSlice(const Capture& capture, const ExportOptions& options, const Visit& visit) {
-  Scheduler scheduler(options.settings, options.run);
-  SpanJoiner joiner(capture.names, visit);
-  const std::int64_t origin_ns = measuredOriginNs(capture);
-  ScopeTest scope(options.scope);
-  std::shared_ptr<const Schedule> last_schedule;
+void Slicer::add(const Capture& capture, bool is_last) {
+  SpanJoiner joiner(capture.names, visit_);
+  const std::int64_t origin_ns = parts_.originNs(capture);
   for (const auto& block : capture.blocks) {
-    const auto schedule = scheduler.next(capture, *block);
-    if (!options.scope.holdsFrame(block->frame)) {
+    const auto schedule = parts_.scheduler.next(capture, *block);
+    if (!scope_.holdsFrame(block->frame)) {
       continue;
     }
-    const std::vector<bool> in_scope = scope.rowsOf(capture.names, *block, schedule.get(), origin_ns);
+    const std::vector<bool> in_scope = test_.rowsOf(capture.names, *block, schedule.get(), origin_ns);
     for (std::size_t row = 0; row < block->size(); ++row) {
       if (const EventTimes times = eventTimes(*block, schedule.get(), row, origin_ns); times.basis && in_scope[row]) {
         const auto [track, number] = trackOfEvent(*block, row, times);
@@ -154,7 +150,7 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
                           block.get(),
                           row};
         joiner.add(slice);
-        visit(slice);
+        visit_(slice);
       }
     }
     // Modelled stalls have no place on a measured axis, nor measured submits on a modelled one.
@@ -163,24 +159,24 @@ void forEachSlice(const Capture& capture, const ExportOptions& options, const Vi
         if (!in_scope[stall.event - block->first_event]) {
           continue;
         }
-        visit({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
+        visit_({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
                Basis::kModelled, block.get(), stall.event - block->first_event});
       }
       for (const ContextSpan& span : schedule->contexts) {
-        visit(heldBank(span, *schedule));
+        visit_(heldBank(span, *schedule));
       }
-      last_schedule = schedule;
+      last_schedule_ = schedule;
     }
     for (const rscap::Submit& submit : block->submits) {
       if (!block->events.start_ns.empty() && submit.cpu_start_ns != 0 && !submit.continued) {
-        visit({Track::kSubmits, 0, submit.cpu_start_ns - origin_ns, submit.cpu_end_ns - origin_ns, "Submit",
+        visit_({Track::kSubmits, 0, submit.cpu_start_ns - origin_ns, submit.cpu_end_ns - origin_ns, "Submit",
                Basis::kMeasured});
       }
     }
   }
-  if (const auto open = scheduler.openContext();
-      open && last_schedule && options.scope.holdsFrame(capture.blocks.back()->frame)) {
-    visit(heldBank(*open, *last_schedule));
+  if (const auto open = parts_.scheduler.openContext();
+      is_last && open && last_schedule_ && scope_.holdsFrame(capture.blocks.back()->frame)) {
+    visit_(heldBank(*open, *last_schedule_));
   }
   joiner.close();
 }

@@ -1,13 +1,15 @@
+// A capture's timeline as named intervals on named tracks, for the exports that draw one.
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 
+#include "core/analysis/rolls/capture_schedule.h"
 #include "core/output/export.h"
 
 namespace rollscope {
 
-// A capture's timeline as named intervals on named tracks, for the exports that draw one.
 struct Slice {
   enum class Track : std::uint8_t {
     kFrames,
@@ -34,6 +36,22 @@ struct Slice {
 std::string trackName(const Capture& capture, Slice::Track track, std::uint32_t number);
 
 // Visits the slices block by block. Those of one track may overlap, and need not come in order of time.
-void forEachSlice(const Capture& capture, const ExportOptions& options, const std::function<void(const Slice&)>& visit);
+class Slicer {
+ public:
+  using Visit = std::function<void(const Slice&)>;
+
+  Slicer(const ExportOptions& options, Visit visit)
+      : scope_(options.scope), test_(options.scope), parts_(options.settings, options.run), visit_(std::move(visit)) {}
+
+  // A whole capture, or each of its parts in turn.
+  void add(const Capture& capture, bool is_last = true);
+
+ private:
+  Scope scope_;
+  ScopeTest test_;
+  PartScheduler parts_;
+  Visit visit_;
+  std::shared_ptr<const Schedule> last_schedule_;
+};
 
 }  // namespace rollscope

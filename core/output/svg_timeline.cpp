@@ -53,11 +53,11 @@ std::string svgTimeline(const Capture& whole, const ExportOptions& options, std:
   std::int64_t start_ns = std::numeric_limits<std::int64_t>::max();
   std::int64_t end_ns = 0;
   Basis basis = Basis::kMeasured;
-  forEachSlice(capture, options, [&](const Slice& slice) {
+  Slicer(options, [&](const Slice& slice) {
     start_ns = isDrawn(slice) ? std::min(start_ns, slice.start_ns) : start_ns;
     end_ns = isDrawn(slice) ? std::max(end_ns, slice.end_ns) : end_ns;
     basis = slice.track == Slice::Track::kFrames ? slice.basis : basis;
-  });
+  }).add(capture);
   if (end_ns <= start_ns) {
     return {};
   }
@@ -67,14 +67,14 @@ std::string svgTimeline(const Capture& whole, const ExportOptions& options, std:
         kPlotWidth - 1);
   };
   std::map<LaneKey, std::bitset<kPlotWidth>> lanes;
-  forEachSlice(capture, options, [&](const Slice& slice) {
+  Slicer(options, [&](const Slice& slice) {
     if (isDrawn(slice)) {
       auto& covered = lanes[{slice.track, slice.number}];
       for (int x = pixel(slice.start_ns); x < std::max(pixel(slice.end_ns), pixel(slice.start_ns) + 1); ++x) {
         covered.set(x);
       }
     }
-  });
+  }).add(capture);
 
   const std::string run = basis == Basis::kModelled ? (options.run == Run::kLight ? ", light run" : ", heavy run") : "";
   std::string svg = fmt::format(

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -68,7 +70,13 @@ class RowWriter {
       put(whole != 0 ? spelling_.yes : spelling_.no);
     } else if (unit == Unit::kHex) {
       const std::string_view quote = spelling_.empty.empty() ? "" : "\"";
-      fmt::format_to(fmt::appender(buffer_), "{0}{1:#010x}{0}", quote, static_cast<std::uint64_t>(whole));
+      std::array<char, 16> digits{};
+      const std::string_view hex(digits.data(),
+                                 std::to_chars(digits.begin(), digits.end(), static_cast<std::uint64_t>(whole), 16).ptr);
+      put(quote);
+      put(std::string_view("0x00000000").substr(0, 10 - std::min<std::size_t>(hex.size(), 8)));
+      put(hex);
+      put(quote);
     } else {
       constexpr std::size_t kMostDigits = 20;
       buffer_.reserve(buffer_.size() + kMostDigits);
@@ -110,6 +118,10 @@ void writeCsv(const Table& table, const WriteOut& write) {
     header += (header.empty() || column.key.empty() ? "" : ",") + column.key;
   }
   write(header + '\n');
+  writeCsvRows(table, write);
+}
+
+void writeCsvRows(const Table& table, const WriteOut& write) {
   RowWriter(table, {csvCell, "", "0", "1", "\n"})
       .write([](const Column&, bool is_first) { return is_first ? "" : ","; }, write);
 }

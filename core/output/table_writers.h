@@ -13,6 +13,7 @@ using WriteOut = std::function<void(std::string_view)>;
 
 // A header, then a line for each row. An empty cell is unknown, or does not apply.
 void writeCsv(const Table& table, const WriteOut& write);
+void writeCsvRows(const Table& table, const WriteOut& write);
 // An object on each line, with null where CSV has an empty cell.
 void writeJsonLines(const Table& table, const WriteOut& write);
 

@@ -9,14 +9,17 @@ const Schedule* CaptureSchedule::first() const {
   return found == blocks.end() ? nullptr : found->get();
 }
 
-CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run, Scenario scenario) {
-  Scheduler scheduler(settings, run, scenario);
-  CaptureSchedule schedule{.origin_ns = measuredOriginNs(capture)};
-  for (const auto& block : capture.blocks) {
-    schedule.blocks.push_back(scheduler.next(capture, *block));
+CaptureSchedule PartScheduler::next(const Capture& part) {
+  CaptureSchedule schedule{.origin_ns = originNs(part)};
+  for (const auto& block : part.blocks) {
+    schedule.blocks.push_back(scheduler.next(part, *block));
   }
   schedule.last_context = scheduler.openContext();
   return schedule;
+}
+
+CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run, Scenario scenario) {
+  return PartScheduler(settings, run, scenario).next(capture);
 }
 
 std::size_t frameIndexOf(const Report& report, EventIndex event) {

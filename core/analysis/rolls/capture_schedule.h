@@ -25,6 +25,22 @@ struct CaptureSchedule {
   EventTimes times(const EventRef& event) const { return eventTimes(*event.block, of(event), event.row, origin_ns); }
 };
 
+// Carries a run and the origin of time from each part of a capture to the next.
+class PartScheduler {
+ public:
+  PartScheduler(const ModelSettings& settings, Run run, Scenario scenario = Scenario::kRecorded)
+      : scheduler(settings, run, scenario) {}
+
+  // That of the first part with a measured time.
+  std::int64_t originNs(const Capture& part) { return origin_ns_ = origin_ns_ != 0 ? origin_ns_ : measuredOriginNs(part); }
+  CaptureSchedule next(const Capture& part);
+
+  Scheduler scheduler;
+
+ private:
+  std::int64_t origin_ns_ = 0;
+};
+
 CaptureSchedule scheduleCapture(const Capture& capture, const ModelSettings& settings, Run run,
                                 Scenario scenario = Scenario::kRecorded);
 
