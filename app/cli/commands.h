@@ -1,3 +1,4 @@
+// What each command does, once its arguments are parsed. Each returns the exit status.
 #pragma once
 
 #include <optional>
@@ -9,7 +10,6 @@
 #include "core/analysis/compare/suppressions.h"
 #include "core/output/export.h"
 
-// What each command does, once its arguments are parsed. Each returns the exit status.
 namespace rollscope::cli {
 
 // What every command that reads a capture takes.

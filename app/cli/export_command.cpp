@@ -59,7 +59,8 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
 }  // namespace
 
 int run(const ExportCommand& command) {
-  if (!command.table.empty() && (command.format == "rscap" || command.format == "perfetto" || command.format == "sarif")) {
+  if (!command.table.empty() &&
+      (command.format == "rscap" || command.format == "perfetto" || command.format == "sarif")) {
     return printError({"--table goes with --to csv, jsonl or html"});
   }
   if (!command.reading.suppressions.empty() && command.format != "sarif") {

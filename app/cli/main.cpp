@@ -94,7 +94,8 @@ CLI::Option* addNumber(CLI::App& app, const char* name, auto& value, auto low, a
 
 void addSuppressions(CLI::App& app, Reading& reading, const char* help) {
   const auto read = [&reading](const std::string& file) {
-    const auto entries = platform::readFile(file).and_then([](const SharedBytes& bytes) { return parseSuppressions(asText(bytes)); });
+    const auto entries =
+        platform::readFile(file).and_then([](const SharedBytes& bytes) { return parseSuppressions(asText(bytes)); });
     if (!entries) {
       throw CLI::ValidationError("--suppress", file + ": " + entries.error().message);
     }
@@ -195,7 +196,8 @@ CLI::App& addExport(CLI::App& app, ExportCommand& command) {
 CLI::App& addShot(CLI::App& app, WindowCommand& command) {
   CLI::App& shot = *app.add_subcommand("shot", "Draw the window to a picture, with no display");
   shot.add_option("FILE", command.files, "A capture")->required()->expected(1)->allow_extra_args(false);
-  shot.add_option("--view", command.view, "A pane, such as overview, timeline, events, shaders, races, waves or instructions")
+  shot.add_option("--view", command.view,
+                  "A pane, such as overview, timeline, events, shaders, races, waves or instructions")
       ->capture_default_str();
   shot.add_option("-o,--output", command.picture, "The PNG to write")->required()->check([](const std::string& name) {
     return name.empty() ? "the name is empty" : "";
@@ -227,19 +229,21 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
     for (const std::string& name : CLI::detail::split(list, ',')) {
       const auto* const found = std::find(names, std::end(hazards::kCheckNames), name);
       if (name != "all" && found == std::end(hazards::kCheckNames)) {
-        throw CLI::ValidationError("--check", fmt::format("has no '{}'; choose from {}", name, fmt::join(hazards::kCheckNames, ", ")));
+        throw CLI::ValidationError(
+            "--check", fmt::format("has no '{}'; choose from {}", name, fmt::join(hazards::kCheckNames, ", ")));
       }
       options.checks |= name == "all" ? hazards::kAllChecks : 1U << (found - names);
     }
   };
-  const std::string check_help = fmt::format("Check compute shaders, which run slower; --check=LIST picks from {}", fmt::join(hazards::kCheckNames, ", "));
-  record.add_flag("--check{all},--check-races{all}", check_help)
-      ->each(choose_checks);
+  const std::string check_help = fmt::format("Check compute shaders, which run slower; --check=LIST picks from {}",
+                                             fmt::join(hazards::kCheckNames, ", "));
+  record.add_flag("--check{all},--check-races{all}", check_help)->each(choose_checks);
   record.add_flag("--measure-work", options.measure_work, "With --virtual: count each draw's work in a second run");
   record.add_flag("--isa", options.isa,
                   "Keep each shader's assembly, on a real or virtual Radeon; pipelines compile slower");
   record.add_flag("--progress", options.progress, "Print the frames and bytes so far, as they grow");
-  record.add_flag("--pictures", options.pictures, "With --measure-work: keep a small picture of each pass's first target");
+  record.add_flag("--pictures", options.pictures,
+                  "With --measure-work: keep a small picture of each pass's first target");
   // Options after the program's name are the program's, also without --.
   record.positionals_at_end();
   return record;

@@ -1,3 +1,4 @@
+// The framing of a .rscap file; docs/formats.md describes it.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +7,6 @@
 #include "capture_format/rscap/records.h"
 #include "capture_format/support/bytes.h"
 
-// The framing of a .rscap file; docs/formats.md describes it.
 namespace rollscope::rscap {
 
 inline constexpr std::string_view kSignature{"\x89RSCAP\r\n", 8};

@@ -1,3 +1,9 @@
+// Protobuf's wire format for the structs that are generated from this folder's .proto files. It needs no library at
+// run time, so the injected libraries can use it.
+//
+//   unsigned, bool, enum   uint32, uint64, bool, enum     std::string, SharedBytes   string, bytes
+//   signed                 sint32, sint64                 SharedWords                repeated fixed32
+//   float, double          float, double                  std::vector<T>             repeated T, packed; no bool
 #pragma once
 
 #include <algorithm>
@@ -12,12 +18,6 @@
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/result.h"
 
-// Protobuf's wire format for the structs that are generated from this folder's .proto files. It needs no library at
-// run time, so the injected libraries can use it.
-//
-//   unsigned, bool, enum   uint32, uint64, bool, enum     std::string, SharedBytes   string, bytes
-//   signed                 sint32, sint64                 SharedWords                repeated fixed32
-//   float, double          float, double                  std::vector<T>             repeated T, packed; no bool
 namespace rollscope::rscap {
 namespace wire {
 

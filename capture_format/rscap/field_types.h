@@ -1,3 +1,4 @@
+// What the structs that are generated from the .proto files are made of.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +10,6 @@
 #include "capture_format/support/bytes.h"
 #include "capture_format/support/shared_span.h"
 
-// What the structs that are generated from the .proto files are made of.
 namespace rollscope::rscap {
 
 // Marks a column that is stored as differences between neighbours.

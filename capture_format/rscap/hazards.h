@@ -1,3 +1,4 @@
+// What command buffers did to buffers, as the messages of hazards.proto.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,6 @@
 #include "capture_format/rscap/hazards.proto.h"
 #include "capture_format/rscap/shader_summary.h"
 
-// What command buffers did to buffers, as the messages of hazards.proto.
 namespace rollscope::hazards {
 
 inline constexpr const char* kExecutionType = Execution::kType;
@@ -19,7 +19,8 @@ inline constexpr std::uint32_t kCheckInitialised = 4;
 inline constexpr std::uint32_t kCheckBarriers = 8;
 inline constexpr std::uint32_t kCheckHost = 16;
 inline constexpr std::uint32_t kAllChecks = 31;
-inline constexpr const char* kCheckNames[] = {"workgroup-race", "out-of-bounds", "uninitialised-read", "divergent-barrier", "host-race"};
+inline constexpr const char* kCheckNames[] = {"workgroup-race", "out-of-bounds", "uninitialised-read",
+                                              "divergent-barrier", "host-race"};
 // Not one to choose: what was reached by device address, which tells of missing barriers.
 inline constexpr std::uint32_t kCheckReaches = 1 << 16;
 

@@ -43,19 +43,22 @@ bool isSound(const Commands& commands, const Dispatch& dispatch, const KernelChe
     const auto sound_pair = [](const RacingPair& pair) {
       return static_cast<std::size_t>(pair.kind) < kRaceKinds && isPlausible(pair.offset_bytes);
     };
-    if (region.bindings.empty() || !every(region.bindings, [&](std::uint32_t binding) { return binding < dispatch.ranges.size(); })) {
+    if (region.bindings.empty() ||
+        !every(region.bindings, [&](std::uint32_t binding) { return binding < dispatch.ranges.size(); })) {
       return false;
     }
     const auto is_shared = [&](std::uint32_t binding) {
       return commands.shaders[dispatch.shader].summary.buffers[binding].space == spirv::Space::kShared;
     };
-    return region.range.size_bytes != 0 && (is_shared(region.bindings.front()) ? isPlausible(region.range.size_bytes) : isSound(commands, region.range)) && every(region.pairs, sound_pair) &&
-           region.racing_bytes.size() >= kRaceKinds && every(region.racing_bytes, isPlausible) &&
-           every(region.conflicts, sound_conflict);
+    return region.range.size_bytes != 0 &&
+           (is_shared(region.bindings.front()) ? isPlausible(region.range.size_bytes)
+                                               : isSound(commands, region.range)) &&
+           every(region.pairs, sound_pair) && region.racing_bytes.size() >= kRaceKinds &&
+           every(region.racing_bytes, isPlausible) && every(region.conflicts, sound_conflict);
   };
   return check.group_start_ns.size() == check.group_end_ns.size() && every(check.group_start_ns, isPlausible) &&
          every(check.group_end_ns, isPlausible) && every(check.regions, sound_region) &&
- every(check.reaches, [&](const Reach& reach) { return isSound(commands, reach.range); });
+         every(check.reaches, [&](const Reach& reach) { return isSound(commands, reach.range); });
 }
 
 std::size_t entryCount(const Commands& commands, Step step) {

@@ -1,10 +1,10 @@
+// Puts an Execution into an extension, and takes it out checked.
 #pragma once
 
 #include "capture_format/rscap/hazards.h"
 #include "capture_format/rscap/records.h"
 #include "capture_format/support/result.h"
 
-// Puts an Execution into an extension, and takes it out checked.
 namespace rollscope::hazards {
 
 rscap::Extension encodeExecution(const Execution& execution);

@@ -1,3 +1,4 @@
+// Turns the bytes of a .rscap file into records.
 #pragma once
 
 #include <memory>
@@ -9,7 +10,6 @@
 
 struct ZSTD_DCtx_s;
 
-// Turns the bytes of a .rscap file into records.
 namespace rollscope::rscap {
 
 bool isNative(Bytes file);

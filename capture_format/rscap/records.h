@@ -1,3 +1,4 @@
+// The records of capture.proto, and the RecordSink to which every source of captures gives them.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +6,6 @@
 
 #include "capture_format/rscap/capture.proto.h"
 
-// The records of capture.proto, and the RecordSink to which every source of captures gives them.
 namespace rollscope::rscap {
 
 using StringId = std::uint32_t;

@@ -1,10 +1,10 @@
+// The bits of the messages of shader_summary.proto. Captures store these values.
 #pragma once
 
 #include <cstdint>
 
 #include "capture_format/rscap/shader_summary.proto.h"
 
-// The bits of the messages of shader_summary.proto. Captures store these values.
 namespace rollscope::spirv {
 
 // Ways to touch a buffer, as bits.

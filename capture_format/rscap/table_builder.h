@@ -1,3 +1,4 @@
+// Numbers a capture's strings, labels, pipelines and queues.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +9,6 @@
 
 #include "capture_format/rscap/records.h"
 
-// Numbers a capture's strings, labels, pipelines and queues.
 namespace rollscope::rscap {
 
 // Hands out the ids that batches use. Equal strings and labels get one id. Not thread-safe.

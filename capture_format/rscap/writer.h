@@ -1,3 +1,4 @@
+// Turns records into the bytes of a .rscap file.
 #pragma once
 
 #include <functional>
@@ -10,7 +11,6 @@
 
 struct ZSTD_CCtx_s;
 
-// Turns records into the bytes of a .rscap file.
 namespace rollscope::rscap {
 
 // Writes records as a .rscap stream. Each record goes out at once as one whole chunk, so a program

@@ -21,7 +21,8 @@ bool isCoherentAccess(const Instruction& instruction) {
 
 class AccessTracer {
  public:
-  AccessTracer(const Module& module, const EntryPoint& entry) : module_(module), accesses_{.entry = entry, .summary = {.traits = kListsAllMemory}} {}
+  AccessTracer(const Module& module, const EntryPoint& entry)
+      : module_(module), accesses_{.entry = entry, .summary = {.traits = kListsAllMemory}} {}
 
   ShaderAccesses trace() {
     const std::vector<Id> functions = module_.functionsCalledFrom(accesses_.entry.function);
@@ -65,8 +66,8 @@ class AccessTracer {
       const auto result = atomic_results_.find(operand);
       traits |= result != atomic_results_.end() ? result->second : 0;
     }
-    if (op != Op::OpMemoryBarrier && op != Op::OpLine && op != Op::OpExtInst && std::exchange(after_shared_fence_, false) &&
-        op != Op::OpControlBarrier) {
+    if (op != Op::OpMemoryBarrier && op != Op::OpLine && op != Op::OpExtInst &&
+        std::exchange(after_shared_fence_, false) && op != Op::OpControlBarrier) {
       traits |= kFencesSharedMemoryAlone;
     }
     traits |= op == Op::OpControlBarrier && hasSubgroupScope(module_, instruction) ? kOrdersBuffersInSubgroups : 0;
@@ -93,9 +94,11 @@ class AccessTracer {
       return;
     }
     if ((site.use & kAtomicRead) != 0) {
-      atomic_results_[site.instruction->result] = site.space == Space::kShared ? kUsesSharedAtomicResults : kUsesAtomicResults;
+      atomic_results_[site.instruction->result] =
+          site.space == Space::kShared ? kUsesSharedAtomicResults : kUsesAtomicResults;
     }
-    site_descriptors_.push_back(site.space == Space::kAddress ? std::set<Descriptor>{{kByAddress, 0}} : descriptorsOf(site.pointer));
+    site_descriptors_.push_back(site.space == Space::kAddress ? std::set<Descriptor>{{kByAddress, 0}}
+                                                              : descriptorsOf(site.pointer));
     accesses_.sites.push_back(std::move(site));
   }
 
@@ -117,7 +120,8 @@ class AccessTracer {
         continue;
       }
       const Instruction& source = module_.definition(id);
-      if (source.op() == Op::OpVariable && (isTracedPointer(module_, id) || module_.storageClass(id) == StorageClass::UniformConstant)) {
+      if (source.op() == Op::OpVariable &&
+          (isTracedPointer(module_, id) || module_.storageClass(id) == StorageClass::UniformConstant)) {
         descriptors.emplace(id,
                             isDescriptorArray(module_, id) ? module_.constant(first_index).value_or(kAnyElement) : 0);
         continue;
@@ -149,7 +153,8 @@ class AccessTracer {
         return inflows_[pointer.result];
       case Op::OpFunctionCall:
       case Op::OpLoad:
-        return module_.storageClass(pointer[3]) == StorageClass::UniformConstant ? std::vector{pointer[3]} : inflows_[pointer[3]];
+        return module_.storageClass(pointer[3]) == StorageClass::UniformConstant ? std::vector{pointer[3]}
+                                                                                 : inflows_[pointer[3]];
       case Op::OpPhi: {
         std::vector<Id> values;
         for (std::size_t at = 3; at < pointer.words.size(); at += 2) {

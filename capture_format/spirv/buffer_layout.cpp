@@ -59,7 +59,8 @@ std::optional<LayoutStep> packedStep(const Module& module, const Instruction& ty
   int steps_left = kMostPackedTypes;
   if (type.op() == Op::OpTypeStruct) {
     const auto offset = packedPrefix(module, type.result, member, steps_left);
-    return offset ? std::optional(LayoutStep{{.type = type[std::size_t{2} + member], .packed = true}, *offset}) : std::nullopt;
+    return offset ? std::optional(LayoutStep{{.type = type[std::size_t{2} + member], .packed = true}, *offset})
+                  : std::nullopt;
   }
   const auto stride = childCount(module, type) ? packedBytes(module, type[2]) : std::nullopt;
   return stride ? std::optional(LayoutStep{{.type = type[2], .packed = true}, 0, *stride}) : std::nullopt;
@@ -75,7 +76,8 @@ struct RunCollector {
     if (++parts > kMostValueParts || depth > kDeepestType) {
       return false;
     }
-    if (const std::uint32_t size = type.packed ? packedBytes(module, type.type).value_or(0) : scalarBytes(definition); size != 0) {
+    if (const std::uint32_t size = type.packed ? packedBytes(module, type.type).value_or(0) : scalarBytes(definition);
+        size != 0) {
       appendRun(runs, {offset, size});
       return runs.size() <= kMostRuns;
     }

@@ -57,7 +57,8 @@ std::vector<AccessSite> accessesBy(const Module& module, const Instruction& inst
   }
   switch (op) {
     case Op::OpLoad:
-      return module.storageClass(instruction[3]) == StorageClass::UniformConstant ? std::vector<AccessSite>() : std::vector{through(3, kRead)};
+      return module.storageClass(instruction[3]) == StorageClass::UniformConstant ? std::vector<AccessSite>()
+                                                                                  : std::vector{through(3, kRead)};
     case Op::OpStore:
       return {through(1, kWrite)};
     case Op::OpCopyMemory:
@@ -79,7 +80,8 @@ std::vector<AccessSite> accessesBy(const Module& module, const Instruction& inst
 
 bool isTracedPointer(const Module& module, Id pointer) {
   const StorageClass storage = module.storageClass(pointer);
-  return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer || storage == StorageClass::Workgroup ||
+  return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer ||
+         storage == StorageClass::Workgroup ||
          (storage == StorageClass::UniformConstant && isStorageImage(imageTypeOf(module, pointer)));
 }
 
@@ -93,13 +95,16 @@ const Instruction& imageTypeOf(const Module& module, Id value) {
 
 bool isDescriptorArray(const Module& module, Id variable) {
   const Op op = module.definition(module.pointeeType(variable)).op();
-  return (op == Op::OpTypeArray || op == Op::OpTypeRuntimeArray) && module.storageClass(variable) != StorageClass::Workgroup;
+  return (op == Op::OpTypeArray || op == Op::OpTypeRuntimeArray) &&
+         module.storageClass(variable) != StorageClass::Workgroup;
 }
 
 // Compilers differ on whether a texel buffer is a buffer or an image.
 bool covers(const Module& module, Id semantics, Space space) {
   using Mask = spv::MemorySemanticsMask;
-  const auto has = [&](Mask mask) { return (module.constant(semantics).value_or(~0U) & static_cast<std::uint32_t>(mask)) != 0; };
+  const auto has = [&](Mask mask) {
+    return (module.constant(semantics).value_or(~0U) & static_cast<std::uint32_t>(mask)) != 0;
+  };
   if (space == Space::kShared) {
     return has(Mask::WorkgroupMemory);
   }
@@ -120,9 +125,11 @@ std::pair<Id, Id> fenceIn(const Module& module, const Instruction& instruction) 
   if (op < Op::OpAtomicLoad || op > Op::OpAtomicXor) {
     return {};
   }
-  // Some compilers make every atomic AcquireRelease, which shows an intent to publish only if it makes writes available.
+  // Some compilers make every atomic AcquireRelease, which shows an intent to publish only if it makes writes
+  // available.
   using Mask = spv::MemorySemanticsMask;
-  constexpr auto kPublishes = static_cast<std::uint32_t>(Mask::Release) | static_cast<std::uint32_t>(Mask::MakeAvailable);
+  constexpr auto kPublishes =
+      static_cast<std::uint32_t>(Mask::Release) | static_cast<std::uint32_t>(Mask::MakeAvailable);
   const std::size_t scope_at = op == Op::OpAtomicStore ? 2 : 4;
   const bool publishes = (module.constant(instruction[scope_at + 1]).value_or(0) & kPublishes) != 0;
   return publishes ? std::pair(instruction[scope_at], instruction[scope_at + 1]) : std::pair<Id, Id>();
@@ -131,7 +138,8 @@ std::pair<Id, Id> fenceIn(const Module& module, const Instruction& instruction) 
 bool fencesDevice(const Module& module, const Instruction& instruction) {
   const auto [scope_id, semantics] = fenceIn(module, instruction);
   const auto scope = static_cast<spv::Scope>(module.constant(scope_id).value_or(0));
-  return (scope == spv::Scope::Device || scope == spv::Scope::QueueFamily) && covers(module, semantics, Space::kTexelBuffer);
+  return (scope == spv::Scope::Device || scope == spv::Scope::QueueFamily) &&
+         covers(module, semantics, Space::kTexelBuffer);
 }
 
 BufferUse describeMemory(const Module& module, Id variable, std::uint32_t element) {
@@ -162,7 +170,8 @@ BufferUse describeMemory(const Module& module, Id variable, std::uint32_t elemen
     // A GLSL block without an instance name is known by its only member, or else by its block name.
     use.name = members == 1 ? module.memberName(type, 0) : module.name(type);
   }
-  use.uniform = module.storageClass(variable) == StorageClass::Uniform && !module.decoration(type, Decoration::BufferBlock);
+  use.uniform =
+      module.storageClass(variable) == StorageClass::Uniform && !module.decoration(type, Decoration::BufferBlock);
   if (members == 1) {
     use.element_bytes = module.decoration(module.definition(type)[2], Decoration::ArrayStride).value_or(0);
   }

@@ -13,7 +13,9 @@ constexpr int kMostConstantSteps = 256;
 
 // The signed operators are right only where both kinds agree.
 std::optional<std::uint32_t> applyOperator(Op op, std::uint32_t a, std::uint32_t b) {
-  const auto given = [](bool is_defined, std::uint32_t value) { return is_defined ? std::optional(value) : std::nullopt; };
+  const auto given = [](bool is_defined, std::uint32_t value) {
+    return is_defined ? std::optional(value) : std::nullopt;
+  };
   const bool positive = (a | b) >> 31 == 0;
   switch (op) {
     case Op::OpSelect:
@@ -100,7 +102,9 @@ Status Module::indexInstructions() {
   for (std::size_t index = 0; index < instructions_.size(); ++index) {
     Instruction& instruction = instructions_[index];
     // An instruction of a later SPIR-V gives a value if it starts with a type and a new id.
-    if (const Op first = definition(instruction[1]).op(); instruction.result == 0 && open_function != 0 && first >= Op::OpTypeVoid && first <= Op::OpTypePointer && definition(instruction[2]).words.empty()) {
+    if (const Op first = definition(instruction[1]).op(); instruction.result == 0 && open_function != 0 &&
+                                                          first >= Op::OpTypeVoid && first <= Op::OpTypePointer &&
+                                                          definition(instruction[2]).words.empty()) {
       instruction.type = instruction[1];
       instruction.result = instruction[2];
     }
@@ -111,7 +115,8 @@ Status Module::indexInstructions() {
     switch (instruction.op()) {
       case Op::OpEntryPoint: {
         const std::string entry_name = instruction.text(3);
-        entry_points_.push_back({instruction[2], entry_name, instruction.from(4 + entry_name.size() / 4), instruction[1]});
+        entry_points_.push_back(
+            {instruction[2], entry_name, instruction.from(4 + entry_name.size() / 4), instruction[1]});
         break;
       }
       case Op::OpName:
@@ -156,8 +161,7 @@ const EntryPoint* Module::entryPoint(std::string_view name, spv::ExecutionModel 
 std::array<std::uint32_t, 3> Module::workgroupSize(std::string_view entry_name) const {
   const EntryPoint* entry = entryPoint(entry_name);
   const auto constants = [&](const Instruction& list) {
-    return std::array{constant(list[3]).value_or(0), constant(list[4]).value_or(0),
-                      constant(list[5]).value_or(0)};
+    return std::array{constant(list[3]).value_or(0), constant(list[4]).value_or(0), constant(list[5]).value_or(0)};
   };
   std::array<std::uint32_t, 3> size{};
   for (const Instruction& instruction : instructions()) {
@@ -165,8 +169,7 @@ std::array<std::uint32_t, 3> Module::workgroupSize(std::string_view entry_name) 
     const auto mode = static_cast<spv::ExecutionMode>(instruction[2]);
     if (instruction.op() == Op::OpExecutionMode && of_entry && mode == spv::ExecutionMode::LocalSize) {
       size = {instruction[3], instruction[4], instruction[5]};
-    } else if (instruction.op() == Op::OpExecutionModeId && of_entry &&
-               mode == spv::ExecutionMode::LocalSizeId) {
+    } else if (instruction.op() == Op::OpExecutionModeId && of_entry && mode == spv::ExecutionMode::LocalSizeId) {
       size = constants(instruction);
     } else if (instruction.op() == Op::OpDecorate &&
                static_cast<spv::Decoration>(instruction[2]) == spv::Decoration::BuiltIn &&

@@ -38,7 +38,8 @@ class LineFollower {
       line_ = instruction[2];
     } else if (op == Op::OpNoLine || op == Op::OpFunctionEnd) {
       line_ = 0;
-    } else if (op == Op::OpExtInst && module_.definition(instruction[3]).text(2) == "NonSemantic.Shader.DebugInfo.100") {
+    } else if (op == Op::OpExtInst &&
+               module_.definition(instruction[3]).text(2) == "NonSemantic.Shader.DebugInfo.100") {
       passDebugInfo(instruction);
     }
   }
@@ -106,18 +107,27 @@ bool isSameForAll(const Module& module, Id value, int& steps_left) {
   const Op op = source.op();
   if (op == Op::OpVariable) {
     const spv::StorageClass storage = module.storageClass(value);
-    return storage == spv::StorageClass::PushConstant || (storage == spv::StorageClass::Uniform && describeMemory(module, value, 0).uniform);
+    return storage == spv::StorageClass::PushConstant ||
+           (storage == spv::StorageClass::Uniform && describeMemory(module, value, 0).uniform);
   }
-  const bool is_pure = source.isAccessChain() || op == Op::OpLoad || op == Op::OpCompositeConstruct || (op >= Op::OpConvertFToU && op <= Op::OpBitCount);
+  const bool is_pure = source.isAccessChain() || op == Op::OpLoad || op == Op::OpCompositeConstruct ||
+                       (op >= Op::OpConvertFToU && op <= Op::OpBitCount);
   const Words operands = op == Op::OpLoad ? source.from(3).first(source.words.size() > 3 ? 1 : 0) : source.from(3);
   return (op >= Op::OpConstantTrue && op <= Op::OpSpecConstantOp) ||
-         (is_pure && --steps_left > 0 && std::all_of(operands.begin(), operands.end(), [&](Id operand) { return isSameForAll(module, operand, steps_left); }));
+         (is_pure && --steps_left > 0 && std::all_of(operands.begin(), operands.end(), [&](Id operand) {
+            return isSameForAll(module, operand, steps_left);
+          }));
 }
 
 std::string nameOfInstruction(Op op) {
-  static const std::map<Op, const char*> kNames{
-      {Op::OpLoad, "OpLoad"}, {Op::OpStore, "OpStore"}, {Op::OpCopyMemory, "OpCopyMemory"}, {Op::OpImageRead, "OpImageRead"},
-      {Op::OpImageWrite, "OpImageWrite"}, {Op::OpImageFetch, "OpImageFetch"}, {Op::OpAtomicIAdd, "OpAtomicIAdd"}, {Op::OpControlBarrier, "OpControlBarrier"}};
+  static const std::map<Op, const char*> kNames{{Op::OpLoad, "OpLoad"},
+                                                {Op::OpStore, "OpStore"},
+                                                {Op::OpCopyMemory, "OpCopyMemory"},
+                                                {Op::OpImageRead, "OpImageRead"},
+                                                {Op::OpImageWrite, "OpImageWrite"},
+                                                {Op::OpImageFetch, "OpImageFetch"},
+                                                {Op::OpAtomicIAdd, "OpAtomicIAdd"},
+                                                {Op::OpControlBarrier, "OpControlBarrier"}};
   return kNames.contains(op) ? kNames.at(op) : "opcode " + std::to_string(static_cast<std::uint32_t>(op));
 }
 
@@ -136,7 +146,8 @@ SourcePlace placeOf(const Module& module, std::uint32_t word, std::uint32_t use)
       place.variable = site.use == use ? variableBehind(module, site.pointer) : place.variable;
     }
     const Id stored = instruction[instruction.op() == Op::OpImageWrite ? 3 : 2];
-    if (int steps_left = kMostSteps; use == kWrite && instruction.op() != Op::OpCopyMemory && isSameForAll(module, stored, steps_left)) {
+    if (int steps_left = kMostSteps;
+        use == kWrite && instruction.op() != Op::OpCopyMemory && isSameForAll(module, stored, steps_left)) {
       place.stored_value = stored;
     }
     return place;

@@ -15,7 +15,7 @@ struct SourcePlace {
   std::uint32_t line = 0;
   std::string source;  // of the whole file, if its lines can be counted
   std::string variable;
-  std::string instruction;  // "OpStore"
+  std::string instruction;         // "OpStore"
   std::optional<Id> stored_value;  // if that is the same for every invocation
 };
 

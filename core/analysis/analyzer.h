@@ -1,3 +1,4 @@
+// The one pass over a capture that makes its report.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Brings the clocks of a trace's shader engines onto one axis.
 #pragma once
 
 #include <cstdint>

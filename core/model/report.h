@@ -1,3 +1,4 @@
+// All that the analyses say of a capture.
 #pragma once
 
 #include <array>

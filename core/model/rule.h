@@ -48,9 +48,9 @@ struct SourceSite {
   std::uint32_t line = 0;
   std::string text;  // of that line
   std::string variable;
-  std::string access;       // "read", "write", "atomic" or "barrier"
-  std::string instruction;  // "OpStore"
-  std::uint32_t word = 0;   // at which that starts in the SPIR-V
+  std::string access;                      // "read", "write", "atomic" or "barrier"
+  std::string instruction;                 // "OpStore"
+  std::uint32_t word = 0;                  // at which that starts in the SPIR-V
   std::optional<std::uint32_t> workgroup;  // of an invocation that did it
   std::optional<std::uint32_t> invocation;
 

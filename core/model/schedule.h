@@ -1,3 +1,4 @@
+// When the events of a block ran and stalled.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A decoded hardware trace, with what its file says of the GPU.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// Chooses the frame that a report shows first.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Writes a capture as HTML or as a Perfetto trace.
 #pragma once
 
 #include <functional>

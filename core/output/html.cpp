@@ -8,8 +8,8 @@
 #include "core/base/units.h"
 #include "core/model/worst_frame.h"
 #include "core/output/page.h"
-#include "core/output/svg_timeline.h"
 #include "core/output/picture_gallery.h"
+#include "core/output/svg_timeline.h"
 
 namespace rollscope {
 namespace {

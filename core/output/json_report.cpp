@@ -169,9 +169,16 @@ Json whatIfJson(const WhatIf& what_if) {
 }
 
 Json siteJson(const SourceSite& site) {
-  return {{"file", orNull(site.file)}, {"line", site.line != 0 ? Json(site.line) : Json()}, {"variable", orNull(site.variable)}, {"access", site.access},
-          {"workgroup", orNull(site.workgroup)}, {"invocation", orNull(site.invocation)}, {"text", orNull(site.text)},
-          {"instruction", site.instruction}, {"word", site.word}, {"incident", site.incident}};
+  return {{"file", orNull(site.file)},
+          {"line", site.line != 0 ? Json(site.line) : Json()},
+          {"variable", orNull(site.variable)},
+          {"access", site.access},
+          {"workgroup", orNull(site.workgroup)},
+          {"invocation", orNull(site.invocation)},
+          {"text", orNull(site.text)},
+          {"instruction", site.instruction},
+          {"word", site.word},
+          {"incident", site.incident}};
 }
 
 Json findingJson(const Finding& finding) {

@@ -1,3 +1,4 @@
+// Reports and comparisons as one line of JSON each, with the keys of docs/command-line.md.
 #pragma once
 
 #include <string>
@@ -5,7 +6,6 @@
 #include "core/analysis/compare/diff.h"
 #include "core/model/report.h"
 
-// One line of JSON each, with the keys of docs/command-line.md.
 namespace rollscope {
 
 std::string reportJson(const Capture& capture, const Report& report);

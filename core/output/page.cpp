@@ -33,7 +33,8 @@ std::vector<std::string> quoteSites(const std::vector<SourceSite>& sites) {
       break;
     }
     lines.push_back(fmt::format("{}: {}{}", site.place(), is_second ? "against the " : "", site.deed()));
-    const bool is_quoted_next = index + 1 < sites.size() && sites[index + 1].incident == site.incident && sites[index + 1].place() == site.place();
+    const bool is_quoted_next = index + 1 < sites.size() && sites[index + 1].incident == site.incident &&
+                                sites[index + 1].place() == site.place();
     if (!site.text.empty() && !is_quoted_next) {
       lines.push_back(fmt::format("{:>5} | {}", site.line, site.text));
     }

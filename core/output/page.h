@@ -1,3 +1,4 @@
+// What a report says to people, before it is laid out as text or HTML. All strings are plain text.
 #pragma once
 
 #include <optional>
@@ -8,7 +9,6 @@
 #include "core/model/report.h"
 #include "core/output/overview.h"
 
-// What a report says to people, before it is laid out as text or HTML. All strings are plain text.
 namespace rollscope {
 
 enum class Tone : std::uint8_t { kPlain, kGood, kWarning, kBad };

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <memory>
 #include <queue>
 
 #include "core/analysis/rolls/draw_state.h"
 #include "core/output/perfetto.pb.h"
 #include "core/output/slices.h"
-#include <memory>
 
 namespace rollscope {
 namespace {
@@ -27,7 +27,8 @@ class PerfettoWriter {
         return canModel(part, *block) && block->events.start_ns.empty();
       });
       root_ = addTrack(
-          modelled ? fmt::format("GPU (modelled, {} run)", run_ == Run::kLight ? "light" : "heavy") : "GPU (measured)", 0);
+          modelled ? fmt::format("GPU (modelled, {} run)", run_ == Run::kLight ? "light" : "heavy") : "GPU (measured)",
+          0);
     }
     slicer_.add(part, is_last);
     if (is_last) {

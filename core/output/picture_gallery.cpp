@@ -20,7 +20,8 @@ namespace {
 constexpr std::size_t kMostPicturesShown = 48;
 
 std::string base64Png(const rendering::Picture& picture) {
-  png_image image{.version = PNG_IMAGE_VERSION, .width = picture.width, .height = picture.height, .format = PNG_FORMAT_RGB};
+  png_image image{
+      .version = PNG_IMAGE_VERSION, .width = picture.width, .height = picture.height, .format = PNG_FORMAT_RGB};
   png_alloc_size_t size_bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::vector<std::uint8_t> png(size_bytes);
   if (png_image_write_to_memory(&image, png.data(), &size_bytes, 0, picture.rgb.data(), 0, nullptr) == 0) {
@@ -45,13 +46,15 @@ std::string figureHtml(const Capture& capture, const PassSummary& pass) {
 
 std::string pictureGallery(const Capture& capture, const ExportOptions& options, std::uint32_t frame) {
   if (std::none_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
-        return std::any_of(block->passes.begin(), block->passes.end(), [](const RenderPass& pass) { return pass.picture != nullptr; });
+        return std::any_of(block->passes.begin(), block->passes.end(),
+                           [](const RenderPass& pass) { return pass.picture != nullptr; });
       })) {
     return {};
   }
   PassSummarizer summarizer(options.settings, false);
-  forEachBlockInScope({.capture = {std::shared_ptr<void>(), &capture}, .settings = options.settings, .scope = options.scope},
-                      [&](const Block& block) { summarizer.add(capture, block); });
+  forEachBlockInScope(
+      {.capture = {std::shared_ptr<void>(), &capture}, .settings = options.settings, .scope = options.scope},
+      [&](const Block& block) { summarizer.add(capture, block); });
   std::vector<PassSummary>& passes = summarizer.passes;
   std::erase_if(passes, [](const PassSummary& pass) { return !pass.picture; });
   if (passes.empty()) {
@@ -62,14 +65,16 @@ std::string pictureGallery(const Capture& capture, const ExportOptions& options,
   }
   std::erase_if(passes, [&](const PassSummary& pass) { return pass.frame != frame; });
 
-  std::string html = fmt::format("<section><h2>What the passes of frame {} drew <small>on {}</small></h2>\n<div class=\"pictures\">\n", frame,
-                                 escapeHtml(capture.info.counting_device));
+  std::string html =
+      fmt::format("<section><h2>What the passes of frame {} drew <small>on {}</small></h2>\n<div class=\"pictures\">\n",
+                  frame, escapeHtml(capture.info.counting_device));
   for (std::size_t index = 0; index < std::min(passes.size(), kMostPicturesShown); ++index) {
     html += figureHtml(capture, passes[index]);
   }
   html += "</div>";
   if (passes.size() > kMostPicturesShown) {
-    html += fmt::format("<p>These are the first {} of {}; --pass or --label picks others.</p>", kMostPicturesShown, passes.size());
+    html += fmt::format("<p>These are the first {} of {}; --pass or --label picks others.</p>", kMostPicturesShown,
+                        passes.size());
   }
   return html + "</section>\n";
 }

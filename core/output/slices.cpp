@@ -160,7 +160,7 @@ void Slicer::add(const Capture& capture, bool is_last) {
           continue;
         }
         visit_({Track::kStalls, 0, schedule->clock.toNs(stall.start), schedule->clock.toNs(stall.end), "Context stall",
-               Basis::kModelled, block.get(), stall.event - block->first_event});
+                Basis::kModelled, block.get(), stall.event - block->first_event});
       }
       for (const ContextSpan& span : schedule->contexts) {
         visit_(heldBank(span, *schedule));
@@ -170,7 +170,7 @@ void Slicer::add(const Capture& capture, bool is_last) {
     for (const rscap::Submit& submit : block->submits) {
       if (!block->events.start_ns.empty() && submit.cpu_start_ns != 0 && !submit.continued) {
         visit_({Track::kSubmits, 0, submit.cpu_start_ns - origin_ns, submit.cpu_end_ns - origin_ns, "Submit",
-               Basis::kMeasured});
+                Basis::kMeasured});
       }
     }
   }

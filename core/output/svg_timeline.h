@@ -1,3 +1,4 @@
+// Draws a frame for the HTML report.
 #pragma once
 
 #include <string>

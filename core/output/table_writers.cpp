@@ -71,8 +71,8 @@ class RowWriter {
     } else if (unit == Unit::kHex) {
       const std::string_view quote = spelling_.empty.empty() ? "" : "\"";
       std::array<char, 16> digits{};
-      const std::string_view hex(digits.data(),
-                                 std::to_chars(digits.begin(), digits.end(), static_cast<std::uint64_t>(whole), 16).ptr);
+      const std::string_view hex(
+          digits.data(), std::to_chars(digits.begin(), digits.end(), static_cast<std::uint64_t>(whole), 16).ptr);
       put(quote);
       put(std::string_view("0x00000000").substr(0, 10 - std::min<std::size_t>(hex.size(), 8)));
       put(hex);

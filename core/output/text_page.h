@@ -1,3 +1,4 @@
+// Pages and tables as text.
 #pragma once
 
 #include <string>

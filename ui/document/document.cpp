@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "core/analysis/analyzer.h"
+#include "core/analysis/frame/pass_parts.h"
 #include "core/load/load.h"
 #include "core/model/worst_frame.h"
-#include "core/analysis/frame/pass_parts.h"
 
 namespace rollscope::ui {
 namespace {

@@ -70,7 +70,8 @@ constexpr Need kComputeWork{
 constexpr Need kShaders{
     [](const Snapshot& snapshot) { return !snapshot.report->shaders.empty(); }, "No shaders are known",
     "Their registers come from a command stream. Record on a virtual Radeon, with --isa for their code."};
-constexpr Need kRaces{[](const Snapshot& snapshot) { return races::hasRaceRows(*snapshot.report); }, "No race or fault was found in a shader",
+constexpr Need kRaces{[](const Snapshot& snapshot) { return races::hasRaceRows(*snapshot.report); },
+                      "No race or fault was found in a shader",
                       "They are looked for in a recording with:\nrollscope record --check -o run.rscap -- PROGRAM"};
 constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
                       "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "

@@ -118,7 +118,8 @@ void Gpu::createDevice(VkQueueFlags queue_flags, const DeviceNeeds& needs) {
 }
 
 VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& requirements, Memory memory, bool by_address) {
-  const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
   constexpr VkMemoryPropertyFlags kMappable =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   const bool host = memory == Memory::kHost;
@@ -133,7 +134,7 @@ VkDeviceMemory Gpu::allocate(const VkMemoryRequirements& requirements, Memory me
         return make(vkAllocateMemory, vkFreeMemory,
                     VkMemoryAllocateInfo{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                          .pNext = by_address ? &addressed : nullptr,
- .allocationSize = requirements.size,
+                                         .allocationSize = requirements.size,
                                          .memoryTypeIndex = type});
       }
     }
@@ -157,12 +158,13 @@ Buffer Gpu::makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageF
   return buffer;
 }
 
-Image Gpu::makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect, VkImageCreateFlags flags) {
+Image Gpu::makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect,
+                     VkImageCreateFlags flags) {
   Image image;
   image.handle = make(vkCreateImage, vkDestroyImage,
                       VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                         .flags = flags,
-.imageType = VK_IMAGE_TYPE_2D,
+                                        .imageType = VK_IMAGE_TYPE_2D,
                                         .format = format,
                                         .extent = {extent.width, extent.height, 1},
                                         .mipLevels = 1,
@@ -211,7 +213,8 @@ VkDescriptorSet Gpu::makeSet(VkDescriptorSetLayout layout, VkDescriptorPoolSize 
 }
 
 VkDescriptorSet Gpu::makeStorageSet(VkDescriptorSetLayout layout, std::span<const Buffer> buffers) {
-  VkDescriptorSet set = makeSet(layout, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(buffers.size())});
+  VkDescriptorSet set =
+      makeSet(layout, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(buffers.size())});
   for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
     const VkDescriptorBufferInfo buffer{buffers[binding].handle, 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -254,7 +257,8 @@ VkPipeline Gpu::makeGraphicsPipeline(const char* name, const VkGraphicsPipelineC
 }
 
 VkPipeline Gpu::makeTrianglePipeline(const char* name, std::span<const VkPipelineShaderStageCreateInfo> stages,
-                                  std::span<const VkPipelineColorBlendAttachmentState> blends, VkGraphicsPipelineCreateInfo info) {
+                                     std::span<const VkPipelineColorBlendAttachmentState> blends,
+                                     VkGraphicsPipelineCreateInfo info) {
   const VkPipelineVertexInputStateCreateInfo vertices{.sType =
                                                           VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -264,8 +268,9 @@ VkPipeline Gpu::makeTrianglePipeline(const char* name, std::span<const VkPipelin
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
   const VkPipelineMultisampleStateCreateInfo samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendStateCreateInfo blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = static_cast<std::uint32_t>(blends.size()), .pAttachments = blends.data()};
+  const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                  .attachmentCount = static_cast<std::uint32_t>(blends.size()),
+                                                  .pAttachments = blends.data()};
   const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
   const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                  .dynamicStateCount = dynamic_states.size(),

@@ -66,7 +66,8 @@ class Gpu {
   }
 
   Buffer makeBuffer(const char* name, VkDeviceSize size_bytes, VkBufferUsageFlags usage, Memory memory);
-  Image makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect, VkImageCreateFlags flags = 0);
+  Image makeImage(VkFormat format, VkExtent2D extent, VkImageUsageFlags usage, VkImageAspectFlags aspect,
+                  VkImageCreateFlags flags = 0);
   VkPipelineShaderStageCreateInfo makeStage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv);
   VkDescriptorSetLayout makeSetLayout(std::span<const VkDescriptorSetLayoutBinding> bindings);
   VkDescriptorSet makeSet(VkDescriptorSetLayout layout, VkDescriptorPoolSize size);
@@ -77,9 +78,11 @@ class Gpu {
   VkPipeline makeKernel(const char* name, std::span<const std::uint32_t> spirv, VkPipelineLayout layout,
                         const VkSpecializationInfo* constants = nullptr);
   VkPipeline makeGraphicsPipeline(const char* name, const VkGraphicsPipelineCreateInfo& info);
-  // Completes `info` for a list of triangles without vertex buffers, with one sample and a dynamic viewport and scissor.
+  // Completes `info` for a list of triangles without vertex buffers, with one sample and a dynamic viewport and
+  // scissor.
   VkPipeline makeTrianglePipeline(const char* name, std::span<const VkPipelineShaderStageCreateInfo> stages,
-                                  std::span<const VkPipelineColorBlendAttachmentState> blends, VkGraphicsPipelineCreateInfo info);
+                                  std::span<const VkPipelineColorBlendAttachmentState> blends,
+                                  VkGraphicsPipelineCreateInfo info);
 
   void setName(VkObjectType type, const void* handle, const char* name) const;
   void beginLabel(VkCommandBuffer commands, const char* name) const;

@@ -116,7 +116,8 @@ VkPipeline Renderer::makeMaterial(std::uint32_t material, std::span<const VkPipe
   const VkPipelineColorBlendAttachmentState opaque{.colorWriteMask = 0xF};
   const auto raster = rasterisation(material);
   const auto depth = depthTest(material);
-  return gpu_.makeTrianglePipeline(fmt::format("Material {}", material).c_str(), stages, {&opaque, 1},
+  return gpu_.makeTrianglePipeline(
+      fmt::format("Material {}", material).c_str(), stages, {&opaque, 1},
       {.pRasterizationState = &raster, .pDepthStencilState = &depth, .layout = layout_, .renderPass = pass_});
 }
 

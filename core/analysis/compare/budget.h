@@ -1,3 +1,4 @@
+// What a capture may not exceed, and the gates that hold it to that.
 #pragma once
 
 #include <string>

@@ -19,7 +19,8 @@ std::string_view withoutBlanks(std::string_view text) {
 }
 
 bool namesSite(const Suppression& entry, const SourceSite& site) {
-  return (site.file == entry.name || site.file.ends_with('/' + entry.name)) && (entry.line == 0 || entry.line == site.line);
+  return (site.file == entry.name || site.file.ends_with('/' + entry.name)) &&
+         (entry.line == 0 || entry.line == site.line);
 }
 
 // Gives whether nothing is left of the finding.
@@ -52,10 +53,13 @@ Result<std::vector<Suppression>> parseSuppressions(std::string_view text) {
     const std::string_view id = line.substr(0, line.find_first_of(" \t"));
     Suppression entry{findRule(id), validUtf8(std::string(withoutBlanks(line.substr(id.size()))))};
     if (entry.rule == nullptr || entry.name.empty()) {
-      return fail(fmt::format("line {} needs a rule (see `rollscope rules`), and then FILE:LINE, a file or a pipeline", number));
+      return fail(fmt::format("line {} needs a rule (see `rollscope rules`), and then FILE:LINE, a file or a pipeline",
+                              number));
     }
     const std::size_t colon = entry.name.rfind(':');
-    if (const auto at = colon != std::string::npos ? parseInteger<std::uint32_t>(entry.name.substr(colon + 1)) : std::nullopt; at && *at != 0) {
+    if (const auto at =
+            colon != std::string::npos ? parseInteger<std::uint32_t>(entry.name.substr(colon + 1)) : std::nullopt;
+        at && *at != 0) {
       entry.line = *at;
       entry.name.erase(colon);
     }
@@ -72,13 +76,18 @@ void suppress(const std::vector<Suppression>& suppressions, Report& report) {
   };
   std::vector<Row> rows;
   for (const Suppression& entry : suppressions) {
-    Row& row = rows.emplace_back(Row{entry.rule->id, entry.line != 0 ? fmt::format("{}:{}", entry.name, entry.line) : entry.name});
+    Row& row = rows.emplace_back(
+        Row{entry.rule->id, entry.line != 0 ? fmt::format("{}:{}", entry.name, entry.line) : entry.name});
     for (auto finding = report.findings.begin(); finding != report.findings.end();) {
-      finding = finding->rule == entry.rule && suppressIn(entry, *finding, row.count) ? report.findings.erase(finding) : finding + 1;
+      finding = finding->rule == entry.rule && suppressIn(entry, *finding, row.count) ? report.findings.erase(finding)
+                                                                                      : finding + 1;
     }
   }
   if (!rows.empty()) {
-    report.sections.push_back({"suppressed", "Suppressed", tableOf<Row>(std::move(rows), {{{"rule", "Rule"}, &Row::rule}, {{"site", "Site"}, &Row::site}, {{"count", "Matched", Unit::kCount}, &Row::count}})});
+    report.sections.push_back({"suppressed", "Suppressed",
+                               tableOf<Row>(std::move(rows), {{{"rule", "Rule"}, &Row::rule},
+                                                              {{"site", "Site"}, &Row::site},
+                                                              {{"count", "Matched", Unit::kCount}, &Row::count}})});
   }
 }
 

@@ -46,7 +46,8 @@ class BroadBarrierRule : public AdvicePass {
           (edge == edges.end() || *edge > done)) {
         see(block, gap);
         if (barrier.dependencies && block.counts(gap)) {
-          cite(fmt::format("{} on {}, from {}", capture.names.text(barrier.call), barrierResources(barrier), barrierSource(barrier)));
+          cite(fmt::format("{} on {}, from {}", capture.names.text(barrier.call), barrierResources(barrier),
+                           barrierSource(barrier)));
         }
       }
       drew_ = false;

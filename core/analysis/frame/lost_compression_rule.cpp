@@ -56,23 +56,28 @@ class LostCompressionRule : public AdvicePass {
   // Where the image is known, there is advice only if the program can do something about it.
   void judge(const Capture& capture, const Block& block, std::size_t row, const Target& target) {
     const std::vector<CompressionObstacle> obstacles = compressionObstacles(capture.gpu->family, target);
-    const bool avoidable = !obstacles.empty() && std::none_of(obstacles.begin(), obstacles.end(), [](const auto& each) { return each.remedy.empty(); });
+    const bool avoidable = !obstacles.empty() && std::none_of(obstacles.begin(), obstacles.end(),
+                                                              [](const auto& each) { return each.remedy.empty(); });
     if (!block.counts(row) || (target.image && (target.image->in_swapchain || !avoidable))) {
       return;
     }
     see(block, row, 0, target.pixels());
     const std::string name = imageName(target);
     for (const CompressionObstacle& obstacle : obstacles) {
-      cite(fmt::format("{} has {}", name.empty() ? fmt::format("an image of {}x{}", target.width, target.height) : "'" + name + "'", joinObstacles(obstacles)), obstacle.remedy);
+      cite(fmt::format("{} has {}",
+                       name.empty() ? fmt::format("an image of {}x{}", target.width, target.height) : "'" + name + "'",
+                       joinObstacles(obstacles)),
+           obstacle.remedy);
     }
   }
 
   void word(const Capture& capture, const Sightings& seen, Finding& finding) const override {
-    finding.message = fmt::format(
-        "{} {} no DCC, so all of {} pixels are written and read in full. {}.",
-        countOf(seen.count, "tiled colour target"), seen.where() + (seen.count == 1 ? " has" : " have"),
-        formatCount(seen.pixels),
-        seen.examples.empty() ? "Packets do not say which of the image's flags is the reason" : fmt::format("The reason: {}", fmt::join(seen.examples, "; ")));
+    finding.message =
+        fmt::format("{} {} no DCC, so all of {} pixels are written and read in full. {}.",
+                    countOf(seen.count, "tiled colour target"), seen.where() + (seen.count == 1 ? " has" : " have"),
+                    formatCount(seen.pixels),
+                    seen.examples.empty() ? "Packets do not say which of the image's flags is the reason"
+                                          : fmt::format("The reason: {}", fmt::join(seen.examples, "; ")));
     if (!seen.remedies.empty()) {
       finding.remedy = fmt::to_string(fmt::join(seen.remedies, " "));
       return;

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/analysis/frame/target_words.h"
+#include "core/analysis/frame/vulkan_words.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
-#include "core/analysis/frame/vulkan_words.h"
 
 namespace rollscope {
 namespace {
@@ -117,10 +117,14 @@ Result<Table> targetTable(const TableSource& source) {
        {{"mip", "Mip", kNumber}, &TargetRow::mip},
        {{"layer", "Layer", kNumber, "The first that is bound."}, &TargetRow::layer},
        {{"address", "Address", kHex, "Equal where passes share an image."}, &TargetRow::address},
-       {{"image", with_layer("Image"), kText, "The name that the program gave it."}, [](Row t) { return imageName(t); }},
-       {{"load", with_layer("Load"), kText, "Of the first of the program's render passes within the pass.", kExact}, [](Row t) { return std::string(loadName(t)); }},
-       {{"store", with_layer("Store"), kText, "Of the last of them.", kExact}, [](Row t) { return std::string(storeName(t)); }},
-       {{"why_uncompressed", with_layer("Uncompressed for"), kText, "What about the image is known to cost it DCC, or HTILE, on this GPU."},
+       {{"image", with_layer("Image"), kText, "The name that the program gave it."},
+        [](Row t) { return imageName(t); }},
+       {{"load", with_layer("Load"), kText, "Of the first of the program's render passes within the pass.", kExact},
+        [](Row t) { return std::string(loadName(t)); }},
+       {{"store", with_layer("Store"), kText, "Of the last of them.", kExact},
+        [](Row t) { return std::string(storeName(t)); }},
+       {{"why_uncompressed", with_layer("Uncompressed for"), kText,
+         "What about the image is known to cost it DCC, or HTILE, on this GPU."},
         [gpu = source.capture->gpu](Row t) { return joinObstacles(compressionObstacles(gpu->family, t)); }}});
 }
 
@@ -150,16 +154,22 @@ Result<Table> barrierTable(const TableSource& source) {
                words(ActionSort::kInvalidate)},
               {{"pass", "Within pass", kNumber, "The pass that it interrupts."},
                [](Row b) { return b.pass ? Cell(*b.pass) : Cell(Cell::Inapplicable()); }},
-              {{"call", has_calls ? "Call" : "", kText, "The last of the program's barrier commands that this gap may serve."},
+              {{"call", has_calls ? "Call" : "", kText,
+                "The last of the program's barrier commands that this gap may serve."},
                [capture = source.capture](Row b) { return capture->names.text(b.call); }},
-              {{"calls", has_calls ? "Calls" : "", kCount, "The program's barrier commands that this gap may serve.", kExact},
+              {{"calls", has_calls ? "Calls" : "", kCount, "The program's barrier commands that this gap may serve.",
+                kExact},
                if_called(&Barrier::calls)},
               {{"driver_work", has_calls ? "Driver's work" : "", kCount,
                 "The draws and dispatches that the driver made next: changes of layout, and a pass's clears.", kExact},
                if_called(&Barrier::driver_work)},
-              {{"resources", has_masks ? "Resources" : "", kText, "What those commands name, with any change of layout."}, [](Row b) { return barrierResources(b); }},
-              {{"source", has_masks ? "From" : "", kText, "Their source stages and accesses."}, [](Row b) { return barrierSource(b); }},
-              {{"destination", has_masks ? "To" : "", kText, "Their destination stages and accesses."}, [](Row b) { return barrierDestination(b); }}})
+              {{"resources", has_masks ? "Resources" : "", kText,
+                "What those commands name, with any change of layout."},
+               [](Row b) { return barrierResources(b); }},
+              {{"source", has_masks ? "From" : "", kText, "Their source stages and accesses."},
+               [](Row b) { return barrierSource(b); }},
+              {{"destination", has_masks ? "To" : "", kText, "Their destination stages and accesses."},
+               [](Row b) { return barrierDestination(b); }}})
       .map([](Table&& table) {
         table.by_event = true;
         return std::move(table);

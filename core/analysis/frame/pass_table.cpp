@@ -5,10 +5,10 @@
 
 #include "core/analysis/frame/pass_summaries.h"
 #include "core/analysis/frame/target_words.h"
+#include "core/analysis/frame/vulkan_words.h"
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
-#include "core/analysis/frame/vulkan_words.h"
 
 namespace rollscope {
 namespace {
@@ -90,7 +90,8 @@ Table tableOfPasses(const Capture& capture, std::vector<PassSummary> passes, boo
       {{"driver_work", of_packets(if_full("Driver's work")), kText, "The driver's draws, by what they are for.",
         kExact},
        driverWork},
-      {{"images", if_any([](Row p) { return !imageNames(p.targets).empty(); }, if_full("Images")), kText, "The names that the program gave its targets."},
+      {{"images", if_any([](Row p) { return !imageNames(p.targets).empty(); }, if_full("Images")), kText,
+        "The names that the program gave its targets."},
        [](Row p) { return imageNames(p.targets); }}};
   if (in_full) {
     fields.insert(

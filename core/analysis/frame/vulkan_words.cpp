@@ -13,25 +13,67 @@ namespace {
 using NumberNames = std::span<const std::pair<std::uint32_t, std::string_view>>;
 
 // These two are by the number of the bit.
-constexpr std::pair<std::uint32_t, std::string_view> kStageBits[] = {
-    {0, "TOP_OF_PIPE"}, {1, "DRAW_INDIRECT"}, {2, "VERTEX_INPUT"}, {3, "VERTEX_SHADER"}, {4, "TESSELLATION_CONTROL_SHADER"},
-    {5, "TESSELLATION_EVALUATION_SHADER"}, {6, "GEOMETRY_SHADER"}, {7, "FRAGMENT_SHADER"}, {8, "EARLY_FRAGMENT_TESTS"},
-    {9, "LATE_FRAGMENT_TESTS"}, {10, "COLOR_ATTACHMENT_OUTPUT"}, {11, "COMPUTE_SHADER"}, {12, "TRANSFER"}, {13, "BOTTOM_OF_PIPE"},
-    {14, "HOST"}, {15, "ALL_GRAPHICS"}, {16, "ALL_COMMANDS"}, {32, "COPY"}, {33, "RESOLVE"}, {34, "BLIT"}, {35, "CLEAR"},
-    {36, "INDEX_INPUT"}, {37, "VERTEX_ATTRIBUTE_INPUT"}, {38, "PRE_RASTERIZATION_SHADERS"}};
-constexpr std::pair<std::uint32_t, std::string_view> kAccessBits[] = {
-    {0, "INDIRECT_COMMAND_READ"}, {1, "INDEX_READ"}, {2, "VERTEX_ATTRIBUTE_READ"}, {3, "UNIFORM_READ"}, {4, "INPUT_ATTACHMENT_READ"},
-    {5, "SHADER_READ"}, {6, "SHADER_WRITE"}, {7, "COLOR_ATTACHMENT_READ"}, {8, "COLOR_ATTACHMENT_WRITE"},
-    {9, "DEPTH_STENCIL_ATTACHMENT_READ"}, {10, "DEPTH_STENCIL_ATTACHMENT_WRITE"}, {11, "TRANSFER_READ"}, {12, "TRANSFER_WRITE"},
-    {13, "HOST_READ"}, {14, "HOST_WRITE"}, {15, "MEMORY_READ"}, {16, "MEMORY_WRITE"}, {32, "SHADER_SAMPLED_READ"},
-    {33, "SHADER_STORAGE_READ"}, {34, "SHADER_STORAGE_WRITE"}};
+constexpr std::pair<std::uint32_t, std::string_view> kStageBits[] = {{0, "TOP_OF_PIPE"},
+                                                                     {1, "DRAW_INDIRECT"},
+                                                                     {2, "VERTEX_INPUT"},
+                                                                     {3, "VERTEX_SHADER"},
+                                                                     {4, "TESSELLATION_CONTROL_SHADER"},
+                                                                     {5, "TESSELLATION_EVALUATION_SHADER"},
+                                                                     {6, "GEOMETRY_SHADER"},
+                                                                     {7, "FRAGMENT_SHADER"},
+                                                                     {8, "EARLY_FRAGMENT_TESTS"},
+                                                                     {9, "LATE_FRAGMENT_TESTS"},
+                                                                     {10, "COLOR_ATTACHMENT_OUTPUT"},
+                                                                     {11, "COMPUTE_SHADER"},
+                                                                     {12, "TRANSFER"},
+                                                                     {13, "BOTTOM_OF_PIPE"},
+                                                                     {14, "HOST"},
+                                                                     {15, "ALL_GRAPHICS"},
+                                                                     {16, "ALL_COMMANDS"},
+                                                                     {32, "COPY"},
+                                                                     {33, "RESOLVE"},
+                                                                     {34, "BLIT"},
+                                                                     {35, "CLEAR"},
+                                                                     {36, "INDEX_INPUT"},
+                                                                     {37, "VERTEX_ATTRIBUTE_INPUT"},
+                                                                     {38, "PRE_RASTERIZATION_SHADERS"}};
+constexpr std::pair<std::uint32_t, std::string_view> kAccessBits[] = {{0, "INDIRECT_COMMAND_READ"},
+                                                                      {1, "INDEX_READ"},
+                                                                      {2, "VERTEX_ATTRIBUTE_READ"},
+                                                                      {3, "UNIFORM_READ"},
+                                                                      {4, "INPUT_ATTACHMENT_READ"},
+                                                                      {5, "SHADER_READ"},
+                                                                      {6, "SHADER_WRITE"},
+                                                                      {7, "COLOR_ATTACHMENT_READ"},
+                                                                      {8, "COLOR_ATTACHMENT_WRITE"},
+                                                                      {9, "DEPTH_STENCIL_ATTACHMENT_READ"},
+                                                                      {10, "DEPTH_STENCIL_ATTACHMENT_WRITE"},
+                                                                      {11, "TRANSFER_READ"},
+                                                                      {12, "TRANSFER_WRITE"},
+                                                                      {13, "HOST_READ"},
+                                                                      {14, "HOST_WRITE"},
+                                                                      {15, "MEMORY_READ"},
+                                                                      {16, "MEMORY_WRITE"},
+                                                                      {32, "SHADER_SAMPLED_READ"},
+                                                                      {33, "SHADER_STORAGE_READ"},
+                                                                      {34, "SHADER_STORAGE_WRITE"}};
 
 constexpr std::uint32_t kGeneralLayout = 1;
-constexpr std::pair<std::uint32_t, std::string_view> kLayouts[] = {
-    {0, "UNDEFINED"}, {kGeneralLayout, "GENERAL"}, {2, "COLOR_ATTACHMENT"}, {3, "DEPTH_STENCIL_ATTACHMENT"}, {4, "DEPTH_STENCIL_READ_ONLY"},
-    {5, "SHADER_READ_ONLY"}, {6, "TRANSFER_SRC"}, {7, "TRANSFER_DST"}, {8, "PREINITIALIZED"}, {1000001002, "PRESENT_SRC"},
-    {1000241000, "DEPTH_ATTACHMENT"}, {1000241001, "DEPTH_READ_ONLY"}, {1000314000, "READ_ONLY"}, {1000314001, "ATTACHMENT"},
-    {1000339000, "ATTACHMENT_FEEDBACK_LOOP"}};
+constexpr std::pair<std::uint32_t, std::string_view> kLayouts[] = {{0, "UNDEFINED"},
+                                                                   {kGeneralLayout, "GENERAL"},
+                                                                   {2, "COLOR_ATTACHMENT"},
+                                                                   {3, "DEPTH_STENCIL_ATTACHMENT"},
+                                                                   {4, "DEPTH_STENCIL_READ_ONLY"},
+                                                                   {5, "SHADER_READ_ONLY"},
+                                                                   {6, "TRANSFER_SRC"},
+                                                                   {7, "TRANSFER_DST"},
+                                                                   {8, "PREINITIALIZED"},
+                                                                   {1000001002, "PRESENT_SRC"},
+                                                                   {1000241000, "DEPTH_ATTACHMENT"},
+                                                                   {1000241001, "DEPTH_READ_ONLY"},
+                                                                   {1000314000, "READ_ONLY"},
+                                                                   {1000314001, "ATTACHMENT"},
+                                                                   {1000339000, "ATTACHMENT_FEEDBACK_LOOP"}};
 
 constexpr std::uint32_t kSampledUsage = 4;
 constexpr std::uint32_t kStorageUsage = 8;
@@ -53,7 +95,8 @@ std::string namesOfBits(NumberNames names, std::uint64_t mask) {
   return fmt::to_string(fmt::join(set, " | "));
 }
 
-std::string describeSide(const Barrier& barrier, std::uint64_t rendering::Dependency::*stages, std::uint64_t rendering::Dependency::*access) {
+std::string describeSide(const Barrier& barrier, std::uint64_t rendering::Dependency::*stages,
+                         std::uint64_t rendering::Dependency::*access) {
   if (!barrier.dependencies) {
     return {};
   }
@@ -62,7 +105,8 @@ std::string describeSide(const Barrier& barrier, std::uint64_t rendering::Depend
     all.*stages |= dependency.*stages;
     all.*access |= dependency.*access;
   }
-  return (all.*stages != 0 ? namesOfBits(kStageBits, all.*stages) : "NONE") + (all.*access != 0 ? ": " : "") + namesOfBits(kAccessBits, all.*access);
+  return (all.*stages != 0 ? namesOfBits(kStageBits, all.*stages) : "NONE") + (all.*access != 0 ? ": " : "") +
+         namesOfBits(kAccessBits, all.*access);
 }
 
 std::string describeResource(const rendering::Resource& resource) {
@@ -73,7 +117,8 @@ std::string describeResource(const rendering::Resource& resource) {
     text = resource.size_bytes > 0 ? fmt::format("a buffer of {} bytes", resource.size_bytes) : "a buffer";
   }
   if (resource.old_layout != resource.new_layout) {
-    text += fmt::format(" ({} to {})", nameOfNumber(kLayouts, resource.old_layout, "layout"), nameOfNumber(kLayouts, resource.new_layout, "layout"));
+    text += fmt::format(" ({} to {})", nameOfNumber(kLayouts, resource.old_layout, "layout"),
+                        nameOfNumber(kLayouts, resource.new_layout, "layout"));
   }
   return text;
 }
@@ -119,7 +164,8 @@ std::vector<CompressionObstacle> compressionObstacles(Family family, const Targe
   }
   const rendering::Image& image = *target.image;
   // The driver decides by the whole image, which is larger than a mip of it.
-  if (!target.isDepth() && target.samples == 1 && target.pixels() << 2 * std::min<int>(target.mip, 15) <= kSmallTargetPixels) {
+  if (!target.isDepth() && target.samples == 1 &&
+      target.pixels() << 2 * std::min<int>(target.mip, 15) <= kSmallTargetPixels) {
     return {{"small"}};
   }
   std::vector<CompressionObstacle> found;
@@ -146,7 +192,8 @@ std::vector<CompressionObstacle> compressionObstacles(Family family, const Targe
   add_if(is_storage && is_old, "STORAGE usage", "On this GPU, leave STORAGE usage to images that shaders store to.");
   add_if(is_storage && !is_old && target.format == kOneWordFormat, "STORAGE usage with a format that has atomics",
          "Leave STORAGE usage to images that shaders store to, or choose a format without atomics.");
-  add_if(is_old && image.concurrent, "concurrent sharing", "On this GPU, share the image exclusively and transfer its ownership.");
+  add_if(is_old && image.concurrent, "concurrent sharing",
+         "On this GPU, share the image exclusively and transfer its ownership.");
   add_if(is_old && is_general, "the GENERAL layout", kLeaveGeneral);
   add_if((image.flags & kMutableFormatFlag) != 0 && !image.lists_formats, "MUTABLE_FORMAT without a list of formats",
          "List the formats of its views in a VkImageFormatListCreateInfo, or drop MUTABLE_FORMAT.");

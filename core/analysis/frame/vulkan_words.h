@@ -12,7 +12,7 @@
 namespace rollscope {
 
 // Each of these is empty where the layer told nothing.
-std::string imageName(const Target& target);    // the program's own, or "swapchain"
+std::string imageName(const Target& target);  // the program's own, or "swapchain"
 std::string imageNames(std::span<const Target> targets);
 std::string_view loadName(const Target& target);   // "clear"
 std::string_view storeName(const Target& target);  // "dont_care"
@@ -26,8 +26,8 @@ struct CompressionObstacle {
 std::vector<CompressionObstacle> compressionObstacles(Family family, const Target& target);
 std::string joinObstacles(std::span<const CompressionObstacle> obstacles);
 
-std::string barrierResources(const Barrier& barrier);    // "albedo (COLOR_ATTACHMENT to SHADER_READ_ONLY), all memory"
-std::string barrierSource(const Barrier& barrier);       // "COMPUTE_SHADER: SHADER_WRITE"
+std::string barrierResources(const Barrier& barrier);  // "albedo (COLOR_ATTACHMENT to SHADER_READ_ONLY), all memory"
+std::string barrierSource(const Barrier& barrier);     // "COMPUTE_SHADER: SHADER_WRITE"
 std::string barrierDestination(const Barrier& barrier);
 
 }  // namespace rollscope

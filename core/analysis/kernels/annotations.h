@@ -1,3 +1,4 @@
+// The plots and checks that a program attached to its frames. Their text is valid UTF-8.
 #pragma once
 
 #include <string>
@@ -6,7 +7,6 @@
 #include "capture_format/rscap/annotations.h"
 #include "core/model/capture.h"
 
-// The plots and checks that a program attached to its frames. Their text is valid UTF-8.
 namespace rollscope::compute {
 
 using annotations::Plot;

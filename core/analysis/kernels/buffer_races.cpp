@@ -21,15 +21,18 @@ BufferRaces racesIn(const DispatchView& view, const hazards::Region& region) {
     return {first, view.use(first), describeBinding(view, first), "", region};
   }
   const std::uint64_t region_begin = memoryOf(view.commands, region.range).begin;
-  const std::uint64_t first_race = region_begin + (region.conflicts.empty() ? 0 : region.conflicts.front().offset_bytes);
+  const std::uint64_t first_race =
+      region_begin + (region.conflicts.empty() ? 0 : region.conflicts.front().offset_bytes);
   const auto rank = [&](std::uint32_t binding) {
     const MemoryRange range = memoryOf(view.commands, view.dispatch.ranges[binding]);
-    return std::pair((view.use(binding).uses & spirv::kAnyWrite) != 0, range.begin <= first_race && first_race < range.end);
+    return std::pair((view.use(binding).uses & spirv::kAnyWrite) != 0,
+                     range.begin <= first_race && first_race < range.end);
   };
   const std::uint32_t binding = *std::max_element(region.bindings.begin(), region.bindings.end(),
                                                   [&](std::uint32_t a, std::uint32_t b) { return rank(a) < rank(b); });
   const hazards::BufferRange& bound = view.dispatch.ranges[binding];
-  BufferRaces races{binding, view.use(binding), describeBinding(view, binding), bufferName(view.commands, bound), region};
+  BufferRaces races{binding, view.use(binding), describeBinding(view, binding), bufferName(view.commands, bound),
+                    region};
   if (races.use.space == spirv::Space::kAddress) {
     races.description = describeBuffer(view.commands, region.range) + ", reached by device address";
     races.buffer = bufferName(view.commands, region.range);
@@ -89,7 +92,8 @@ std::string BufferRaces::describe(const hazards::Conflict& conflict) const {
     return fmt::format("{} race on {}", who, elements.empty() ? "it" : elements);
   }
   // Older captures have no pairs, and keep their wording.
-  return fmt::format("{} race on {}", who, elements.empty() || region.pairs.empty() ? bytes : elements + " (" + bytes + ")");
+  return fmt::format("{} race on {}", who,
+                     elements.empty() || region.pairs.empty() ? bytes : elements + " (" + bytes + ")");
 }
 
 std::string BufferRaces::elementsOf(std::uint64_t offset_bytes, std::uint64_t size_bytes) const {
@@ -104,7 +108,8 @@ std::string BufferRaces::elementsOf(std::uint64_t offset_bytes, std::uint64_t si
       return fmt::to_string(index);
     }
     const std::uint64_t layer = index / range.width / range.height;
-    return fmt::format("({}, {}{})", index % range.width, index / range.width % range.height, layer != 0 ? fmt::format(", {}", layer) : "");
+    return fmt::format("({}, {}{})", index % range.width, index / range.width % range.height,
+                       layer != 0 ? fmt::format(", {}", layer) : "");
   };
   const std::string first = name(offset_bytes);
   const std::string last = name(offset_bytes + size_bytes - 1);

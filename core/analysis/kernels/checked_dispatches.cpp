@@ -39,7 +39,9 @@ std::string CheckedDispatch::verdict() const {
     if (check.checks != 0 && (check.checks & hazards::kCheckRaces) == 0) {
       return "Not checked for races";
     }
-    const auto hides_races = [](const BlindSpot& spot) { return spot.hides_buffers && (spot.hides_from & hazards::kCheckRaces) != 0; };
+    const auto hides_races = [](const BlindSpot& spot) {
+      return spot.hides_buffers && (spot.hides_from & hazards::kCheckRaces) != 0;
+    };
     if (std::any_of(blind_spots.begin(), blind_spots.end(), hides_races)) {
       return "Not all buffers were checked";
     }

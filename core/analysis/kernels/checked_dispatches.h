@@ -1,3 +1,4 @@
+// The checked dispatches of a capture, as the window shows them.
 #pragma once
 
 #include "core/analysis/kernels/blind_spots.h"

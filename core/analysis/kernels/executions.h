@@ -1,3 +1,4 @@
+// Joins what command buffers did to memory to the events of a block.
 #pragma once
 
 #include "capture_format/rscap/hazards.h"
@@ -32,7 +33,7 @@ struct LocatedExecution {
   };
 
   std::shared_ptr<const hazards::Execution> execution;
-  std::vector<Place> places;  // one for each dispatch step
+  std::vector<Place> places;    // one for each dispatch step
   bool transfers_count = true;  // they are no events, so they lie only in a scope of whole frames
 
   DispatchView dispatch(std::size_t index) const;

@@ -97,8 +97,8 @@ class IndexComparison {
   ComparedIndices run() {
     for (const AccessSite& site : accesses_.sites) {
       if (site.space == spirv::Space::kBuffer) {
-      sites_[site.instruction].push_back(&site);
-}
+        sites_[site.instruction].push_back(&site);
+      }
     }
     for (const Id function : module_.functionsCalledFrom(accesses_.entry.function)) {
       countStores(function);

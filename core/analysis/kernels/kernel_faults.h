@@ -14,7 +14,8 @@ namespace rollscope::races {
 
 inline constexpr std::string_view kNeedsCheck = "a recording with --check";
 inline constexpr Rule kOutOfBounds{"out-of-bounds", "Access out of bounds", Severity::kError, kNeedsCheck, true};
-inline constexpr Rule kUninitialisedRead{"uninitialised-read", "Read of uninitialised shared memory", Severity::kError, kNeedsCheck, true};
+inline constexpr Rule kUninitialisedRead{"uninitialised-read", "Read of uninitialised shared memory", Severity::kError,
+                                         kNeedsCheck, true};
 inline constexpr Rule kDivergentBarrier{"divergent-barrier", "Divergent barrier", Severity::kError, kNeedsCheck, true};
 
 const Rule& ruleOf(hazards::FaultKind kind);

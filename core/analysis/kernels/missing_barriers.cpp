@@ -48,7 +48,8 @@ std::vector<DispatchAccess> accessesOf(const DispatchView& view, std::uint64_t q
     }
   };
   // A run with --check tells what was reached by address, and which elements of an array of descriptors.
-  const std::span<const hazards::Reach> reaches = view.check != nullptr ? std::span(view.check->reaches) : std::span<const hazards::Reach>();
+  const std::span<const hazards::Reach> reaches =
+      view.check != nullptr ? std::span(view.check->reaches) : std::span<const hazards::Reach>();
   for (std::size_t binding = 0; binding < view.dispatch.ranges.size(); ++binding) {
     const spirv::BufferUse& use = view.use(binding);
     const hazards::BufferRange& range = view.dispatch.ranges[binding];
@@ -58,12 +59,15 @@ std::vector<DispatchAccess> accessesOf(const DispatchView& view, std::uint64_t q
           add(reach.range, reach.writes ? kStorageWrite : kStorageRead, binding);
         }
       }
-    } else if (!use.chosen_at_run_time || std::any_of(reaches.begin(), reaches.end(), [&](const hazards::Reach& reach) { return reach.range == range; })) {
+    } else if (!use.chosen_at_run_time || std::any_of(reaches.begin(), reaches.end(), [&](const hazards::Reach& reach) {
+                 return reach.range == range;
+               })) {
       add(range, kindsOf(use), binding);
     }
   }
   add(view.dispatch.arguments, kArgumentRead, view.dispatch.ranges.size());
-  std::stable_partition(accesses.begin(), accesses.end(), [](const DispatchAccess& entry) { return !entry.access.writes(); });
+  std::stable_partition(accesses.begin(), accesses.end(),
+                        [](const DispatchAccess& entry) { return !entry.access.writes(); });
   return accesses;
 }
 
@@ -231,7 +235,9 @@ void MissingBarriers::runDispatch(Device& device, std::uint64_t queue, const Dis
       ++dispatches_;
       if (Hazard* hazard = count(*earlier, access, view.commands, range)) {
         const bool is_bound = access.kinds != kArgumentRead && spirv::hasDescriptor(view.use(access.binding));
-        hazard->place = is_bound ? describeBinding(view, access.binding) : (access.kinds == kArgumentRead ? "its indirect arguments" : describeBuffer(view.commands, range));
+        hazard->place = is_bound ? describeBinding(view, access.binding)
+                                 : (access.kinds == kArgumentRead ? "its indirect arguments"
+                                                                  : describeBuffer(view.commands, range));
       }
       break;
     }
@@ -244,7 +250,9 @@ void MissingBarriers::runDispatch(Device& device, std::uint64_t queue, const Dis
 void MissingBarriers::runTransfer(Device& device, std::uint64_t queue, const hazards::Commands& commands,
                                   const hazards::Transfer& transfer, bool counts) {
   bool counted = !counts;
-  const AccessKind read = transfer.reader == hazards::Reader::kTransfer ? kTransferRead : (transfer.reader == hazards::Reader::kDraw ? kDrawRead : kArgumentRead);
+  const AccessKind read = transfer.reader == hazards::Reader::kTransfer
+                              ? kTransferRead
+                              : (transfer.reader == hazards::Reader::kDraw ? kDrawRead : kArgumentRead);
   for (const auto& [range, kind] :
        {std::pair(transfer.source, read), std::pair(transfer.destination, kTransferWrite)}) {
     const Access access{memoryOf(commands, range), kind, queue};
@@ -293,9 +301,12 @@ std::vector<SourceSite> MissingBarriers::sitesOf(const Capture& capture) const {
   std::vector<SourceSite> sites;
   for (std::size_t index = 0; index < hazards_.size(); ++index) {
     const Hazard& hazard = hazards_[index];
-    for (const auto& [access, writes] : {std::pair(hazard.earlier, hazard.earlier.writes()), std::pair(hazard.later, !hazard.earlier.writes() || !hazard.later.reads())}) {
+    for (const auto& [access, writes] : {std::pair(hazard.earlier, hazard.earlier.writes()),
+                                         std::pair(hazard.later, !hazard.earlier.writes() || !hazard.later.reads())}) {
       const auto shader = access.event ? shaders_.find(access.pipeline) : shaders_.end();
-      if (auto site = shader != shaders_.end() ? ShaderSource(capture, shader->second).firstUseOf(access.binding, writes, index) : std::nullopt) {
+      if (auto site = shader != shaders_.end()
+                          ? ShaderSource(capture, shader->second).firstUseOf(access.binding, writes, index)
+                          : std::nullopt) {
         sites.push_back(std::move(*site));
       }
     }
@@ -311,7 +322,8 @@ std::optional<Finding> MissingBarriers::finding(const Capture& capture) const {
   Fact::List kinds;
   std::set<std::string> pipelines;
   for (const Hazard& hazard : hazards_) {
-    pipelines.insert(hazard.later.pipeline != 0 ? names.pipelineName(hazard.later.pipeline) : (isByDraw(hazard.later) ? "a draw" : "a transfer"));
+    pipelines.insert(hazard.later.pipeline != 0 ? names.pipelineName(hazard.later.pipeline)
+                                                : (isByDraw(hazard.later) ? "a draw" : "a transfer"));
     kinds.push_back({"", "",
                      Fact::Group{{"kind", "", hazardName(hazard.earlier, hazard.later)},
                                  {"count", "", static_cast<std::int64_t>(hazard.count)},
@@ -329,21 +341,23 @@ std::optional<Finding> MissingBarriers::finding(const Capture& capture) const {
     subjects += (subjects.empty() ? "" : " and ") + countOf(draw_reads_, "read by a draw", "reads by draws");
   }
   const Hazard& first = hazards_.front();
-  const std::string part = first.is_image ? "texels" : fmt::format("bytes {} to {}", first.offset_bytes, first.offset_bytes + first.size_bytes - 1);
+  const std::string part =
+      first.is_image ? "texels"
+                     : fmt::format("bytes {} to {}", first.offset_bytes, first.offset_bytes + first.size_bytes - 1);
   const std::uint64_t total = dispatches_ + transfers_ + draw_reads_;
   return Finding{
       .rule = &kMissingBarrier,
       .subjects = {pipelines.begin(), pipelines.end()},
       .message = fmt::format("{} {} with earlier work on the same {}, with no covering barrier between. "
                              "{}{} {} {} of {}, which {} {}.",
-                             subjects, total == 1 ? "conflicts" : "conflict", first.is_image ? "image" : "buffer range", total == 1 ? "Here " : "First, ",
-                             commandName(names, first.later),
-                             first.earlier.writes() && first.later.reads() ? "reads" : "writes", part, first.place, commandName(names, first.earlier),
-                             first.earlier.writes() ? "writes" : "reads"),
+                             subjects, total == 1 ? "conflicts" : "conflict", first.is_image ? "image" : "buffer range",
+                             total == 1 ? "Here " : "First, ", commandName(names, first.later),
+                             first.earlier.writes() && first.later.reads() ? "reads" : "writes", part, first.place,
+                             commandName(names, first.earlier), first.earlier.writes() ? "writes" : "reads"),
       .remedy = remedyFor(first.earlier, first.later),
       .events = events_,
       .details = {{"count", "", static_cast<std::int64_t>(total)}, {"hazards", "", std::move(kinds)}},
- .sites = sitesOf(capture),
+      .sites = sitesOf(capture),
   };
 }
 

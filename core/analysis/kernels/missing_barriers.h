@@ -1,3 +1,4 @@
+// Finds commands that touch the same memory with no barrier between them.
 #pragma once
 
 #include <deque>

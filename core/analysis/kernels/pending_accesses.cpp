@@ -36,7 +36,7 @@ constexpr KindTraits kKindTraits[] = {
     {kTransferRead, kTransfer, kVkMemoryRead | 0x800},
     {kTransferWrite, kTransfer, kVkMemoryWrite | 0x1000},
     {kArgumentRead, kIndirect, kVkMemoryRead | 0x1},
-    {kSampledRead, kCompute, kVkMemoryRead | 0x20 | 0x1'0000'0000},  // SHADER_SAMPLED_READ
+    {kSampledRead, kCompute, kVkMemoryRead | 0x20 | 0x1'0000'0000},         // SHADER_SAMPLED_READ
     {kDrawRead, kOther, kVkMemoryRead | 0x4 | 0x8 | 0x20 | 0x3'0000'0000},  // VERTEX_ATTRIBUTE_READ, and any shader's
 };
 

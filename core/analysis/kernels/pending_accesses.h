@@ -1,3 +1,4 @@
+// The accesses to memory that no barrier has yet ordered.
 #pragma once
 
 #include <optional>

@@ -33,7 +33,9 @@ Fact conflictFact(const BufferRaces& races, const hazards::Conflict& conflict) {
 Fact bindingFact(const BufferRaces& races) {
   constexpr std::array kSpaceNames{"buffer", "texel_buffer", "image", "shared", "device_address"};
   const auto space = std::min(static_cast<std::size_t>(races.use.space), kSpaceNames.size() - 1);
-  const auto if_bound = [&](const char* key, std::uint32_t value) { return spirv::hasDescriptor(races.use) ? jsonNumber(key, value) : Fact{key}; };
+  const auto if_bound = [&](const char* key, std::uint32_t value) {
+    return spirv::hasDescriptor(races.use) ? jsonNumber(key, value) : Fact{key};
+  };
   Fact::List ranges;
   for (const hazards::Conflict& conflict : races.region.conflicts) {
     ranges.push_back(conflictFact(races, conflict));
@@ -48,7 +50,7 @@ Fact bindingFact(const BufferRaces& races) {
                       jsonNumber("words_within_workgroups", races.wordsWithinGroups()),
                       {"ranges", "", std::move(ranges)},
                       {"ranges_complete", "", races.listsEveryConflict()},
- {"memory", "", std::string(kSpaceNames[space])}}};
+                      {"memory", "", std::string(kSpaceNames[space])}}};
 }
 
 // Races between workgroups are the graver kind, so the others are spelled out only in their absence.
@@ -79,17 +81,21 @@ std::string remedyFor(const std::vector<BufferRaces>& buffers) {
       "(use storageBarrier() in WGSL)."};
   std::string remedy;
   for (std::size_t kind = 0; kind < kRemedies.size(); ++kind) {
-    if (std::any_of(buffers.begin(), buffers.end(),
-                    [&](const BufferRaces& races) { return !isShared(races) && races.words(static_cast<RaceKind>(kind)) != 0; })) {
+    if (std::any_of(buffers.begin(), buffers.end(), [&](const BufferRaces& races) {
+          return !isShared(races) && races.words(static_cast<RaceKind>(kind)) != 0;
+        })) {
       remedy += (remedy.empty() ? "" : " ") + std::string(kRemedies[kind]);
     }
   }
-  if (std::any_of(buffers.begin(), buffers.end(), [](const BufferRaces& races) { return races.use.space == spirv::Space::kImage; })) {
+  if (std::any_of(buffers.begin(), buffers.end(),
+                  [](const BufferRaces& races) { return races.use.space == spirv::Space::kImage; })) {
     remedy += " For an image, the fence is memoryBarrierImage() (textureBarrier() in WGSL).";
   }
   if (std::any_of(buffers.begin(), buffers.end(), isShared)) {
     remedy += remedy.empty() ? "" : " ";
-    remedy += "In shared memory, put barrier() (workgroupBarrier() in WGSL) between a write and another invocation's access, also where a loop comes round, or use atomics.";
+    remedy +=
+        "In shared memory, put barrier() (workgroupBarrier() in WGSL) between a write and another invocation's access, "
+        "also where a loop comes round, or use atomics.";
   }
   return remedy;
 }
@@ -112,7 +118,8 @@ void ProvedRaces::add(const DispatchView& view, const std::vector<BufferRaces>& 
   }
   for (const BufferRaces& buffer : races) {
     for (const hazards::RacingPair& pair : buffer.region.pairs) {
-      if (!buffer.may_be_handed_over && !pair.sites.empty() && pair.sites.size() <= 2 && pipeline.pairs.size() < 2 * kMostIncidents) {
+      if (!buffer.may_be_handed_over && !pair.sites.empty() && pair.sites.size() <= 2 &&
+          pipeline.pairs.size() < 2 * kMostIncidents) {
         pipeline.pairs.try_emplace({pair.sites.front().word, pair.sites.back().word}, pair);
       }
     }
@@ -178,7 +185,8 @@ void ProvedRaces::addSites(const Capture& capture, const PipelineRaces& races, F
     of_one_value += source.storeOneValue(pair) ? 1 : 0;
   }
   if (of_one_value != 0) {
-    finding.message += fmt::format(" {} writes store the same value, which is still a race.", of_one_value == incident ? "The" : "Some of the");
+    finding.message += fmt::format(" {} writes store the same value, which is still a race.",
+                                   of_one_value == incident ? "The" : "Some of the");
   }
   finding.details.push_back({"same_value", "", of_one_value == incident});
   adviseOnDebugInfo(finding);

@@ -1,3 +1,4 @@
+// Findings for the races that a checked run proved.
 #pragma once
 
 #include <map>

@@ -12,7 +12,8 @@ namespace {
 // Another binding that reaches the memory which `written` stores to, at what may be another invocation's place.
 std::optional<std::size_t> aliasOf(const DispatchView& view, const std::vector<spirv::BufferUse>& uses,
                                    std::size_t written) {
-  if (uses[written].space != spirv::Space::kBuffer || (uses[written].uses & spirv::kWrite) == 0 || uses[written].chosen_at_run_time) {
+  if (uses[written].space != spirv::Space::kBuffer || (uses[written].uses & spirv::kWrite) == 0 ||
+      uses[written].chosen_at_run_time) {
     return std::nullopt;
   }
   const MemoryRange range = memoryOf(view.commands, view.dispatch.ranges[written]);
@@ -30,8 +31,8 @@ bool wasFullyChecked(const DispatchView& view, std::size_t binding) {
   const auto hides_races = [](const hazards::Gap& gap) { return (gap.checks & hazards::kCheckRaces) != 0; };
   return view.check != nullptr && (view.checksRun() & hazards::kCheckRaces) != 0 && !view.check->too_many_barriers &&
          std::none_of(view.check->gaps.begin(), view.check->gaps.end(), hides_races) &&
-         (view.hasTrait(spirv::kListsAllMemory) || !view.hasTrait(spirv::kOrdersBuffersInSubgroups)) && !view.use(binding).uniform &&
-         view.dispatch.ranges[binding].size_bytes != 0;
+         (view.hasTrait(spirv::kListsAllMemory) || !view.hasTrait(spirv::kOrdersBuffersInSubgroups)) &&
+         !view.use(binding).uniform && view.dispatch.ranges[binding].size_bytes != 0;
 }
 
 std::uint32_t suspectsRun(const DispatchView& view, const ComparedIndices* compared) {

@@ -1,3 +1,4 @@
+// Findings for the races that the code of a shader only suggests.
 #pragma once
 
 #include <map>

@@ -40,13 +40,24 @@ std::vector<hazards::Site> sitesAt(const BufferRaces& buffer, const hazards::Con
 class RowMaker {
  public:
   RowMaker(const Capture& capture, CheckedDispatch dispatch)
-      : dispatch_(std::make_shared<const CheckedDispatch>(std::move(dispatch))), source_(capture, dispatch_->shader), pipeline_(capture.names.pipelineName(dispatch_->pipeline)) {}
+      : dispatch_(std::make_shared<const CheckedDispatch>(std::move(dispatch))),
+        source_(capture, dispatch_->shader),
+        pipeline_(capture.names.pipelineName(dispatch_->pipeline)) {}
 
   void addTo(std::vector<RaceRow>& rows) {
     for (const hazards::Fault& fault : dispatch_->check.faults) {
-      const bool has_index = &ruleOf(fault.kind) != &kDivergentBarrier && fault.kind != hazards::FaultKind::kAddress && fault.kind != hazards::FaultKind::kBytes;
-      rows.push_back({dispatch_, nullptr, nullptr, pipeline_, std::string(ruleOf(fault.kind).title), found(fault.site).variable,
-                      has_index ? fmt::format("index {}", fault.value) : "", fmt::to_string(fault.site.group), placesOf({fault.site}), {fault.site}});
+      const bool has_index = &ruleOf(fault.kind) != &kDivergentBarrier && fault.kind != hazards::FaultKind::kAddress &&
+                             fault.kind != hazards::FaultKind::kBytes;
+      rows.push_back({dispatch_,
+                      nullptr,
+                      nullptr,
+                      pipeline_,
+                      std::string(ruleOf(fault.kind).title),
+                      found(fault.site).variable,
+                      has_index ? fmt::format("index {}", fault.value) : "",
+                      fmt::to_string(fault.site.group),
+                      placesOf({fault.site}),
+                      {fault.site}});
     }
     for (const bool between_groups : {true, false}) {
       for (const BufferRaces& buffer : dispatch_->races) {
@@ -75,13 +86,21 @@ class RowMaker {
   }
 
   RaceRow rowOf(const BufferRaces& buffer, const hazards::Conflict& conflict) {
-    constexpr std::array<const char*, hazards::kRaceKinds> kKinds{"Race between workgroups", "Race within a workgroup", "Race past a barrier that leaves it out"};
+    constexpr std::array<const char*, hazards::kRaceKinds> kKinds{"Race between workgroups", "Race within a workgroup",
+                                                                  "Race past a barrier that leaves it out"};
     std::vector<hazards::Site> sites = sitesAt(buffer, conflict);
     const std::string name = buffer.use.name.empty() ? buffer.description : validUtf8(buffer.use.name);
-    return {dispatch_, &buffer, &conflict, pipeline_, buffer.may_be_handed_over ? "Not proved" : kKinds[static_cast<std::size_t>(conflict.kind)],
-            buffer.use.space == spirv::Space::kShared ? name + " (shared)" : name, buffer.elementsOf(conflict.offset_bytes, conflict.size_bytes),
-            isBetweenGroups(conflict) ? fmt::format("{} and {}", conflict.first_group, conflict.second_group) : fmt::to_string(conflict.first_group),
-            placesOf(sites), std::move(sites)};
+    return {dispatch_,
+            &buffer,
+            &conflict,
+            pipeline_,
+            buffer.may_be_handed_over ? "Not proved" : kKinds[static_cast<std::size_t>(conflict.kind)],
+            buffer.use.space == spirv::Space::kShared ? name + " (shared)" : name,
+            buffer.elementsOf(conflict.offset_bytes, conflict.size_bytes),
+            isBetweenGroups(conflict) ? fmt::format("{} and {}", conflict.first_group, conflict.second_group)
+                                      : fmt::to_string(conflict.first_group),
+            placesOf(sites),
+            std::move(sites)};
   }
 
   std::shared_ptr<const CheckedDispatch> dispatch_;
@@ -115,13 +134,20 @@ std::vector<RaceRow> raceRowsOf(const Capture& capture, const Report& report) {
 Table raceRowTable(std::vector<RaceRow> rows) {
   const auto has_bytes = [](const RaceRow& row) { return row.buffer != nullptr && row.buffer->hasBytes(); };
   const auto owner = std::make_shared<const std::vector<RaceRow>>(std::move(rows));
-  Table table = tableOf<RaceRow>(owner, *owner,
+  Table table = tableOf<RaceRow>(
+      owner, *owner,
       {{{"kind", "What"}, &RaceRow::kind},
        {{"variable", "Variable"}, &RaceRow::variable},
        {{"elements", "Elements"}, &RaceRow::elements},
        {{"offset_bytes", "First byte", Unit::kCount, "From the start of the buffer"},
-        [has_bytes](const RaceRow& row) { return has_bytes(row) ? Cell(row.buffer->region.range.offset_bytes + row.conflict->offset_bytes) : Cell(Cell::Inapplicable()); }},
-       {{"size_bytes", "Bytes", Unit::kCount}, [has_bytes](const RaceRow& row) { return has_bytes(row) ? Cell(row.conflict->size_bytes) : Cell(Cell::Inapplicable()); }},
+        [has_bytes](const RaceRow& row) {
+          return has_bytes(row) ? Cell(row.buffer->region.range.offset_bytes + row.conflict->offset_bytes)
+                                : Cell(Cell::Inapplicable());
+        }},
+       {{"size_bytes", "Bytes", Unit::kCount},
+        [has_bytes](const RaceRow& row) {
+          return has_bytes(row) ? Cell(row.conflict->size_bytes) : Cell(Cell::Inapplicable());
+        }},
        {{"workgroups", "Workgroups"}, &RaceRow::workgroups},
        {{"sites", "Source", Unit::kText, "The lines that race in this way on this variable"}, &RaceRow::places},
        {{"pipeline", "Pipeline"}, &RaceRow::pipeline},
@@ -138,7 +164,9 @@ MarkedSource markedSourceOf(const Capture& capture, const RaceRow& row) {
     if (row.buffer != nullptr || site.use == 0) {
       found.invocation.reset();  // the example is of the whole variable, and not of this row
     }
-    if (std::none_of(sites.begin(), sites.end(), [&](const SourceSite& other) { return other.place() == found.place() && other.deed() == found.deed(); })) {
+    if (std::none_of(sites.begin(), sites.end(), [&](const SourceSite& other) {
+          return other.place() == found.place() && other.deed() == found.deed();
+        })) {
       sites.push_back(std::move(found));
     }
   }
@@ -165,8 +193,10 @@ MarkedSource markedSourceOf(const Capture& capture, const RaceRow& row) {
     }
   }
   if (text.empty()) {
-    marked.lines.emplace_back(sites.empty() ? "This capture does not say which instructions race. Record it again with --check."
-                                            : "The shader does not embed its source. Compile it with -g (glslang, glslc, Slang) or -Zi (DXC).");
+    marked.lines.emplace_back(
+        sites.empty()
+            ? "This capture does not say which instructions race. Record it again with --check."
+            : "The shader does not embed its source. Compile it with -g (glslang, glslc, Slang) or -Zi (DXC).");
   }
   return marked;
 }
@@ -187,21 +217,27 @@ RaceMap raceMapOf(const RaceRow& row) {
     groups.insert({conflict.first_group, conflict.second_group});
   }
   map.groups.assign(groups.begin(), groups.end());
-  const auto share = [&](std::uint64_t offset) { return static_cast<double>(std::min(offset, size_bytes)) / static_cast<double>(size_bytes); };
+  const auto share = [&](std::uint64_t offset) {
+    return static_cast<double>(std::min(offset, size_bytes)) / static_cast<double>(size_bytes);
+  };
   for (const hazards::Conflict& conflict : region.conflicts) {
     for (const std::uint32_t group : std::set{conflict.first_group, conflict.second_group}) {
       const std::size_t lane = std::lower_bound(map.groups.begin(), map.groups.end(), group) - map.groups.begin();
-      map.marks.push_back({lane, share(conflict.offset_bytes), share(conflict.offset_bytes + conflict.size_bytes), isBetweenGroups(conflict), &conflict == row.conflict});
+      map.marks.push_back({lane, share(conflict.offset_bytes), share(conflict.offset_bytes + conflict.size_bytes),
+                           isBetweenGroups(conflict), &conflict == row.conflict});
     }
   }
-  std::stable_sort(map.marks.begin(), map.marks.end(), [](const RaceMap::Mark& a, const RaceMap::Mark& b) { return std::pair(a.is_chosen, a.between_groups) < std::pair(b.is_chosen, b.between_groups); });
+  std::stable_sort(map.marks.begin(), map.marks.end(), [](const RaceMap::Mark& a, const RaceMap::Mark& b) {
+    return std::pair(a.is_chosen, a.between_groups) < std::pair(b.is_chosen, b.between_groups);
+  });
   return map;
 }
 
 }  // namespace rollscope::races
 
 rollscope::Result<rollscope::Table> rollscope::raceTable(const TableSource& source) {
-  if (source.needReport()->statusOf(races::kWorkgroupRace).coverage == Coverage::kUnchecked && !races::hasRaceRows(*source.report)) {
+  if (source.needReport()->statusOf(races::kWorkgroupRace).coverage == Coverage::kUnchecked &&
+      !races::hasRaceRows(*source.report)) {
     return fail("its shaders were not checked; record with --check");
   }
   return races::raceRowTable(races::raceRowsOf(*source.capture, *source.report));

@@ -21,8 +21,13 @@ struct RuleBit {
   std::uint32_t bit;
 };
 
-constexpr std::array<RuleBit, 7> kRuleBits{{{&kMissingBarrier, kCheckOrder}, {&kPossibleRace, kCheckIndices}, {&kWorkgroupRace, hazards::kCheckRaces},
-    {&kOutOfBounds, hazards::kCheckBounds}, {&kUninitialisedRead, hazards::kCheckInitialised}, {&kDivergentBarrier, hazards::kCheckBarriers}, {&kHostRace, hazards::kCheckHost}}};
+constexpr std::array<RuleBit, 7> kRuleBits{{{&kMissingBarrier, kCheckOrder},
+                                            {&kPossibleRace, kCheckIndices},
+                                            {&kWorkgroupRace, hazards::kCheckRaces},
+                                            {&kOutOfBounds, hazards::kCheckBounds},
+                                            {&kUninitialisedRead, hazards::kCheckInitialised},
+                                            {&kDivergentBarrier, hazards::kCheckBarriers},
+                                            {&kHostRace, hazards::kCheckHost}}};
 
 class RacePass final : public Pass {
  public:
@@ -58,7 +63,8 @@ class RacePass final : public Pass {
         report.findings.push_back(*finding);
       }
     }
-    for (const auto& findings : {proved_.findings(capture), faults_.findings(capture), hints_.findings(capture.names)}) {
+    for (const auto& findings :
+         {proved_.findings(capture), faults_.findings(capture), hints_.findings(capture.names)}) {
       report.findings.insert(report.findings.end(), findings.begin(), findings.end());
     }
     const auto cover = [&](const Rule& rule, const Tally& tally, bool overflowed) {
@@ -77,7 +83,8 @@ class RacePass final : public Pass {
       const auto [rule, bit] = kRuleBits[index];
       // The host can race with copies too, so a capture without dispatches says nothing of it.
       if (bit != hazards::kCheckHost || watches_host_) {
-        cover(*rule, tallies_[index], bit == kCheckOrder ? barriers.hasOverflowed() : bit == hazards::kCheckHost && !unwatched_.empty());
+        cover(*rule, tallies_[index],
+              bit == kCheckOrder ? barriers.hasOverflowed() : bit == hazards::kCheckHost && !unwatched_.empty());
       }
     }
     if (has_records_) {
@@ -127,7 +134,8 @@ class RacePass final : public Pass {
       buffers_hidden |= spot.hides_buffers ? spot.hides_from : 0;
       ++blind_spots_[{view.pipeline, std::move(spot)}];
     }
-    const std::uint32_t run = view.checksRun() | (view.shader().unread_reason.empty() ? kCheckOrder | kCheckIndices : 0);
+    const std::uint32_t run =
+        view.checksRun() | (view.shader().unread_reason.empty() ? kCheckOrder | kCheckIndices : 0);
     traced_ += (buffers_hidden & kCheckOrder) == 0 ? 1 : 0;
     shadowed_ += (run & ~buffers_hidden & hazards::kCheckRaces) != 0 ? 1 : 0;
     for (std::size_t index = 0; index < kRuleBits.size(); ++index) {

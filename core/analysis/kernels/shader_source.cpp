@@ -32,7 +32,8 @@ const char* accessName(std::uint32_t use) {
 
 }  // namespace
 
-ShaderSource::ShaderSource(const Capture& capture, const hazards::TracedShader& shader) : entry_point_(shader.entry_point) {
+ShaderSource::ShaderSource(const Capture& capture, const hazards::TracedShader& shader)
+    : entry_point_(shader.entry_point) {
   const auto stored = capture.shaders.find(shader.spirv_hash);
   if (auto parsed = spirv::Module::parse(stored != capture.shaders.end() ? Words(stored->second.spirv) : Words())) {
     for (const auto& [id, value] : shader.constants) {
@@ -44,8 +45,16 @@ ShaderSource::ShaderSource(const Capture& capture, const hazards::TracedShader& 
 
 SourceSite ShaderSource::siteOf(const hazards::Site& site, std::size_t incident) const {
   const spirv::SourcePlace place = module_ ? spirv::placeOf(*module_, site.word, site.use) : spirv::SourcePlace();
-  return {incident, validUtf8(place.file), place.line, quotedLine(place.source, place.line), validUtf8(place.variable),
-          accessName(site.use), place.instruction.empty() ? "lost" : place.instruction, site.word, site.group, site.invocation};
+  return {incident,
+          validUtf8(place.file),
+          place.line,
+          quotedLine(place.source, place.line),
+          validUtf8(place.variable),
+          accessName(site.use),
+          place.instruction.empty() ? "lost" : place.instruction,
+          site.word,
+          site.group,
+          site.invocation};
 }
 
 std::optional<SourceSite> ShaderSource::firstUseOf(std::size_t binding, bool writes, std::size_t incident) const {
@@ -54,7 +63,8 @@ std::optional<SourceSite> ShaderSource::firstUseOf(std::size_t binding, bool wri
   }
   const spirv::ShaderAccesses accesses = spirv::traceAccesses(*module_, entry_point_).value_or(spirv::ShaderAccesses());
   for (const spirv::AccessSite& access : accesses.sites) {
-    if ((access.use & (writes ? spirv::kAnyWrite : spirv::kAnyRead)) != 0 && std::count(access.buffers.begin(), access.buffers.end(), binding) != 0) {
+    if ((access.use & (writes ? spirv::kAnyWrite : spirv::kAnyRead)) != 0 &&
+        std::count(access.buffers.begin(), access.buffers.end(), binding) != 0) {
       SourceSite site = siteOf({module_->offsetOf(*access.instruction), access.use}, incident);
       site.workgroup = site.invocation = std::nullopt;
       return site;

@@ -1,3 +1,4 @@
+// When every event of a capture ran, by the model or by the hardware.
 #pragma once
 
 #include <memory>
@@ -32,7 +33,9 @@ class PartScheduler {
       : scheduler(settings, run, scenario) {}
 
   // That of the first part with a measured time.
-  std::int64_t originNs(const Capture& part) { return origin_ns_ = origin_ns_ != 0 ? origin_ns_ : measuredOriginNs(part); }
+  std::int64_t originNs(const Capture& part) {
+    return origin_ns_ = origin_ns_ != 0 ? origin_ns_ : measuredOriginNs(part);
+  }
   CaptureSchedule next(const Capture& part);
 
   Scheduler scheduler;

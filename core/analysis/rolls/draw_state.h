@@ -1,3 +1,4 @@
+// Register values, decoded on demand from a block's packets. The cost follows the block's size.
 #pragma once
 
 #include <functional>
@@ -7,7 +8,6 @@
 #include "core/hardware/registers.h"
 #include "core/model/block.h"
 
-// Register values, decoded on demand from a block's packets. The cost follows the block's size.
 namespace rollscope {
 
 using DrawVisitor =

@@ -1,10 +1,10 @@
+// The order and rolls that a block's events would have after a change to the program.
 #pragma once
 
 #include <vector>
 
 #include "core/analysis/rolls/stall_model.h"
 
-// The order and rolls that a block's events would have after a change to the program.
 namespace rollscope {
 
 std::vector<ModelStep> stepsWithoutRedundantRolls(const Block& block);

@@ -1,3 +1,4 @@
+// Gives a block its schedule, as recorded or after a change.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// The stall model of docs/model.md. It tells stalls that starve the GPU from stalls that cost nothing.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +6,6 @@
 
 #include "core/model/report.h"
 
-// The stall model of docs/model.md. It tells stalls that starve the GPU from stalls that cost nothing.
 namespace rollscope {
 
 struct ModelSettings {

@@ -1,3 +1,4 @@
+// Shares blame among the states of the API.
 #pragma once
 
 #include <algorithm>

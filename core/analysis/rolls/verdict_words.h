@@ -1,3 +1,4 @@
+// Puts the verdict on starvation into words.
 #pragma once
 
 #include <optional>

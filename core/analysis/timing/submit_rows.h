@@ -1,3 +1,4 @@
+// The rows of a block, submit by submit.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// What a report says of a thread trace as a whole.
 #pragma once
 
 #include <string>

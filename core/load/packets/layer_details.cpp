@@ -30,16 +30,19 @@ std::uint32_t nextWorkRow(const Block& block, std::uint32_t row) {
 }
 
 // Null unless the command made a draw.
-RenderPass* passOfCommand(const rscap::Batch& batch, std::span<const RowSpan> command_rows, std::uint64_t command, Block& block) {
+RenderPass* passOfCommand(const rscap::Batch& batch, std::span<const RowSpan> command_rows, std::uint64_t command,
+                          Block& block) {
   if (command >= command_rows.size() || batch.commands.kind[command] != EventKind::kDraw) {
     return nullptr;
   }
   const RowSpan rows = command_rows[command];
-  const RenderPass* const pass = rows.first < rows.end && block.isDraw(rows.end - 1) ? block.passOf(rows.end - 1) : nullptr;
+  const RenderPass* const pass =
+      rows.first < rows.end && block.isDraw(rows.end - 1) ? block.passOf(rows.end - 1) : nullptr;
   return pass != nullptr ? &block.passes[pass - block.passes.data()] : nullptr;
 }
 
-void describeTargetsOf(RenderPass& pass, const std::shared_ptr<const rendering::Commands>& owner, const rendering::Pass& noted) {
+void describeTargetsOf(RenderPass& pass, const std::shared_ptr<const rendering::Commands>& owner,
+                       const rendering::Pass& noted) {
   for (Target& target : pass.targets) {
     for (const rendering::Attachment& attachment : noted.attachments) {
       if (attachment.slot == target.slot) {
@@ -53,7 +56,9 @@ void describeTargetsOf(RenderPass& pass, const std::shared_ptr<const rendering::
 
 // Images may share their memory, so an address tells the image only if all its users agree.
 void nameDriversTargets(Block& block) {
-  const auto key = [](const Target& target) { return std::tuple(target.address, target.width, target.height, target.isDepth()); };
+  const auto key = [](const Target& target) {
+    return std::tuple(target.address, target.width, target.height, target.isDepth());
+  };
   std::map<decltype(key({})), std::shared_ptr<const rendering::Image>> images;
   for (const RenderPass& pass : block.passes) {
     for (const Target& target : pass.targets) {
@@ -92,7 +97,8 @@ std::shared_ptr<const rendering::Commands> readNoted(const rscap::Extension& ext
 
 std::shared_ptr<const rendering::Picture> readPicture(const rscap::Extension& extension) {
   auto picture = rscap::decode<rendering::Picture>(extension.payload);
-  const bool sound = picture && !picture->rgb.empty() && std::max(picture->width, picture->height) <= rendering::kLongestPictureSide &&
+  const bool sound = picture && !picture->rgb.empty() &&
+                     std::max(picture->width, picture->height) <= rendering::kLongestPictureSide &&
                      picture->rgb.size() == std::size_t{3} * picture->width * picture->height;
   return sound ? std::make_shared<const rendering::Picture>(std::move(*picture)) : nullptr;
 }
@@ -104,12 +110,14 @@ void blameBarriers(const rscap::Commands& commands, const BarrierRun& run, Depen
        entry != dependencies.end() && entry->first < run.end_command && own.size() < kMostDependenciesInGap; ++entry) {
     own.push_back(std::move(entry->second));
   }
-  const auto shared = own.empty() ? nullptr : std::make_shared<const std::vector<rendering::Dependency>>(std::move(own));
+  const auto shared =
+      own.empty() ? nullptr : std::make_shared<const std::vector<rendering::Dependency>>(std::move(own));
   const auto kinds = block.events.kind.begin();
   auto driver_work = static_cast<std::uint32_t>(std::count_if(kinds + run.rows.first, kinds + run.rows.end, isWorkRow));
   const std::uint32_t last_row = nextWorkRow(block, run.rows.end);
   std::vector<Barrier>& gaps = block.parts->barriers;
-  for (auto gap = std::partition_point(gaps.begin(), gaps.end(), [&](const Barrier& each) { return each.row < run.rows.first; });
+  for (auto gap = std::partition_point(gaps.begin(), gaps.end(),
+                                       [&](const Barrier& each) { return each.row < run.rows.first; });
        gap != gaps.end() && gap->row <= last_row; ++gap) {
     gap->call = valueAt(commands.name, run.end_command - 1);
     gap->calls += run.end_command - run.first_command;
@@ -132,7 +140,8 @@ std::uint32_t rowAtWord(const Block& block, std::uint32_t word) {
 }
 
 // Older captures have tags around each barrier. Without, a run reaches from the tag before it to the one after.
-std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<const RowSpan> command_rows, const Block& block) {
+std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<const RowSpan> command_rows,
+                                        const Block& block) {
   const rscap::Commands& commands = batch.commands;
   std::map<std::uint32_t, RowSpan> transfers;  // where the first and the last of those before a command begin
   for (const rscap::Range& range : batch.ranges) {
@@ -141,8 +150,12 @@ std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<con
       transfers.try_emplace(range.first_command, RowSpan{row}).first->second.end = row;
     }
   }
-  const auto is_barrier = [&](std::size_t command) { return command < commands.size() && commands.kind[command] == EventKind::kBarrier; };
-  const auto is_untagged = [&](std::size_t command) { return valueAt(commands.first_word, command) == valueAt(commands.end_word, command); };
+  const auto is_barrier = [&](std::size_t command) {
+    return command < commands.size() && commands.kind[command] == EventKind::kBarrier;
+  };
+  const auto is_untagged = [&](std::size_t command) {
+    return valueAt(commands.first_word, command) == valueAt(commands.end_word, command);
+  };
 
   std::vector<BarrierRun> runs;
   for (std::uint32_t command = 0; command < commands.size(); ++command) {
@@ -151,10 +164,12 @@ std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<con
     }
     BarrierRun run{command, command + 1, command_rows[command]};
     if (is_untagged(command)) {
-      for (; is_barrier(run.end_command) && is_untagged(run.end_command) && !transfers.contains(run.end_command); ++run.end_command) {
+      for (; is_barrier(run.end_command) && is_untagged(run.end_command) && !transfers.contains(run.end_command);
+           ++run.end_command) {
       }
       const auto later = transfers.find(run.end_command);
-      const std::size_t next_row = run.end_command < commands.size() ? command_rows[run.end_command].first : block.size();
+      const std::size_t next_row =
+          run.end_command < commands.size() ? command_rows[run.end_command].first : block.size();
       run.rows.end = later != transfers.end() ? later->second.first : next_row;
       // The first work after a transfer's tag is taken for the transfer's own.
       if (const auto earlier = transfers.find(command); earlier != transfers.end()) {
@@ -169,7 +184,8 @@ std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<con
   return runs;
 }
 
-void attachLayerDetails(const rscap::Batch& batch, std::span<const RowSpan> command_rows, std::span<const BarrierRun> runs, Block& block) {
+void attachLayerDetails(const rscap::Batch& batch, std::span<const RowSpan> command_rows,
+                        std::span<const BarrierRun> runs, Block& block) {
   Dependencies dependencies;
   std::uint64_t command = 0;  // passes never overlap
   for (const rscap::Extension& extension : batch.extensions) {
@@ -178,8 +194,10 @@ void attachLayerDetails(const rscap::Batch& batch, std::span<const RowSpan> comm
       for (const rendering::Pass& each : noted->passes) {
         const std::uint64_t base = extension.first_command;
         const RenderPass* described = nullptr;
-        for (command = std::max(command, base + each.first_command); command < std::min<std::uint64_t>(base + each.end_command, command_rows.size()); ++command) {
-          if (RenderPass* const pass = passOfCommand(batch, command_rows, command, block); pass != nullptr && pass != described) {
+        for (command = std::max(command, base + each.first_command);
+             command < std::min<std::uint64_t>(base + each.end_command, command_rows.size()); ++command) {
+          if (RenderPass* const pass = passOfCommand(batch, command_rows, command, block);
+              pass != nullptr && pass != described) {
             describeTargetsOf(*pass, noted, each);
             described = pass;
           }

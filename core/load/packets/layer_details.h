@@ -25,9 +25,11 @@ struct BarrierRun {
 std::uint32_t rowAtWord(const Block& block, std::uint32_t word);
 
 // `command_rows` has the rows between each command's tags, in order.
-std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<const RowSpan> command_rows, const Block& block);
+std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<const RowSpan> command_rows,
+                                        const Block& block);
 
 // Gives barriers their calls, targets their images, and passes their pictures.
-void attachLayerDetails(const rscap::Batch& batch, std::span<const RowSpan> command_rows, std::span<const BarrierRun> runs, Block& block);
+void attachLayerDetails(const rscap::Batch& batch, std::span<const RowSpan> command_rows,
+                        std::span<const BarrierRun> runs, Block& block);
 
 }  // namespace rollscope

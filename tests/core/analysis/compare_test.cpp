@@ -48,9 +48,11 @@ TEST(Diff, CorrectnessComesBeforeTime) {
   EXPECT_EQ(compare(timedRun(1000, false), timedRun(1010, false)).outcome, Outcome::kChanged);
 }
 
-Report racing(const std::vector<const char*>& pipelines, Coverage coverage = Coverage::kChecked, const char* id = "workgroup-race") {
+Report racing(const std::vector<const char*>& pipelines, Coverage coverage = Coverage::kChecked,
+              const char* id = "workgroup-race") {
   Report report = timedRun(1000, false);
-  report.rules.insert(report.rules.end(), {{findRule("workgroup-race"), coverage}, {findRule("possible-race"), Coverage::kChecked}});
+  report.rules.insert(report.rules.end(),
+                      {{findRule("workgroup-race"), coverage}, {findRule("possible-race"), Coverage::kChecked}});
   for (const char* pipeline : pipelines) {
     report.findings.push_back({findRule(id), {pipeline}});
   }

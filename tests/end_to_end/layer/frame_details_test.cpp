@@ -11,7 +11,9 @@ namespace {
 
 class FrameDetails : public ValidatedRecording {
  protected:
-  static Arguments deferred(const Arguments& arguments) { return Arguments{buildPath("test-bin/deferred")} + arguments; }
+  static Arguments deferred(const Arguments& arguments) {
+    return Arguments{buildPath("test-bin/deferred")} + arguments;
+  }
 
   static std::vector<rendering::Picture> picturesOf(const Capture& capture) {
     std::vector<rendering::Picture> pictures;
@@ -31,10 +33,13 @@ class FrameDetails : public ValidatedRecording {
 TEST_F(FrameDetails, EachPassHasItsImagesItsCodeAndItsPicture) {
   const Capture capture = recordValidated(pictured_ + Arguments{"--isa"}, deferred({"72", "1"}));
   const TableSource source = sourceOf(capture);
-  EXPECT_EQ(columnOf("passes", "images", source),
-            R"(["shadow map","albedo, normals, depth","occlusion","light","sparks","bright","bloom","toned","final","minimap"])");
-  EXPECT_THAT(columnOf("targets", "load", source), testing::StartsWith(R"(["clear","clear","clear","clear","dont_care")"));
-  EXPECT_THAT(columnOf("barriers", "resources", source), HasSubstr("occlusion (COLOR_ATTACHMENT to SHADER_READ_ONLY), light (UNDEFINED to COLOR_ATTACHMENT)"));
+  EXPECT_EQ(
+      columnOf("passes", "images", source),
+      R"(["shadow map","albedo, normals, depth","occlusion","light","sparks","bright","bloom","toned","final","minimap"])");
+  EXPECT_THAT(columnOf("targets", "load", source),
+              testing::StartsWith(R"(["clear","clear","clear","clear","dont_care")"));
+  EXPECT_THAT(columnOf("barriers", "resources", source),
+              HasSubstr("occlusion (COLOR_ATTACHMENT to SHADER_READ_ONLY), light (UNDEFINED to COLOR_ATTACHMENT)"));
   EXPECT_THAT(columnOf("shaders", "instructions", source), testing::Not(HasSubstr("null")));
   EXPECT_THAT(columnOf("isa", "text", source), HasSubstr("s_endpgm"));
 
@@ -62,13 +67,15 @@ TEST_F(FrameDetails, AMutableImageLosesCompressionAndTagsLeaveBarriersAsTheyAre)
   const auto waits_and_flushes = [&] {
     std::vector<pm4::Opcode> found;
     pm4::forEachPacket(loadCapture(capture_).value().blocks.at(0)->rolls->packets, [&](const pm4::Packet& packet) {
-      if (packet.opcode == pm4::Opcode::kReleaseMem || packet.opcode == pm4::Opcode::kAcquireMem || packet.opcode == pm4::Opcode::kEventWrite) {
+      if (packet.opcode == pm4::Opcode::kReleaseMem || packet.opcode == pm4::Opcode::kAcquireMem ||
+          packet.opcode == pm4::Opcode::kEventWrite) {
         found.push_back(packet.opcode);
       }
     });
     return found;
   };
-  EXPECT_THAT(recordAndReport(navi21_, deferred({"720", "1", "mutable"}))["findings"].dump(), HasSubstr("'albedo' has MUTABLE_FORMAT"));
+  EXPECT_THAT(recordAndReport(navi21_, deferred({"720", "1", "mutable"}))["findings"].dump(),
+              HasSubstr("'albedo' has MUTABLE_FORMAT"));
   EXPECT_EQ(recordAndReport(navi21_, deferred({"720", "1"}))["findings"].dump(), "[]");
   const std::vector<pm4::Opcode> tagged = waits_and_flushes();
   ASSERT_EQ(record(navi21_, Arguments{"env", "ROLLSCOPE_TAGS=0"} + deferred({"720", "1"})).status, 0);

@@ -36,9 +36,11 @@ struct Statement {
     constexpr const char* kForms[kMemories][kDeeds] = {
         {"sum += tile[{}]", "tile[{}] = id", "atomicAdd(tile[{}], 1)"},
         {"sum += dst[{}]", "dst[{}] = id", "atomicAdd(dst[{}], 1)"},
-        {"sum += imageLoad(picture, ivec2({}, 0)).x", "imageStore(picture, ivec2({}, 0), uvec4(id))", "imageAtomicAdd(picture, ivec2({}, 0), 1)"}};
+        {"sum += imageLoad(picture, ivec2({}, 0)).x", "imageStore(picture, ivec2({}, 0), uvec4(id))",
+         "imageAtomicAdd(picture, ivec2({}, 0), 1)"}};
     const std::string at = fmt::format("(lane * {} + {}) % 64 + group * {}", factor, shift, group_stride);
-    return fmt::format("{}if (lane % {} == {}) {};\n", after_barrier ? "memoryBarrier(); barrier(); " : "", period, phase, fmt::format(fmt::runtime(kForms[memory][deed]), at));
+    return fmt::format("{}if (lane % {} == {}) {};\n", after_barrier ? "memoryBarrier(); barrier(); " : "", period,
+                       phase, fmt::format(fmt::runtime(kForms[memory][deed]), at));
   }
 };
 
@@ -49,8 +51,9 @@ std::vector<Statement> randomKernel(std::mt19937& random) {
   for (int line = 0; line < 4; ++line) {
     const Memory memory = memories[pick({0, 0, 1})];
     const unsigned period = pick({1, 1, 2, 64});
-    kernel.push_back({random() % 2 == 0, memory, static_cast<Deed>(random() % kDeeds), period, static_cast<unsigned>(random() % period),
-                      pick({1, 1, 1, 2, 3}), pick({0, 0, 1, 32}), memory == kShared ? 0 : pick({64, 64, 64, 60})});
+    kernel.push_back({random() % 2 == 0, memory, static_cast<Deed>(random() % kDeeds), period,
+                      static_cast<unsigned>(random() % period), pick({1, 1, 1, 2, 3}), pick({0, 0, 1, 32}),
+                      memory == kShared ? 0 : pick({64, 64, 64, 60})});
   }
   return kernel;
 }
@@ -76,7 +79,8 @@ Outcome interpret(const std::vector<Statement>& kernel) {
     barriers += statement.after_barrier ? 1 : 0;
     for (unsigned group = 0; group < kRandomGroups; ++group) {
       for (unsigned lane = statement.phase; lane < kRandomLanes; lane += statement.period) {
-        words[{statement.memory, statement.memory == kShared ? group : 0, statement.index(group, lane)}].push_back({group, lane, barriers, line, statement.deed});
+        words[{statement.memory, statement.memory == kShared ? group : 0, statement.index(group, lane)}].push_back(
+            {group, lane, barriers, line, statement.deed});
       }
     }
   }
@@ -130,7 +134,8 @@ TEST_P(RandomKernels, RaceJustWhereHappensBeforeSays) {
     for (const Statement& statement : kernel) {
       body += statement.glsl();
     }
-    steps.push_back(fmt::format("dispatch {} {} a b", kernelWithBody(folder, std::to_string(kernels.size()), body), kRandomGroups));
+    steps.push_back(
+        fmt::format("dispatch {} {} a b", kernelWithBody(folder, std::to_string(kernels.size()), body), kRandomGroups));
     steps.emplace_back("barrier compute compute");
     kernels.emplace_back(body, interpret(kernel));
   }
@@ -145,7 +150,8 @@ TEST_P(RandomKernels, RaceJustWhereHappensBeforeSays) {
     const Json sites = race.value("sites", Json::array());
     EXPECT_EQ(sites.empty(), expected.racing_lines.empty());
     for (std::size_t at = 0; at < sites.size(); at += 2) {
-      EXPECT_THAT(expected.racing_lines, testing::Contains(std::pair(sites[at]["line"].get<unsigned>() - 100, sites.at(at + 1)["line"].get<unsigned>() - 100)));
+      EXPECT_THAT(expected.racing_lines, testing::Contains(std::pair(sites[at]["line"].get<unsigned>() - 100,
+                                                                     sites.at(at + 1)["line"].get<unsigned>() - 100)));
     }
     const bool read_nothing = !findingOf(run, "uninitialised-read", std::to_string(index)).empty();
     EXPECT_TRUE(read_nothing ? expected.may_read_nothing : !expected.reads_nothing) << read_nothing;

@@ -60,7 +60,8 @@ std::string compiledKernel(const TempFolder& folder, const std::string& name, co
   return '"' + folder.write(name + ".spv", asText(asBytes(Words(words)))).string() + '"';
 }
 
-std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body, const std::string& declarations) {
+std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body,
+                           const std::string& declarations) {
   std::string source = R"(#version 450
     #extension GL_EXT_buffer_reference : require
     #extension GL_KHR_shader_subgroup_basic : require

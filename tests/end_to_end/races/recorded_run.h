@@ -30,7 +30,8 @@ std::string compiledKernel(const TempFolder& folder, const std::string& name,
                            const std::string& environment = "vulkan1.1");
 // The same for a main() whose body starts at line 100. It has 64 invocations a workgroup, which know themselves as
 // `id`, `lane` and `group`. It can use `src`, `dst`, `tile[64]`, and `picture`, `texels` and `far.at` of more_memory.h.
-std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body, const std::string& declarations = "");
+std::string kernelWithBody(const TempFolder& folder, const std::string& name, const std::string& body,
+                           const std::string& declarations = "");
 std::vector<std::string> kernelRunner(std::vector<std::string> steps);
 
 }  // namespace rollscope::test

@@ -31,29 +31,40 @@ const Mistake kMistakes[] = {
     {"SharedReadWithoutBarrier", "workgroup-race", 2, "tile", "race on 256 words",
      "tile[lane] = 0; barrier(); tile[lane] = id;\n if (!WRONG) barrier();\n dst[id] = tile[63 - lane];"},
     {"SharedReuseInALoop", "workgroup-race", 1, "tile", "In shared `tile`",
-     "for (uint k = 0; k < src[2]; ++k) {\n tile[lane] = k;\n barrier(); dst[id] = tile[lane ^ 1]; if (!WRONG) barrier(); }"},
+     "for (uint k = 0; k < src[2]; ++k) {\n tile[lane] = k;\n barrier(); dst[id] = tile[lane ^ 1]; if (!WRONG) "
+     "barrier(); }"},
     {"SubgroupBarrier", "workgroup-race", 2, "tile", "race on 256 words",
-     "uint me = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID; tile[me] = id;\n if (WRONG) subgroupMemoryBarrier(); else subgroupBarrier();\n dst[id] = tile[me ^ 1];"},
+     "uint me = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID; tile[me] = id;\n if (WRONG) "
+     "subgroupMemoryBarrier(); else subgroupBarrier();\n dst[id] = tile[me ^ 1];"},
     {"ImageNeighbour", "workgroup-race", 1, "picture", "race on texel (64, 0)",
-     "imageStore(picture, ivec2(id, 0), uvec4(1));\n dst[id] = imageLoad(picture, ivec2((id + 1) % 256, WRONG ? 0 : 1)).x;"},
+     "imageStore(picture, ivec2(id, 0), uvec4(1));\n dst[id] = imageLoad(picture, ivec2((id + 1) % 256, WRONG ? 0 : "
+     "1)).x;"},
     {"TexelsAgainstTheirBuffer", "workgroup-race", 0, "texels", "race on 256 words",
      "imageStore(texels, int(WRONG ? 255 - id : id), uvec4(1));\n dst[id] = 2;"},
     {"AddressAgainstItsBinding", "workgroup-race", 0, "at", "race on 256 words",
      "far.at[WRONG ? 255 - id : id] = id;\n dst[id] = 2;"},
     {"OneValue", "workgroup-race", 0, "dst", "The writes store the same value", "if (WRONG || id == 0) dst[0] = 7;"},
     {"HandOverBeforeTheWrite", "workgroup-race", 2, "parts", "workgroups race on 3 words",
-     "if (lane != 0) return; parts[(WRONG ? 8 : 1) + group] = id; memoryBarrierBuffer();\n bool last = atomicAdd(parts[0], 1) == 3;\n"
-     "parts[(WRONG ? 1 : 8) + group] = id; memoryBarrierBuffer();\n if (last) for (uint k = 1; k <= src[4]; ++k) src[0] += parts[k];",
+     "if (lane != 0) return; parts[(WRONG ? 8 : 1) + group] = id; memoryBarrierBuffer();\n bool last = "
+     "atomicAdd(parts[0], 1) == 3;\n"
+     "parts[(WRONG ? 1 : 8) + group] = id; memoryBarrierBuffer();\n if (last) for (uint k = 1; k <= src[4]; ++k) "
+     "src[0] += parts[k];",
      "layout(binding = 1) coherent buffer Parts { uint parts[]; };"},
     {"SharedIndex", "out-of-bounds", 1, "tile", "reads element 64 of `tile`, which has 64 (4 invocations",
      "tile[lane] = id; barrier();\n dst[id] = tile[WRONG ? lane + 1 : lane];"},
-    {"LocalIndex", "out-of-bounds", 1, "own", "writes element 4 of `own`", "uint own[4] = uint[](0, 0, 0, 0);\n own[id % (WRONG ? 5 : 4)] = 1; dst[id] = own[0];"},
+    {"LocalIndex", "out-of-bounds", 1, "own", "writes element 4 of `own`",
+     "uint own[4] = uint[](0, 0, 0, 0);\n own[id % (WRONG ? 5 : 4)] = 1; dst[id] = own[0];"},
     {"BufferEnd", "out-of-bounds", 0, "dst", "which has 256 (8 invocations", "dst[WRONG ? id + 8 : id] = 1;"},
-    {"BufferUnderflow", "out-of-bounds", 0, "src", "4294967295 (that is, -1)", "dst[id] = src[WRONG ? max(id - 1, 0) : max(id, 1) - 1];"},
-    {"ImageEdge", "out-of-bounds", 0, "picture", "coordinate 2, on an axis of 2 texels", "dst[id] = imageLoad(picture, ivec2(id, WRONG ? 2 : 1)).x;"},
-    {"AddressPastItsBuffer", "out-of-bounds", 0, "at", "lies in no buffer", "if (id == 0) src[0] = far.at[WRONG ? 8192 : 8191];"},
-    {"SharedNeverCleared", "uninitialised-read", 1, "tile", "before anything has written it", "if (!WRONG) tile[lane] = 0; barrier();\n atomicAdd(tile[lane / 4], 1);"},
-    {"ReturnBeforeBarrier", "divergent-barrier", 1, "", "6 of the 64 invocations of workgroup 3 miss", "if (WRONG && id >= 250) return;\n barrier(); dst[id] = 1;"},
+    {"BufferUnderflow", "out-of-bounds", 0, "src", "4294967295 (that is, -1)",
+     "dst[id] = src[WRONG ? max(id - 1, 0) : max(id, 1) - 1];"},
+    {"ImageEdge", "out-of-bounds", 0, "picture", "coordinate 2, on an axis of 2 texels",
+     "dst[id] = imageLoad(picture, ivec2(id, WRONG ? 2 : 1)).x;"},
+    {"AddressPastItsBuffer", "out-of-bounds", 0, "at", "lies in no buffer",
+     "if (id == 0) src[0] = far.at[WRONG ? 8192 : 8191];"},
+    {"SharedNeverCleared", "uninitialised-read", 1, "tile", "before anything has written it",
+     "if (!WRONG) tile[lane] = 0; barrier();\n atomicAdd(tile[lane / 4], 1);"},
+    {"ReturnBeforeBarrier", "divergent-barrier", 1, "", "6 of the 64 invocations of workgroup 3 miss",
+     "if (WRONG && id >= 250) return;\n barrier(); dst[id] = 1;"},
 };
 
 class Sanitizer : public testing::TestWithParam<Mistake> {};
@@ -64,13 +75,16 @@ TEST_P(Sanitizer, FindsTheMistakeAtItsLineAndPassesItsTwin) {
   std::vector<std::string> steps{"more-memory b"};
   for (const bool wrong : {false, true}) {
     const std::string declarations = fmt::format("#define WRONG {}\n{}", wrong, mistake.declarations);
-    steps.insert(steps.end(), {fmt::format("dispatch {} 4 a:0:1024 b:0:1024", kernelWithBody(folder, wrong ? "wrong" : "twin", mistake.body, declarations)),
-                               "barrier compute transfer", "copy c b", "barrier transfer compute", "barrier compute compute"});
+    steps.insert(steps.end(),
+                 {fmt::format("dispatch {} 4 a:0:1024 b:0:1024",
+                              kernelWithBody(folder, wrong ? "wrong" : "twin", mistake.body, declarations)),
+                  "barrier compute transfer", "copy c b", "barrier transfer compute", "barrier compute compute"});
   }
   const RecordedRun run = recordAndReport({"--check"}, kernelRunner(steps));
   EXPECT_THAT(run.unchecked(), testing::Each("the host's accesses"));
   for (const Json& finding : run.report["findings"]) {
-    EXPECT_TRUE(finding["severity"] == "info" || (finding["id"] == mistake.rule && finding["subject"] == "wrong")) << finding;
+    EXPECT_TRUE(finding["severity"] == "info" || (finding["id"] == mistake.rule && finding["subject"] == "wrong"))
+        << finding;
   }
   ASSERT_EQ(run.count(mistake.rule), 1);
   const Json finding = run.findings(mistake.rule)[0];
@@ -83,37 +97,48 @@ TEST_P(Sanitizer, FindsTheMistakeAtItsLineAndPassesItsTwin) {
   EXPECT_THAT(places, Contains(Json{100 + mistake.line, mistake.variable}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, Sanitizer, testing::ValuesIn(kMistakes), [](const auto& each) { return each.param.name; });
+INSTANTIATE_TEST_SUITE_P(Kernels, Sanitizer, testing::ValuesIn(kMistakes),
+                         [](const auto& each) { return each.param.name; });
 
 TEST(SanitizerChoice, AGateDoesNotPassOnACheckThatWasLeftOut) {
   const TempFolder folder;
-  const RecordedRun run = recordAndReport({"--check=out-of-bounds,divergent-barrier"}, kernelRunner({"dispatch " + kernelWithBody(folder, "racy", "dst[0] = id;") + " 4 a b"}));
+  const RecordedRun run =
+      recordAndReport({"--check=out-of-bounds,divergent-barrier"},
+                      kernelRunner({"dispatch " + kernelWithBody(folder, "racy", "dst[0] = id;") + " 4 a b"}));
   EXPECT_EQ(run.count("workgroup-race"), 0);
   EXPECT_EQ(run.coverage("workgroup-race"), "no");
   EXPECT_EQ(run.coverage("host-race"), "no");
   EXPECT_EQ(run.coverage("out-of-bounds"), "yes");
-  EXPECT_THAT(runRollscope({"record", "--check=races", "-o", folder / "x", "--", "true"}).err, HasSubstr("choose from workgroup-race"));
+  EXPECT_THAT(runRollscope({"record", "--check=races", "-o", folder / "x", "--", "true"}).err,
+              HasSubstr("choose from workgroup-race"));
 }
 
 TEST(SanitizerBounds, AStorePastASharedArrayIsDropped) {
   const TempFolder folder;
-  const std::string kernel = kernelWithBody(folder, "past", "tile[lane] = 5; barrier(); tile[lane + 63] = 9; barrier(); dst[id] = tile[0];");
-  const RecordedRun run = recordAndReport({"--check=out-of-bounds"}, kernelRunner({"dispatch " + kernel + " 1 a b", "idle", "peek b"}));
+  const std::string kernel =
+      kernelWithBody(folder, "past", "tile[lane] = 5; barrier(); tile[lane + 63] = 9; barrier(); dst[id] = tile[0];");
+  const RecordedRun run =
+      recordAndReport({"--check=out-of-bounds"}, kernelRunner({"dispatch " + kernel + " 1 a b", "idle", "peek b"}));
   EXPECT_EQ(run.count("out-of-bounds"), 1);
   EXPECT_THAT(run.program.out, testing::StartsWith("5\n"));
 }
 
 TEST(SanitizerOrder, OnlyTheDescriptorThatWasPickedNeedsABarrier) {
   const TempFolder folder;
-  const std::string second = "dispatch " + kernelWithBody(folder, "pick", "both[gl_NumWorkGroups.x].word[id] = 1;", "layout(binding = 2) buffer Both { uint word[]; } both[2];") + " 1 a ";
-  const RecordedRun run = recordAndReport({"--check=out-of-bounds"}, kernelRunner({second + "b", second + "c", second + "c"}));
+  const std::string second = "dispatch " +
+                             kernelWithBody(folder, "pick", "both[gl_NumWorkGroups.x].word[id] = 1;",
+                                            "layout(binding = 2) buffer Both { uint word[]; } both[2];") +
+                             " 1 a ";
+  const RecordedRun run =
+      recordAndReport({"--check=out-of-bounds"}, kernelRunner({second + "b", second + "c", second + "c"}));
   EXPECT_EQ(run.findings("missing-barrier").at(0)["events"], Json({2}));
   EXPECT_EQ(run.coverage("missing-barrier"), "yes");
 }
 
 TEST(SanitizerOrder, ImagesAddressesAndDrawsNeedBarriers) {
   const TempFolder folder;
-  const std::string to_image = "dispatch " + kernelWithBody(folder, "image", "imageStore(picture, ivec2(id, 0), uvec4(1));") + " 4 a b";
+  const std::string to_image =
+      "dispatch " + kernelWithBody(folder, "image", "imageStore(picture, ivec2(id, 0), uvec4(1));") + " 4 a b";
   const std::string by_address = "dispatch " + kernelWithBody(folder, "address", "far.at[id] = 1;") + " 4 a b";
   const std::string vertex = folder / "vertex.spv";
   runCommand({"glslangValidator", "-V", "-o", vertex, folder.write("read.vert", R"(#version 450
@@ -121,9 +146,13 @@ TEST(SanitizerOrder, ImagesAddressesAndDrawsNeedBarriers) {
     layout(binding = 0) readonly buffer Source { uint y; };
     void main() { gl_Position = vec4(x, y, 0, 1); })")});
   std::vector<std::string> steps;
-  for (const auto& [first, barrier, second] : {std::tuple(to_image, "barrier compute compute", to_image), {by_address, "barrier compute transfer", "copy b c"},
-           {by_address, "barrier compute vertex", fmt::format(R"(draw "{}" b a)", vertex)}, {fmt::format(R"(draw "{}" a b)", vertex), "barrier vertex compute", by_address}}) {
-    steps.insert(steps.end(), {"more-memory b", first, barrier, second, "idle", "more-memory b", first, second, "idle"});
+  for (const auto& [first, barrier, second] :
+       {std::tuple(to_image, "barrier compute compute", to_image),
+        {by_address, "barrier compute transfer", "copy b c"},
+        {by_address, "barrier compute vertex", fmt::format(R"(draw "{}" b a)", vertex)},
+        {fmt::format(R"(draw "{}" a b)", vertex), "barrier vertex compute", by_address}}) {
+    steps.insert(steps.end(),
+                 {"more-memory b", first, barrier, second, "idle", "more-memory b", first, second, "idle"});
   }
   const RecordedRun run = recordAndReport({"--check=out-of-bounds"}, kernelRunner(steps));
   const Json finding = run.findings("missing-barrier").at(0);
@@ -140,9 +169,10 @@ TEST(SanitizerHost, SeesOnlyTouchesOfUsedBytesBeforeTheWait) {
   const TempFolder folder;
   const std::string copy = "dispatch " + kernelWithBody(folder, "copy", "dst[id] = src[id];") + " 4 a b";
   const std::string shifted = "dispatch " + kernelWithBody(folder, "shifted", "dst[id + 1] = src[id + 1];") + " 4 a b";
-  const RecordedRun run = recordAndReport({"--check=host-race"},
-      kernelRunner({copy, "fence", "peek b", "poke a", copy, "submit", "peek a", "idle", shifted, "submit", "peek b", "poke a", "idle",
-                    copy, "submit", "peek b", "idle", copy, "submit", "poke a", "idle"}));
+  const RecordedRun run = recordAndReport(
+      {"--check=host-race"}, kernelRunner({copy,     "fence",  "peek b", "poke a", copy,     "submit", "peek a",
+                                           "idle",   shifted,  "submit", "peek b", "poke a", "idle",   copy,
+                                           "submit", "peek b", "idle",   copy,     "submit", "poke a", "idle"}));
   if (run.coverage("host-race") != "yes") {
     EXPECT_THAT(run.program.err, HasSubstr("watchpoints"));
     GTEST_SKIP() << "this system gives no hardware watchpoints";
@@ -156,18 +186,27 @@ TEST(SanitizerOutput, QuotesExportsAndSuppressesBySite) {
   const TempFolder folder;
   const std::string capture = folder / "run.rscap";
   const std::string kernel = kernelWithBody(folder, "two races", "dst[0] = id;\nsrc[0] = id; // <b>");
-  ASSERT_EQ(runRollscope({"record", "--check", "-o", capture, "--", kernelRunner({})[0], "dispatch " + kernel + " 4 a b"}).status, 0);
-  EXPECT_THAT(runRollscope({"report", capture}).out, testing::ContainsRegex("shader.comp:101: against the write of `src` by invocation [0-9]+ of workgroup [0-3]\n +101 \\| src"));
+  ASSERT_EQ(
+      runRollscope({"record", "--check", "-o", capture, "--", kernelRunner({})[0], "dispatch " + kernel + " 4 a b"})
+          .status,
+      0);
+  EXPECT_THAT(
+      runRollscope({"report", capture}).out,
+      testing::ContainsRegex(
+          "shader.comp:101: against the write of `src` by invocation [0-9]+ of workgroup [0-3]\n +101 \\| src"));
   EXPECT_THAT(runRollscope({"export", capture, "--to", "html", "-o", "-"}).out, HasSubstr("id; // &#60;b&#62;"));
 
   const std::string one = folder.write("one", "# known\nworkgroup-race shader.comp:100\nout-of-bounds shader.comp\n");
-  const Json results = Json::parse(runRollscope({"export", capture, "--to", "sarif", "--suppress", one, "-o", "-"}).out)["runs"][0]["results"];
+  const Json results = Json::parse(
+      runRollscope({"export", capture, "--to", "sarif", "--suppress", one, "-o", "-"}).out)["runs"][0]["results"];
   ASSERT_EQ(results.size(), 1U);
   EXPECT_EQ(results[0]["ruleId"], "workgroup-race");
   EXPECT_EQ(results[0]["locations"][0]["physicalLocation"]["region"]["startLine"], 101);
   EXPECT_EQ(results[0]["relatedLocations"].size(), 1U);
 
-  const auto gate = [&](const std::string& file) { return runRollscope({"report", capture, "--fail-on", "workgroup-race", "--suppress", file}).status; };
+  const auto gate = [&](const std::string& file) {
+    return runRollscope({"report", capture, "--fail-on", "workgroup-race", "--suppress", file}).status;
+  };
   EXPECT_EQ(gate(one), 1);
   EXPECT_EQ(gate(folder.write("file", "workgroup-race shader.comp")), 0);
   EXPECT_EQ(gate(folder.write("pipeline", "workgroup-race two races")), 0);

@@ -40,34 +40,41 @@ struct PassRecipe {
 };
 
 std::vector<PassRecipe> frameRecipe() {
-  return {{"Shadows", 1, {{"shadow map", kDepth}}, kTerrainFromSun},
-          {"Geometry", 1, {{"albedo", kBytes}, {"normals", kHalves}, {"depth", kDepth}}, kTerrain},
-          {"Occlusion", 2, {{"occlusion", VK_FORMAT_R8_UNORM}}, kScreen, 0, kOcclusion, {"depth"}},
-          {"Lighting", 1, {{"light", kHalves}}, kScreen, 0, kLighting, {"albedo", "normals", "shadow map", "occlusion"}},
-          {"Particles", 2, {{"sparks", kHalves}}, kSprites, 1000},
-          {"Bright parts", 4, {{"bright", kHalves}}, kScreen, 0, kBright, {"light"}},
-          {"Bloom", 4, {{"bloom", kHalves}}, kScreen, 0, kBlur, {"bright"}},
-          {"Tone map", 1, {{"toned", kBytes}}, kScreen, 0, kToneMap, {"light", "bloom", "sparks"}},
-          {"Antialiasing", 1, {{"final", kBytes}}, kScreen, 0, kSmooth, {"toned"}},
-          {"Minimap", 8, {{"minimap", kBytes}}, kSprites, 50}};
+  return {
+      {"Shadows", 1, {{"shadow map", kDepth}}, kTerrainFromSun},
+      {"Geometry", 1, {{"albedo", kBytes}, {"normals", kHalves}, {"depth", kDepth}}, kTerrain},
+      {"Occlusion", 2, {{"occlusion", VK_FORMAT_R8_UNORM}}, kScreen, 0, kOcclusion, {"depth"}},
+      {"Lighting", 1, {{"light", kHalves}}, kScreen, 0, kLighting, {"albedo", "normals", "shadow map", "occlusion"}},
+      {"Particles", 2, {{"sparks", kHalves}}, kSprites, 1000},
+      {"Bright parts", 4, {{"bright", kHalves}}, kScreen, 0, kBright, {"light"}},
+      {"Bloom", 4, {{"bloom", kHalves}}, kScreen, 0, kBlur, {"bright"}},
+      {"Tone map", 1, {{"toned", kBytes}}, kScreen, 0, kToneMap, {"light", "bloom", "sparks"}},
+      {"Antialiasing", 1, {{"final", kBytes}}, kScreen, 0, kSmooth, {"toned"}},
+      {"Minimap", 8, {{"minimap", kBytes}}, kSprites, 50}};
 }
 
 bool isDepth(VkFormat format) { return format == kDepth; }
-VkImageAspectFlags aspectOf(VkFormat format) { return isDepth(format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT; }
+VkImageAspectFlags aspectOf(VkFormat format) {
+  return isDepth(format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
 
 class Deferred {
  public:
   Deferred(Gpu& gpu, std::uint32_t height, bool mutable_albedo) : gpu_(gpu), height_(height) {
-    sampler_ = gpu.make(vkCreateSampler, vkDestroySampler, VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO});
-    const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kInputs, VK_SHADER_STAGE_FRAGMENT_BIT};
+    sampler_ = gpu.make(vkCreateSampler, vkDestroySampler,
+                        VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO});
+    const VkDescriptorSetLayoutBinding binding{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kInputs,
+                                               VK_SHADER_STAGE_FRAGMENT_BIT};
     set_layout_ = gpu.makeSetLayout({&binding, 1});
     const VkPushConstantRange constants{VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof(std::uint32_t)};
     layout_ = gpu.makePipelineLayout({&set_layout_, 1}, {&constants, 1});
     for (const PassRecipe& recipe : frameRecipe()) {
       for (const auto& [name, format] : recipe.targets) {
-        const VkImageUsageFlags usage = isDepth(format) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+        const VkImageUsageFlags usage =
+            isDepth(format) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
         const bool is_mutable = mutable_albedo && std::string(name) == "albedo";
-        images_[name] = gpu.makeImage(format, extentOf(recipe), usage | VK_IMAGE_USAGE_SAMPLED_BIT, aspectOf(format), is_mutable ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0);
+        images_[name] = gpu.makeImage(format, extentOf(recipe), usage | VK_IMAGE_USAGE_SAMPLED_BIT, aspectOf(format),
+                                      is_mutable ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0);
         gpu.setName(VK_OBJECT_TYPE_IMAGE, images_[name].handle, name);
       }
       passes_.push_back({recipe, makePipeline(recipe), recipe.inputs.empty() ? VK_NULL_HANDLE : makeInputs(recipe)});
@@ -93,20 +100,27 @@ class Deferred {
     VkDescriptorSet inputs;
   };
 
-  VkExtent2D extentOf(const PassRecipe& recipe) const { return {height_ * 16 / 9 / recipe.shrink, height_ / recipe.shrink}; }
+  VkExtent2D extentOf(const PassRecipe& recipe) const {
+    return {height_ * 16 / 9 / recipe.shrink, height_ / recipe.shrink};
+  }
 
   static VkImageLayout drawnLayout(VkFormat format) {
-    return isDepth(format) ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    return isDepth(format) ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL
+                           : VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
   }
 
   VkDescriptorSet makeInputs(const PassRecipe& recipe) {
     VkDescriptorSet set = gpu_.makeSet(set_layout_, {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kInputs});
     std::array<VkDescriptorImageInfo, kInputs> images{};
     for (std::size_t index = 0; index < kInputs; ++index) {
-      images[index] = {sampler_, images_.at(recipe.inputs[index % recipe.inputs.size()]).view, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+      images[index] = {sampler_, images_.at(recipe.inputs[index % recipe.inputs.size()]).view,
+                       VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     }
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set, .descriptorCount = kInputs,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, .pImageInfo = images.data()};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .descriptorCount = kInputs,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                     .pImageInfo = images.data()};
     vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
     return set;
   }
@@ -130,27 +144,46 @@ class Deferred {
       formats.push_back(target.second);
     }
     const auto colours = static_cast<std::uint32_t>(formats.size());
-    const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = colours,
-                                                  .pColorAttachmentFormats = formats.data(), .depthAttachmentFormat = has_depth ? kDepth : VK_FORMAT_UNDEFINED};
+    const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                  .colorAttachmentCount = colours,
+                                                  .pColorAttachmentFormats = formats.data(),
+                                                  .depthAttachmentFormat = has_depth ? kDepth : VK_FORMAT_UNDEFINED};
     const std::vector blends(colours, VkPipelineColorBlendAttachmentState{.blendEnable = recipe.shape == kSprites,
-                                          .srcColorBlendFactor = VK_BLEND_FACTOR_ONE, .dstColorBlendFactor = VK_BLEND_FACTOR_ONE, .colorWriteMask = 0xF});
-    const VkPipelineRasterizationStateCreateInfo raster{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-    const VkPipelineDepthStencilStateCreateInfo depth{.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-                                                      .depthTestEnable = has_depth, .depthWriteEnable = has_depth, .depthCompareOp = VK_COMPARE_OP_LESS};
-    return gpu_.makeTrianglePipeline(recipe.name, stages, blends, {.pNext = &rendering, .pRasterizationState = &raster, .pDepthStencilState = &depth, .layout = layout_});
+                                                                          .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                                          .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                                          .colorWriteMask = 0xF});
+    const VkPipelineRasterizationStateCreateInfo raster{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = has_depth,
+        .depthWriteEnable = has_depth,
+        .depthCompareOp = VK_COMPARE_OP_LESS};
+    return gpu_.makeTrianglePipeline(
+        recipe.name, stages, blends,
+        {.pNext = &rendering, .pRasterizationState = &raster, .pDepthStencilState = &depth, .layout = layout_});
   }
 
   // A call for each image, which a driver can merge.
   void moveTargets(VkCommandBuffer commands, const PassRecipe& recipe, bool to_draw) const {
     const Access read{VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT};
     for (const auto& [name, format] : recipe.targets) {
-      const Access drawn = isDepth(format) ? Access{VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT, VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT}
-                                           : Access{VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
+      const Access drawn =
+          isDepth(format)
+              ? Access{VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT,
+                       VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT}
+              : Access{VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
       const auto [before, after] = to_draw ? std::pair(read, drawn) : std::pair(drawn, read);
-      const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, nullptr, before.kinds, after.kinds,
+      const VkImageMemoryBarrier barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                         nullptr,
+                                         before.kinds,
+                                         after.kinds,
                                          to_draw ? VK_IMAGE_LAYOUT_UNDEFINED : drawnLayout(format),
                                          to_draw ? drawnLayout(format) : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
-                                         VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, images_.at(name).handle, {aspectOf(format), 0, 1, 0, 1}};
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         VK_QUEUE_FAMILY_IGNORED,
+                                         images_.at(name).handle,
+                                         {aspectOf(format), 0, 1, 0, 1}};
       vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 0, nullptr, 0, nullptr, 1, &barrier);
     }
   }
@@ -159,16 +192,24 @@ class Deferred {
     const PassRecipe& recipe = pass.recipe;
     std::vector<VkRenderingAttachmentInfo> attachments;
     for (const auto& [name, format] : recipe.targets) {
-      attachments.push_back({.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, .imageView = images_.at(name).view, .imageLayout = drawnLayout(format),
-                             .loadOp = recipe.shape == kScreen ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR,
-                             .clearValue = {.depthStencil = {isDepth(format) ? 1.0F : 0.0F, 0}}});
+      attachments.push_back(
+          {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+           .imageView = images_.at(name).view,
+           .imageLayout = drawnLayout(format),
+           .loadOp = recipe.shape == kScreen ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR,
+           .clearValue = {.depthStencil = {isDepth(format) ? 1.0F : 0.0F, 0}}});
     }
     const bool has_depth = isDepth(recipe.targets.back().second);
     const VkRect2D area{{0, 0}, extentOf(recipe)};
-    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = area, .layerCount = 1,
-                               .colorAttachmentCount = static_cast<std::uint32_t>(attachments.size()) - (has_depth ? 1 : 0),
-                               .pColorAttachments = attachments.data(), .pDepthAttachment = has_depth ? &attachments.back() : nullptr};
-    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height), 0, 1};
+    const VkRenderingInfo info{
+        .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+        .renderArea = area,
+        .layerCount = 1,
+        .colorAttachmentCount = static_cast<std::uint32_t>(attachments.size()) - (has_depth ? 1 : 0),
+        .pColorAttachments = attachments.data(),
+        .pDepthAttachment = has_depth ? &attachments.back() : nullptr};
+    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
+                              0, 1};
     const std::uint32_t cells = height_ / 3;  // along a side of the terrain
     vkCmdBeginRendering(commands, &info);
     vkCmdSetViewport(commands, 0, 1, &viewport);
@@ -197,7 +238,8 @@ class Deferred {
 int main(int argc, char** argv) try {
   using namespace rollscope::samples;
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = VK_TRUE};
+  const VkPhysicalDeviceVulkan13Features features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                                  .dynamicRendering = VK_TRUE};
   Gpu gpu("deferred", VK_QUEUE_GRAPHICS_BIT, {.api_version = VK_API_VERSION_1_3, .features = &features});
   Deferred renderer(gpu, std::stoi(arguments.at(0)), arguments.back() == "mutable");
   for (int frames = std::stoi(arguments.at(1)); frames > 0; --frames) {

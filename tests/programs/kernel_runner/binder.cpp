@@ -18,14 +18,16 @@ Binder::Binder(samples::Gpu& gpu, std::string method)
       type_(method_ == "dynamic" ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) {
   // Out of order, since dynamic offsets follow the binding numbers and not this list.
   constexpr VkShaderStageFlags kStages = VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT;
-  const std::array<VkDescriptorSetLayoutBinding, 3> bindings{{{2, type_, 2, kStages}, {1, type_, 1, kStages}, {0, type_, 1, kStages}}};
+  const std::array<VkDescriptorSetLayoutBinding, 3> bindings{
+      {{2, type_, 2, kStages}, {1, type_, 1, kStages}, {0, type_, 1, kStages}}};
   VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, bindings.size(),
                                        bindings.data()};
   if (pushes()) {
     info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR;
   }
   set_layout_ = gpu_.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info);
-  layout_ = gpu_.makePipelineLayout(std::array{set_layout_, makeMoreMemoryLayout(gpu_)}, std::array{VkPushConstantRange{VK_SHADER_STAGE_COMPUTE_BIT, 0, 8}});
+  layout_ = gpu_.makePipelineLayout(std::array{set_layout_, makeMoreMemoryLayout(gpu_)},
+                                    std::array{VkPushConstantRange{VK_SHADER_STAGE_COMPUTE_BIT, 0, 8}});
 }
 
 std::vector<std::uint32_t> readSpirv(const std::string& file) {
@@ -34,15 +36,24 @@ std::vector<std::uint32_t> readSpirv(const std::string& file) {
   return words;
 }
 
-void Binder::draw(VkCommandBuffer commands, const std::string& spirv_file, const VkDescriptorBufferInfo& vertices, const VkDescriptorBufferInfo& source) {
+void Binder::draw(VkCommandBuffer commands, const std::string& spirv_file, const VkDescriptorBufferInfo& vertices,
+                  const VkDescriptorBufferInfo& source) {
   const VkPipelineRenderingCreateInfo no_targets{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO};
   const VkPipelineShaderStageCreateInfo stage = gpu_.makeStage(VK_SHADER_STAGE_VERTEX_BIT, readSpirv(spirv_file));
   const VkVertexInputBindingDescription stream{0, 4};
   const VkVertexInputAttributeDescription attribute{0, 0, VK_FORMAT_R32_UINT};
-  const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0, 1, &stream, 1, &attribute};
-  const VkPipelineInputAssemblyStateCreateInfo shape{VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, nullptr, 0, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkPipelineRasterizationStateCreateInfo unseen{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .rasterizerDiscardEnable = VK_TRUE, .lineWidth = 1};
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, gpu_.makeGraphicsPipeline("draw", {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, &no_targets, 0, 1, &stage, &input, &shape, nullptr, nullptr, &unseen, nullptr, nullptr, nullptr, nullptr, layout_}));
+  const VkPipelineVertexInputStateCreateInfo input{
+      VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, nullptr, 0, 1, &stream, 1, &attribute};
+  const VkPipelineInputAssemblyStateCreateInfo shape{VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                                                     nullptr, 0, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineRasterizationStateCreateInfo unseen{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .rasterizerDiscardEnable = VK_TRUE,
+      .lineWidth = 1};
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                    gpu_.makeGraphicsPipeline(
+                        "draw", {VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, &no_targets, 0, 1, &stage, &input,
+                                 &shape, nullptr, nullptr, &unseen, nullptr, nullptr, nullptr, nullptr, layout_}));
   VkDescriptorSet set = writeSet({source, source, source, source});
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0, 1, &set, 0, nullptr);
   vkCmdBindVertexBuffers(commands, 0, 1, &vertices.buffer, &vertices.offset);

@@ -17,7 +17,8 @@ class Binder {
   void bind(VkCommandBuffer commands, const std::string& spirv_file, const VkDescriptorBufferInfo& source,
             const VkDescriptorBufferInfo& destination);
   // Three vertices, with a vertex shader that may read binding 0.
-  void draw(VkCommandBuffer commands, const std::string& spirv_file, const VkDescriptorBufferInfo& vertices, const VkDescriptorBufferInfo& source);
+  void draw(VkCommandBuffer commands, const std::string& spirv_file, const VkDescriptorBufferInfo& vertices,
+            const VkDescriptorBufferInfo& source);
   VkPipelineLayout layout() const { return layout_; }
 
  private:

@@ -40,7 +40,9 @@ samples::Access scopeNamed(const std::string& name) {
       {"transfer", {VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT}},
       {"indirect", {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT}},
       {"fragment", {VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT}},
-      {"vertex", {VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT, VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_SHADER_READ_BIT}},
+      {"vertex",
+       {VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT,
+        VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_SHADER_READ_BIT}},
       {"ends", {VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0}},
       {"execution", {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0}}};
   return kScopes.at(name);
@@ -50,7 +52,9 @@ class Script {
  public:
   explicit Script(samples::Gpu& gpu) : gpu_(gpu), binder_(std::in_place, gpu, "set") {
     constexpr VkBufferUsageFlags kUsage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                          VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                                          VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     for (const std::string name : {"a", "b", "c", "d"}) {
       buffers_[name] = gpu_.makeBuffer(name.c_str(), kBufferWords * 4, kUsage, samples::Memory::kHost);
       std::iota(wordsOf(name).begin(), wordsOf(name).end(), 0);
@@ -90,7 +94,8 @@ class Script {
       vkCmdDispatchIndirect(commands_, range(words.at(2)).buffer, range(words.at(2)).offset);
     } else if (verb == "fill") {
       const VkDescriptorBufferInfo target = range(words.at(1));
-      vkCmdFillBuffer(commands_, target.buffer, target.offset, target.range, words.size() > 2 ? std::stoul(words[2]) : 1);
+      vkCmdFillBuffer(commands_, target.buffer, target.offset, target.range,
+                      words.size() > 2 ? std::stoul(words[2]) : 1);
     } else if (verb == "copy") {
       const VkBufferCopy region{range(words.at(1)).offset, range(words.at(2)).offset, range(words.at(1)).range};
       vkCmdCopyBuffer(commands_, range(words.at(1)).buffer, range(words.at(2)).buffer, 1, &region);
@@ -289,13 +294,13 @@ void runScript(std::span<char*> steps) {
   VkPhysicalDeviceVulkan13Features newest{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                           .synchronization2 = VK_TRUE,
                                           .dynamicRendering = VK_TRUE,
- .maintenance4 = VK_TRUE};
+                                          .maintenance4 = VK_TRUE};
   VkPhysicalDeviceVulkan12Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                          .pNext = &newest,
                                          .storageBuffer8BitAccess = VK_TRUE,
                                          .timelineSemaphore = VK_TRUE,
                                          .bufferDeviceAddress = VK_TRUE,
- .vulkanMemoryModel = VK_TRUE};
+                                         .vulkanMemoryModel = VK_TRUE};
   const VkPhysicalDeviceFeatures2 features{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &newer, {.robustBufferAccess = VK_TRUE, .shaderInt16 = VK_TRUE}};
   const std::array extensions{VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME};

@@ -84,9 +84,10 @@ TEST_F(WorkbenchTest, ThreeClicksShowALabelsRollsInOneFrameItsPipelinesAndItsDra
 TEST_F(WorkbenchTest, WithAnyScopeTheFiguresAreThoseOfTheReport) {
   const Capture capture = loadCapture(game()).value();
   open(game());
-  for (const Scope& scope : {Scope{}, partOfFrame(5),
-                             Scope{.frames = Scope::Frames{6, 7}, .label = "GBuffer", .pipeline = "37d756ddcc8b6d2e"},
-                             Scope{.frames = Scope::Frames{5, 5}, .pass = 1}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
+  for (const Scope& scope :
+       {Scope{}, partOfFrame(5),
+        Scope{.frames = Scope::Frames{6, 7}, .label = "GBuffer", .pipeline = "37d756ddcc8b6d2e"},
+        Scope{.frames = Scope::Frames{5, 5}, .pass = 1}, Scope{.time_ns = timeline::TimeRange{100'000, 700'000}}}) {
     SCOPED_TRACE(scope.text());
     const Report report = analyze(capture, {}, scope);
     const std::string rolls = formatCount(report.counts.rolls.value());

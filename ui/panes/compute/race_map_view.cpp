@@ -43,7 +43,8 @@ void RaceMapView::paintEvent(QPaintEvent* /*event*/) {
   const double pitch = std::min((inside.height() - 3 * line) / lanes, kTallestMapLanePx);
   const QRectF plot(inside.left() + labels, inside.top() + line, inside.width() - labels, pitch * lanes);
   const auto caption = [&](const QRectF& box, Qt::Alignment side, const QString& text) {
-    painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter), elide(fontMetrics(), text, static_cast<int>(box.width())));
+    painter.drawText(box, static_cast<int>(side | Qt::AlignVCenter),
+                     elide(fontMetrics(), text, static_cast<int>(box.width())));
   };
   painter.setPen(theme().text);
   caption({inside.topLeft(), QSizeF(inside.width(), line)}, Qt::AlignLeft, toQString(map_.title));
@@ -58,14 +59,17 @@ void RaceMapView::paintEvent(QPaintEvent* /*event*/) {
     const double top = plot.top() + pitch * static_cast<double>(lane);
     painter.fillRect(QRectF(plot.left(), top, plot.width(), pitch * 0.9), theme().grid);
     if (lane % labelled == 0) {
-      caption({inside.left(), top + (pitch - line) / 2, labels - 6, line}, Qt::AlignRight, countText(map_.groups[lane]));
+      caption({inside.left(), top + (pitch - line) / 2, labels - 6, line}, Qt::AlignRight,
+              countText(map_.groups[lane]));
     }
   }
   painter.setPen(QPen(theme().text, 1.5));
   for (const races::RaceMap::Mark& mark : map_.marks) {
     const double tall = pitch * (mark.between_groups ? 0.9 : 0.4);
-    QRectF box(0, 0, std::max((mark.to - mark.from) * plot.width(), kSmallestMapMarkPx), std::max(tall, kSmallestMapMarkPx));
-    box.moveCenter({plot.left() + (mark.from + mark.to) / 2 * plot.width(), plot.top() + pitch * (static_cast<double>(mark.lane) + 0.45)});
+    QRectF box(0, 0, std::max((mark.to - mark.from) * plot.width(), kSmallestMapMarkPx),
+               std::max(tall, kSmallestMapMarkPx));
+    box.moveCenter({plot.left() + (mark.from + mark.to) / 2 * plot.width(),
+                    plot.top() + pitch * (static_cast<double>(mark.lane) + 0.45)});
     painter.fillRect(box, mark.between_groups ? theme().tone(Tone::kCritical) : withinGroupColor());
     if (mark.is_chosen) {
       painter.drawRect(box.adjusted(-2, -1, 2, 1));

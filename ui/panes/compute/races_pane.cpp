@@ -14,13 +14,17 @@
 namespace rollscope::ui {
 
 RacesPane::RacesPane(Document& document)
-    : Pane(document), table_(new TableWidget(document, "Races and faults")), source_(new QPlainTextEdit), map_(new RaceMapView) {
+    : Pane(document),
+      table_(new TableWidget(document, "Races and faults")),
+      source_(new QPlainTextEdit),
+      map_(new RaceMapView) {
   source_->setAccessibleName("Shader source");
   source_->setReadOnly(true);
   source_->setFrameShape(QFrame::NoFrame);
   source_->setLineWrapMode(QPlainTextEdit::NoWrap);
   source_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-  column()->addWidget(makeSplitter(Qt::Vertical, {table_, makeSplitter(Qt::Horizontal, {source_, map_}, {600, 400})}, {400, 500}), 1);
+  column()->addWidget(
+      makeSplitter(Qt::Vertical, {table_, makeSplitter(Qt::Horizontal, {source_, map_}, {600, 400})}, {400, 500}), 1);
   setFocusProxy(table_);
   connect(table_, &TableWidget::currentRowChanged, this, &RacesPane::showRow);
   connect(table_, &TableWidget::filled, this, &RacesPane::showRow);

@@ -111,7 +111,9 @@ void WorkgroupPanel::present(SharedDispatch dispatch) {
   shown_ = std::move(dispatch);
   const bool is_clean = shown_->races.empty() && shown_->check.unchecked_reason.empty();
   verdict_->setText(toQString(shown_->verdict()));
-  setTone(verdict_, shown_->hasProvedRace() || !shown_->check.faults.empty() ? Tone::kCritical : is_clean ? Tone::kGood : Tone::kWarning);
+  setTone(verdict_, shown_->hasProvedRace() || !shown_->check.faults.empty() ? Tone::kCritical
+                    : is_clean                                               ? Tone::kGood
+                                                                             : Tone::kWarning);
   summary_->setText(summaryOf(*shown_));
 
   track_ = std::make_shared<WorkgroupTrack>(shown_);

@@ -70,7 +70,8 @@ QLayout* makeFindingRow(Document& document, const Finding& finding) {
   head->setSpacing(6);
   const Section words = findingSection(finding);
   const bool is_verdict = &finding == bannerFinding(document.report());
-  head->addWidget(new ElidedLabel(is_verdict ? "Roll the context less often" : toQString(words.heading), TextStyle::kStrong));
+  head->addWidget(
+      new ElidedLabel(is_verdict ? "Roll the context less often" : toQString(words.heading), TextStyle::kStrong));
   head->addSpacing(4);
   head->addWidget(makeSeverityBadge(finding));
   head->addWidget(makeBasisBadge(finding.basis));

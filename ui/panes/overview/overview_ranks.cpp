@@ -1,23 +1,23 @@
 // The causes, labels and pipelines that roll most dearly, as bars that lead to their events.
 
 #include <QPainter>
+#include <QPushButton>
 #include <QVBoxLayout>
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "ui/document/event_text.h"
 #include "ui/document/part_button.h"
 #include "ui/document/scope_actions.h"
 #include "ui/panes/overview/overview_cards.h"
 #include "ui/widgets/widgets.h"
-#include <bit>
-#include <span>
-#include <functional>
-#include <vector>
-#include <QPushButton>
 
 namespace rollscope::ui {
 namespace {
@@ -56,8 +56,7 @@ class RankBar : public PartButton {
     painter.drawText(line, Qt::AlignRight | Qt::AlignBottom, figures_);
     painter.setPen(theme().accent);
     const int room = line.width() - (two_lines_ ? 0 : fontMetrics().horizontalAdvance(figures_) + 10);
-    painter.drawText(line, Qt::AlignLeft,
-                     fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
+    painter.drawText(line, Qt::AlignLeft, fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
     painter.fillRect(QRectF(line.left(), height() - 9, line.width(), 5), theme().grid);
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
@@ -148,17 +147,20 @@ QWidget* makeCauseRanks(Document& document) {
   }
   Card* const card = makeRanks(document, "Top causes of rolls", ranks);
   if (card != nullptr) {
-    card->header()->insertWidget(1, makeButton("All causes", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
+    card->header()->insertWidget(
+        1, makeButton("All causes", ButtonStyle::kLink, [&document] { document.showPane("rolls"); }));
   }
   return card;
 }
 
 QWidget* makeLabelRanks(Document& document) {
-  return makeRanks(document, "Rolls by label", ranksOfGroups(document, outerLabels(document.report().labels), &Scope::label));
+  return makeRanks(document, "Rolls by label",
+                   ranksOfGroups(document, outerLabels(document.report().labels), &Scope::label));
 }
 
 QWidget* makePipelineRanks(Document& document) {
-  return makeRanks(document, "Rolls by pipeline", ranksOfGroups(document, document.report().pipelines, &Scope::pipeline));
+  return makeRanks(document, "Rolls by pipeline",
+                   ranksOfGroups(document, document.report().pipelines, &Scope::pipeline));
 }
 
 }  // namespace rollscope::ui

@@ -1,8 +1,8 @@
 // The `record` command, from its options to a saved capture.
 #pragma once
 
-#include <filesystem>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -14,8 +14,8 @@ struct RecordOptions {
   std::filesystem::path output;
   std::string virtual_gpu;
   std::string frames;
-  std::string timing;  // "light" or "full"
-  std::string opengl;  // "zink" or "radeonsi"
+  std::string timing;        // "light" or "full"
+  std::string opengl;        // "zink" or "radeonsi"
   std::uint32_t checks = 0;  // the bits of hazards.h
   bool measure_work = false;
   bool isa = false;

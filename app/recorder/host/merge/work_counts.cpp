@@ -37,9 +37,11 @@ struct DrawPlace {
 };
 
 // A picture goes to the last draw of its pass that both runs made. An empty draw has no packet to tell its pass by.
-void storePictures(const CountedRun::Frame& counted, const std::vector<Match>& matches, const std::vector<DrawPlace>& places) {
+void storePictures(const CountedRun::Frame& counted, const std::vector<Match>& matches,
+                   const std::vector<DrawPlace>& places) {
   for (const CountedRun::Picture& picture : counted.pictures) {
-    auto match = std::partition_point(matches.begin(), matches.end(), [&](Match each) { return each.right < picture.end_draw; });
+    auto match =
+        std::partition_point(matches.begin(), matches.end(), [&](Match each) { return each.right < picture.end_draw; });
     while (match != matches.begin() && (--match)->right >= picture.first_draw) {
       if (const CountedRun::Work& work = counted.work[match->right]; !work.counted || work.primitives > 0) {
         const DrawPlace& place = places[match->left];
@@ -103,10 +105,12 @@ void CountedRun::add(rscap::Batch batch) {
   draws_before.push_back(frame.keys.size());
   for (rscap::Extension& extension : batch.extensions) {
     const std::uint32_t end = extension.first_command + 1;
-    const auto pass = extension.type != rendering::Picture::kType ? batch.ranges.end() :
-      std::find_if(batch.ranges.begin(), batch.ranges.end(), [&](const rscap::Range& range) {
-      return range.kind == rscap::RangeKind::kRenderPass && range.first_command < end && range.end_command == end;
-    });
+    const auto pass = extension.type != rendering::Picture::kType
+                          ? batch.ranges.end()
+                          : std::find_if(batch.ranges.begin(), batch.ranges.end(), [&](const rscap::Range& range) {
+                              return range.kind == rscap::RangeKind::kRenderPass && range.first_command < end &&
+                                     range.end_command == end;
+                            });
     if (pass != batch.ranges.end() && end <= commands.size()) {
       frame.pictures.push_back({draws_before[pass->first_command], draws_before[end], std::move(extension)});
     }

@@ -84,7 +84,8 @@ Result<Address> AddressCode::follow(Code& code, const Instruction& chain, int de
 }
 
 LaidOutType AddressCode::typeAt(Id pointer, int depth) const {
-  const LaidOutType plain{.type = module_.pointeeType(pointer), .packed = module_.storageClass(pointer) == spv::StorageClass::Workgroup};
+  const LaidOutType plain{.type = module_.pointeeType(pointer),
+                          .packed = module_.storageClass(pointer) == spv::StorageClass::Workgroup};
   const Instruction& chain = module_.definition(pointer);
   if (!chain.isAccessChain() || depth > kDeepestPointer) {
     return plain;

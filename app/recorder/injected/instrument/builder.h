@@ -83,7 +83,6 @@ class Code {
 
   Id less(Id a, Id b) { return test(Op::OpULessThan, {a, b}); }
 
-
   Declarations& declare;
 
  private:

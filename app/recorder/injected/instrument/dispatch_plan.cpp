@@ -5,7 +5,8 @@
 
 namespace rollscope::spirv {
 
-DispatchPlan::DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts, std::uint32_t chosen) : chosen_(chosen) {
+DispatchPlan::DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts, std::uint32_t chosen)
+    : chosen_(chosen) {
   parts_.reserve(checks.size());
   for (const ShaderCheck& check : checks) {
     CheckPlan& part = parts_.emplace_back(check.plan ? check.plan(facts) : CheckPlan());

@@ -15,8 +15,10 @@ namespace rollscope::spirv {
 class DispatchPlan {
  public:
   // A dispatch that is not checked.
-  explicit DispatchPlan(std::string reason, std::uint32_t chosen = hazards::kAllChecks) : unchecked_reason_(std::move(reason)), chosen_(chosen) {}
-  DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts, std::uint32_t chosen = hazards::kAllChecks);
+  explicit DispatchPlan(std::string reason, std::uint32_t chosen = hazards::kAllChecks)
+      : unchecked_reason_(std::move(reason)), chosen_(chosen) {}
+  DispatchPlan(std::span<const ShaderCheck> checks, const DispatchFacts& facts,
+               std::uint32_t chosen = hazards::kAllChecks);
 
   // The checks that need scratch memory stop. Without room for results they all do, and share a few dummy words.
   void giveUp(std::string reason, bool has_results = true);

@@ -23,7 +23,8 @@ void guardStore(Rewriter& shader, const Instruction& store, Id condition, Id var
   const Id value = code.typed(Op::OpFunctionParameter, signature[2], {});
   WordList chain{variable};
   for (const Id index : indices) {
-    chain.push_back(module.constant(index) ? index : code.typed(Op::OpFunctionParameter, module.definition(index).type, {}));
+    chain.push_back(module.constant(index) ? index
+                                           : code.typed(Op::OpFunctionParameter, module.definition(index).type, {}));
   }
   const Id allowed = declare.freshId();
   const Id end = declare.freshId();

@@ -64,7 +64,7 @@ struct DispatchFacts {
 struct ShaderCheck {
   std::uint32_t parameter_rows = 0;
   std::function<CheckPlan(const DispatchFacts&)> plan;  // null if it has nothing to do
-  std::vector<hazards::Gap> gaps;  // those of every dispatch
+  std::vector<hazards::Gap> gaps;                       // those of every dispatch
 };
 
 struct KernelCheck {

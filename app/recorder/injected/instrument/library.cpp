@@ -21,7 +21,8 @@ class Linker {
       return SPV_SUCCESS;
     };
     const spvtools::Context context(SPV_ENV_UNIVERSAL_1_3);
-    spvBinaryParse(context.CContext(), this, library_.words().data(), library_.words().size(), nullptr, on_instruction, nullptr);
+    spvBinaryParse(context.CContext(), this, library_.words().data(), library_.words().size(), nullptr, on_instruction,
+                   nullptr);
   }
 
   Id renamed(Id id) {
@@ -36,14 +37,16 @@ class Linker {
     const Op op = instruction.op();
     if ((op >= Op::OpTypeVoid && op <= Op::OpTypeVector) || op == Op::OpTypeFunction) {
       WordList operands(instruction.from(2).begin(), instruction.from(2).end());
-      for (Id& id : std::span(operands).first(op == Op::OpTypeFunction ? operands.size() : (op == Op::OpTypeVector ? 1 : 0))) {
+      for (Id& id :
+           std::span(operands).first(op == Op::OpTypeFunction ? operands.size() : (op == Op::OpTypeVector ? 1 : 0))) {
         id = renamed(id);
       }
       shared_[instruction.result] = declare_.type(op, operands);
     } else if (op == Op::OpExtInstImport) {
       shared_[instruction.result] = declare_.glslFunctions();
     } else if (op == Op::OpSpecConstant) {
-      shared_[instruction.result] = declare_.constant(constants_.at(library_.decoration(instruction.result, spv::Decoration::SpecId).value_or(0)));
+      shared_[instruction.result] = declare_.constant(
+          constants_.at(library_.decoration(instruction.result, spv::Decoration::SpecId).value_or(0)));
     }
   }
 
@@ -90,7 +93,8 @@ Library::Library(Words code, const WordList& constants, spv::Scope scope, Declar
   for (const Instruction& instruction : library.instructions()) {
     if (instruction.op() == Op::OpFunction) {
       const std::string signature = library.name(instruction.result);
-      functions_[signature.substr(0, signature.find('('))] = {linker.renamed(instruction.result), linker.renamed(instruction.type)};
+      functions_[signature.substr(0, signature.find('('))] = {linker.renamed(instruction.result),
+                                                              linker.renamed(instruction.type)};
     }
   }
 }

@@ -75,8 +75,8 @@ void Rewriter::require(spv::Capability capability, std::string_view extension) {
   }
   appendInstruction(capabilities_, Op::OpCapability, {word(capability)});
   if (!extension.empty()) {
-  appendInstruction(extensions_, Op::OpExtension, textWords(extension));
-}
+    appendInstruction(extensions_, Op::OpExtension, textWords(extension));
+  }
 }
 
 Status Rewriter::hasRoom() const {
@@ -89,7 +89,8 @@ void Rewriter::beginCheck(std::uint32_t header_row, std::uint32_t first_paramete
 }
 
 Library Rewriter::link(Words code, const WordList& constants) {
-  WordList all{static_cast<std::uint32_t>(options.control_address), static_cast<std::uint32_t>(options.control_address >> 32), header_row_, first_parameter_row_};
+  WordList all{static_cast<std::uint32_t>(options.control_address),
+               static_cast<std::uint32_t>(options.control_address >> 32), header_row_, first_parameter_row_};
   appendWords(all, constants);
   return {code, all, atomic_scope_, declare, function_words_};
 }
@@ -147,7 +148,8 @@ Result<WordList> Rewriter::assemble() {
     }
   }
   Code code(declare, function_words_);
-  code.statement(Op::OpFunction, {declare.voidType(), entry_function_, 0, declare.type(Op::OpTypeFunction, {declare.voidType()})});
+  code.statement(Op::OpFunction,
+                 {declare.voidType(), entry_function_, 0, declare.type(Op::OpTypeFunction, {declare.voidType()})});
   code.statement(Op::OpLabel, {declare.freshId()});
   appendWords(function_words_, prologue_words_);
   code.typed(Op::OpFunctionCall, declare.voidType(), {accesses.entry.function});

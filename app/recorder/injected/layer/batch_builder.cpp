@@ -102,7 +102,8 @@ void BatchBuilder::warnOfUnchecked(const hazards::Execution& record) {
       warn(gap.what, gap.reason);
     }
   }
-  for (const hazards::TracedShader& shader : std::span(record.commands.shaders).first(record.checks.empty() ? 0 : record.commands.shaders.size())) {
+  for (const hazards::TracedShader& shader :
+       std::span(record.commands.shaders).first(record.checks.empty() ? 0 : record.commands.shaders.size())) {
     if ((shader.summary.traits & (spirv::kUsesUntracedPointers | spirv::kIndexesLargeDescriptorArray)) != 0) {
       warn("some accesses", "they could not be traced to their descriptors");
     }

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "app/recorder/injected/layer/rendering/rendering_log.h"
 #include "app/recorder/injected/layer/submission.h"
 #include "app/recorder/injected/layer/timing/span_timer.h"
 #include "capture_format/rscap/table_builder.h"
-#include "app/recorder/injected/layer/rendering/rendering_log.h"
 
 namespace rollscope::layer {
 

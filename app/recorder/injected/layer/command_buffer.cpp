@@ -45,7 +45,7 @@ void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
   state_ = {.stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
             .counts = has_queries && settings.count_work,
             .tags = takes_additions && settings.tags,
- .pictures = has_queries && settings.pictures};
+            .pictures = has_queries && settings.pictures};
   if (secondary_) {
     inherit(info);
   }

@@ -58,9 +58,12 @@ bool enableHostQueryReset(DeviceRequest& request) {
 }
 
 bool hasSeparateDepthLayouts(const void* chain) {
-  const auto* core = findInChain<VkPhysicalDeviceVulkan12Features>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
-  const auto* own = findInChain<VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SEPARATE_DEPTH_STENCIL_LAYOUTS_FEATURES);
-  return (core != nullptr && core->separateDepthStencilLayouts != VK_FALSE) || (own != nullptr && own->separateDepthStencilLayouts != VK_FALSE);
+  const auto* core =
+      findInChain<VkPhysicalDeviceVulkan12Features>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+  const auto* own = findInChain<VkPhysicalDeviceSeparateDepthStencilLayoutsFeatures>(
+      chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SEPARATE_DEPTH_STENCIL_LAYOUTS_FEATURES);
+  return (core != nullptr && core->separateDepthStencilLayouts != VK_FALSE) ||
+         (own != nullptr && own->separateDepthStencilLayouts != VK_FALSE);
 }
 
 }  // namespace
@@ -144,7 +147,9 @@ void Device::afterCreation(VkDevice handle, PFN_vkGetDeviceProcAddr get_function
 void Device::createChecker() {
   // Vulkan gives the shader clock no unit. On lavapipe and NVIDIA it is the timestamps' counter.
   const double ns_per_tick = device_clock_.value_or(false) ? properties_.limits.timestampPeriod : 0;
-  auto checker = device_clock_ ? KernelChecker::create(driver, *resources_, {.ns_per_tick = ns_per_tick, .checks = settings_.checks}) : fail(device_clock_.error());
+  auto checker = device_clock_ ? KernelChecker::create(driver, *resources_,
+                                                       {.ns_per_tick = ns_per_tick, .checks = settings_.checks})
+                               : fail(device_clock_.error());
   if (checker) {
     checker_ = std::move(*checker);
   } else {
@@ -180,7 +185,10 @@ VkPipelineStageFlagBits Device::stageAfterBarrier() const {
 
 VkImageUsageFlags Device::surfaceUsage(VkSurfaceKHR surface) const {
   VkSurfaceCapabilitiesKHR capabilities{};
-  return get_surface_capabilities_ != nullptr && get_surface_capabilities_(physical_device_, surface, &capabilities) == VK_SUCCESS ? capabilities.supportedUsageFlags : 0;
+  return get_surface_capabilities_ != nullptr &&
+                 get_surface_capabilities_(physical_device_, surface, &capabilities) == VK_SUCCESS
+             ? capabilities.supportedUsageFlags
+             : 0;
 }
 
 bool Device::canCalibrate() const {

@@ -19,10 +19,10 @@
 #include "app/recorder/injected/layer/hazards/kernel_checker.h"
 #include "app/recorder/injected/layer/hazards/timelines.h"
 #include "app/recorder/injected/layer/pipeline.h"
+#include "app/recorder/injected/layer/rendering/images.h"
 #include "app/recorder/injected/layer/resources.h"
 #include "app/recorder/injected/layer/settings.h"
 #include "app/recorder/injected/layer/timing/gpu_clock.h"
-#include "app/recorder/injected/layer/rendering/images.h"
 
 namespace rollscope::layer {
 

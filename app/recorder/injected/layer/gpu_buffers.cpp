@@ -50,8 +50,7 @@ bool GpuBufferPool::create(GpuBuffer& buffer) const {
                           .size = buffer.size_bytes,
                           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   if (!on_host) {
-    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   }
   if (driver_.vkCreateBuffer(driver_.device, &info, nullptr, &buffer.buffer) != VK_SUCCESS) {
     buffer.buffer = VK_NULL_HANDLE;

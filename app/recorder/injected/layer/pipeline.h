@@ -28,7 +28,7 @@ struct Pipeline {
 
   std::shared_ptr<const Kernel> kernel;              // of a compute pipeline
   std::shared_ptr<const rscap::Extension> compiled;  // what the driver says of its code; null if it was not asked
-  DrawReads draw_reads;  // of a graphics pipeline, under --check
+  DrawReads draw_reads;                              // of a graphics pipeline, under --check
 
   // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
   std::vector<rscap::StringId> carried_texts;

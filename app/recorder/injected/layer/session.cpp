@@ -33,7 +33,7 @@ Settings requestedSettings() {
           .checks = parseInteger<std::uint32_t>(checks != nullptr ? checks : "").value_or(0),
           .frames = recorder::requestedFrames(),
           .isa = recorder::switchIsOn(recorder::kIsaVariable),
- .pictures = recorder::switchIsOn(recorder::kPicturesVariable)};
+          .pictures = recorder::switchIsOn(recorder::kPicturesVariable)};
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ struct Execution {
   std::optional<hazards::Execution> hazards;  // still without commands and checks
   std::shared_ptr<const AccessLog> accesses;  // the transcript's, with the descriptors as they were at submission
   std::shared_ptr<WatchedBytes> watched;
-  std::shared_ptr<Readback> readback;         // of the kernel checks, if it has any
+  std::shared_ptr<Readback> readback;  // of the kernel checks, if it has any
 };
 
 // One of the program's submit calls, from before it is made until its results have been collected.

@@ -10,8 +10,8 @@
 #include "app/recorder/injected/layer/call.h"
 #include "app/recorder/injected/layer/hazards/access_log.h"
 #include "app/recorder/injected/layer/pipeline.h"
-#include "app/recorder/injected/layer/resources.h"
 #include "app/recorder/injected/layer/rendering/snapshot.h"
+#include "app/recorder/injected/layer/resources.h"
 
 namespace rollscope::layer {
 

@@ -36,7 +36,8 @@ struct LayeredFrame {
   }
 
   void barrier(const rendering::Resource& resource) {
-    noted.dependencies.push_back({static_cast<std::uint32_t>(commands.size()), 0x400, 0x100, 0x80, 0x20, false, {resource}});
+    noted.dependencies.push_back(
+        {static_cast<std::uint32_t>(commands.size()), 0x400, 0x100, 0x80, 0x20, false, {resource}});
     const std::uint32_t last = commands.end_word.empty() ? 0 : commands.end_word.back();
     add(EventKind::kBarrier, last, last);
   }
@@ -68,7 +69,10 @@ TEST(LayerDetails, MergedBarriersShareAGapAndATransferPartsThem) {
   frame.draw();
   frame.barrier({"albedo", true, 0, 8, 8, 2, 6});
   frame.barrier({.size_bytes = 64});
-  frame.ranges.push_back({.kind = rscap::RangeKind::kTransfer, .first_command = 3, .end_command = 3, .first_word = frame.packets.drain().size()});
+  frame.ranges.push_back({.kind = rscap::RangeKind::kTransfer,
+                          .first_command = 3,
+                          .end_command = 3,
+                          .first_word = frame.packets.drain().size()});
   frame.packets.driversDraw();
   frame.barrier({"copy"});
   frame.packets.drain();
@@ -78,7 +82,8 @@ TEST(LayerDetails, MergedBarriersShareAGapAndATransferPartsThem) {
   const TableSource source = sourceOf(frame.load());
   EXPECT_EQ(columnOf("barriers", "calls", source), "[2,1,null]");
   EXPECT_EQ(columnOf("barriers", "driver_work", source), "[0,0,null]");
-  EXPECT_EQ(columnOf("barriers", "resources", source), R"x(["albedo (COLOR_ATTACHMENT to TRANSFER_SRC), a buffer of 64 bytes","copy",null])x");
+  EXPECT_EQ(columnOf("barriers", "resources", source),
+            R"x(["albedo (COLOR_ATTACHMENT to TRANSFER_SRC), a buffer of 64 bytes","copy",null])x");
   EXPECT_EQ(rowsOf("barriers", source)[0]["source"], "COLOR_ATTACHMENT_OUTPUT: COLOR_ATTACHMENT_WRITE");
   EXPECT_EQ(rowsOf("barriers", source)[0]["destination"], "FRAGMENT_SHADER: SHADER_READ");
   EXPECT_EQ(source.capture->names.text(source.capture->blocks[0]->events.name[1]), "vkCmdPipelineBarrier");

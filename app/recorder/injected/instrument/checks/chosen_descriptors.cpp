@@ -25,7 +25,8 @@ CheckPlan planChoices(const DispatchFacts& facts, std::uint32_t words) {
 
 Result<ShaderCheck> instrumentChoices(Rewriter& shader) {
   const std::vector<BufferUse>& uses = shader.accesses.summary.buffers;
-  if (uses.size() >= shadow::kMostSlots || std::none_of(uses.begin(), uses.end(), [](const BufferUse& use) { return use.chosen_at_run_time; })) {
+  if (uses.size() >= shadow::kMostSlots ||
+      std::none_of(uses.begin(), uses.end(), [](const BufferUse& use) { return use.chosen_at_run_time; })) {
     return ShaderCheck();
   }
   const std::uint32_t words = (uses.size() + 31) / 32;
@@ -33,7 +34,8 @@ Result<ShaderCheck> instrumentChoices(Rewriter& shader) {
   const Library library = shader.link(chosen_descriptors_comp);
   library.call(shader.prologue, "beginChoices");
   for (const AccessSite& site : shader.accesses.sites) {
-    if (std::none_of(site.buffers.begin(), site.buffers.end(), [&](auto index) { return uses[index].chosen_at_run_time; })) {
+    if (std::none_of(site.buffers.begin(), site.buffers.end(),
+                     [&](auto index) { return uses[index].chosen_at_run_time; })) {
       continue;
     }
     Code code = shader.before(*site.instruction);

@@ -27,7 +27,8 @@ static_assert(shadow::kSharedSpace == word(Space::kShared));
 
 class ShadowCode {
  public:
-  explicit ShadowCode(Rewriter& shader) : shader_(shader), module_(shader.module), summary_(shader.accesses.summary), extents_(shader) {}
+  explicit ShadowCode(Rewriter& shader)
+      : shader_(shader), module_(shader.module), summary_(shader.accesses.summary), extents_(shader) {}
 
   Result<ShaderCheck> emit() {
     if (summary_.buffers.size() >= shadow::kMostSlots || shader_.accesses.sites.size() >= shadow::kMostSites) {
@@ -49,7 +50,8 @@ class ShadowCode {
     followOrder();
     library_->call(shader_.epilogue, "endShadow");
     const auto shared = std::make_shared<const ShadowedShader>(std::move(result_));
-    return ShaderCheck{shadowParameterRows(summary_), [shared](const DispatchFacts& facts) { return planShadow(facts, shared); }, gaps_};
+    return ShaderCheck{shadowParameterRows(summary_),
+                       [shared](const DispatchFacts& facts) { return planShadow(facts, shared); }, gaps_};
   }
 
  private:
@@ -83,7 +85,8 @@ class ShadowCode {
         fenced_spaces_ |= spacesCovered((*instruction)[2]);
       }
     }
-    if (constexpr std::uint32_t kSignals = kFencesBuffersDeviceWide | kUsesAtomicResults; (summary_.traits & kSignals) == kSignals) {
+    if (constexpr std::uint32_t kSignals = kFencesBuffersDeviceWide | kUsesAtomicResults;
+        (summary_.traits & kSignals) == kSignals) {
       const auto [width, height, depth] = module_.workgroupSize(shader_.accesses.entry.name);
       result_.hand_over_group_size = width * height * depth;
     }
@@ -91,26 +94,32 @@ class ShadowCode {
 
   Result<Touch> touchOf(const AccessSite& site) {
     Code code = shader_.before(*site.instruction);
-    const auto address = site.space == Space::kAddress ? Address{.type = shader_.addresses.typeAt(site.pointer)} : shader_.addresses.addressOf(code, site.pointer);
+    const auto address = site.space == Space::kAddress ? Address{.type = shader_.addresses.typeAt(site.pointer)}
+                                                       : shader_.addresses.addressOf(code, site.pointer);
     if (!address) {
       return fail(address.error());
     }
     if (site.coordinate != 0) {
-      return imageTypeOf(module_, site.pointer)[6] == 0 ? Result<Touch>(Touch{&site, *address}) : fail("the samples of a texel are not told apart");
+      return imageTypeOf(module_, site.pointer)[6] == 0 ? Result<Touch>(Touch{&site, *address})
+                                                        : fail("the samples of a texel are not told apart");
     }
     if (site.space == Space::kShared && anyBuffer(site, [](const BufferUse& use) { return use.shared_bytes == 0; })) {
       return fail("a variable is an aliasing block, or its size is unknown");
     }
-    return extents_.bytesTouched(site, address->type).map([&](std::vector<ByteRun>&& runs) { return Touch{&site, *address, std::move(runs)}; });
+    return extents_.bytesTouched(site, address->type).map([&](std::vector<ByteRun>&& runs) {
+      return Touch{&site, *address, std::move(runs)};
+    });
   }
 
   bool anyBuffer(const AccessSite& site, const auto& test) const {
-    return std::any_of(site.buffers.begin(), site.buffers.end(), [&](auto index) { return test(summary_.buffers[index]); });
+    return std::any_of(site.buffers.begin(), site.buffers.end(),
+                       [&](auto index) { return test(summary_.buffers[index]); });
   }
 
   Status planSite(const AccessSite& site) {
     const bool is_shared = site.space == Space::kShared;
-    const bool is_wanted = site.space == Space::kAddress || checks(hazards::kCheckRaces | (is_shared ? hazards::kCheckInitialised : 0));
+    const bool is_wanted =
+        site.space == Space::kAddress || checks(hazards::kCheckRaces | (is_shared ? hazards::kCheckInitialised : 0));
     if (!is_wanted || !anyBuffer(site, [](const BufferUse& use) { return !isReadOnly(use); })) {
       return {};
     }
@@ -119,7 +128,8 @@ class ShadowCode {
       return fail(touch.error());
     }
     if (!touch) {
-      const hazards::Gap gap{hazards::kCheckRaces | (is_shared ? hazards::kCheckInitialised : 0), is_shared ? "shared memory" : "images", touch.error().message};
+      const hazards::Gap gap{hazards::kCheckRaces | (is_shared ? hazards::kCheckInitialised : 0),
+                             is_shared ? "shared memory" : "images", touch.error().message};
       gaps_.insert(gaps_.end(), std::count(gaps_.begin(), gaps_.end(), gap) == 0 ? 1 : 0, gap);
       sees_all_shared_writes_ &= !is_shared;
       return {};
@@ -137,7 +147,9 @@ class ShadowCode {
 
   void begin() {
     const bool has_subgroups = result_.has_subgroup_barriers && module_.version() >= kVersionWithSubgroups;
-    library_ = std::make_unique<Library>(shader_.link(memory_races_comp, {has_barriers_, has_subgroups, weak_spaces_ & ~fenced_spaces_, result_.hand_over_group_size}));
+    library_ = std::make_unique<Library>(
+        shader_.link(memory_races_comp,
+                     {has_barriers_, has_subgroups, weak_spaces_ & ~fenced_spaces_, result_.hand_over_group_size}));
     Id party = shader_.thread;
     Id lane = shader_.prologue.number(0);
     if (has_subgroups) {
@@ -146,7 +158,8 @@ class ShadowCode {
       lane = shader_.loadBuiltIn(spv::BuiltIn::SubgroupLocalInvocationId, shader_.declare.uintType());
     } else if (std::exchange(result_.has_subgroup_barriers, false)) {
       party = lane;
-      gaps_.push_back({hazards::kCheckRaces, "races within a workgroup", "subgroup barriers are followed from SPIR-V 1.3 on"});
+      gaps_.push_back(
+          {hazards::kCheckRaces, "races within a workgroup", "subgroup barriers are followed from SPIR-V 1.3 on"});
     }
     library_->call(shader_.prologue, "beginShadow", {shader_.group, shader_.thread, party, lane});
   }
@@ -166,17 +179,25 @@ class ShadowCode {
   std::uint32_t describe(const AccessSite& site) {
     result_.sites.push_back({module_.offsetOf(*site.instruction), site.use});
     const bool has_initializer = module_.definition(shader_.accesses.variables[site.buffers.front()])[4] != 0;
-    const bool needs_value = site.space == Space::kShared && (site.use & kAnyRead) != 0 && !has_initializer && sees_all_shared_writes_ && checks(hazards::kCheckInitialised);
-    const bool may_be_handed_over = result_.hand_over_group_size != 0 && site.space != Space::kShared && anyBuffer(site, [](const BufferUse& use) { return use.coherent; });
-    return flagsOf(site) | (needs_value ? shadow::kNeedsValue : 0) | (may_be_handed_over ? shadow::kMayBeHandedOver : 0) |
-           word(site.space == Space::kAddress ? Space::kBuffer : site.space) << shadow::kSpaceShift | result_.sites.size() << shadow::kSiteShift;
+    const bool needs_value = site.space == Space::kShared && (site.use & kAnyRead) != 0 && !has_initializer &&
+                             sees_all_shared_writes_ && checks(hazards::kCheckInitialised);
+    const bool may_be_handed_over = result_.hand_over_group_size != 0 && site.space != Space::kShared &&
+                                    anyBuffer(site, [](const BufferUse& use) { return use.coherent; });
+    return flagsOf(site) | (needs_value ? shadow::kNeedsValue : 0) |
+           (may_be_handed_over ? shadow::kMayBeHandedOver : 0) |
+           word(site.space == Space::kAddress ? Space::kBuffer : site.space) << shadow::kSpaceShift |
+           result_.sites.size() << shadow::kSiteShift;
   }
 
   Address locate(Code& code, const Touch& touch) {
     const AccessSite& site = *touch.site;
     const bool writes = (site.use & kAnyWrite) != 0;
-    const std::uint32_t reach = reaches_[writes ? 1 : 0]++ % shadow::kReachesOfAKind + (writes ? shadow::kReachesOfAKind : 0);
-    const Id found = library_->call(code, "locate", {code.typed(Op::OpBitcast, code.declare.vectorType(2), {site.pointer}), code.number(extentOf(touch.runs)), code.number(reach),
+    const std::uint32_t reach =
+        reaches_[writes ? 1 : 0]++ % shadow::kReachesOfAKind + (writes ? shadow::kReachesOfAKind : 0);
+    const Id found =
+        library_->call(code, "locate",
+                       {code.typed(Op::OpBitcast, code.declare.vectorType(2), {site.pointer}),
+                        code.number(extentOf(touch.runs)), code.number(reach),
                         code.number(faultKey(hazards::FaultKind::kAddress, module_, *site.instruction, site.use))});
     return {code.component(found, 0), code.component(found, 1)};
   }
@@ -189,7 +210,8 @@ class ShadowCode {
     const Address address = site.space == Space::kAddress ? locate(code, touch) : touch.address;
     if (site.coordinate != 0) {
       const Texel texel = texelOf(shader_, code, site);
-      library_->call(code, "touch", {address.slot, library_->call(code, "texelIndex", {texel.coordinate, texel.size}), how, key});
+      library_->call(code, "touch",
+                     {address.slot, library_->call(code, "texelIndex", {texel.coordinate, texel.size}), how, key});
       return;
     }
     const std::uint32_t unit = site.space == Space::kShared ? 4 : result_.bytes_per_cell;
@@ -198,7 +220,8 @@ class ShadowCode {
       const std::uint32_t first = run.offset / unit;
       const std::uint32_t count = run.size / unit;
       if (count > 1 && touched_bytes_ / unit > kMostUnrolledCells) {
-        library_->call(code, "touchMany", {address.slot, code.add(cell, code.number(first)), how, key, code.number(count)});
+        library_->call(code, "touchMany",
+                       {address.slot, code.add(cell, code.number(first)), how, key, code.number(count)});
         continue;
       }
       for (std::uint32_t index = first; index < first + count; ++index) {

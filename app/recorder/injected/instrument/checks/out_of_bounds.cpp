@@ -24,7 +24,8 @@ constexpr std::uint32_t kNaga = 28;
 
 class BoundsCode {
  public:
-  explicit BoundsCode(Rewriter& shader) : shader_(shader), module_(shader.module), library_(shader.link(out_of_bounds_comp)), extents_(shader) {}
+  explicit BoundsCode(Rewriter& shader)
+      : shader_(shader), module_(shader.module), library_(shader.link(out_of_bounds_comp)), extents_(shader) {}
 
   Status emit() {
     library_.call(shader_.prologue, "beginFaults");
@@ -83,7 +84,9 @@ class BoundsCode {
       return fail(runs.error());
     }
     checkUnsizedIndex(code, site, address->slot);
-    library_.call(code, "checkEnd", {keyOf(FaultKind::kBytes, site), address->slot, code.add(address->offset_bytes, code.number(extentOf(*runs)))});
+    library_.call(
+        code, "checkEnd",
+        {keyOf(FaultKind::kBytes, site), address->slot, code.add(address->offset_bytes, code.number(extentOf(*runs)))});
     return {};
   }
 
@@ -113,53 +116,64 @@ class BoundsCode {
     const Instruction& clamp = module_.definition(index);
     if ((compiler == kTint || compiler == kNaga) && clamp.op() == Op::OpExtInst && clamp[4] == GLSLstd450UMin &&
         module_.definition(clamp[3]).text(2) == kGlslFunctions) {
-      library_.call(code, "checkClamp", {keyOf(FaultKind::kClamped, site), shader_.addresses.asUnsigned(code, clamp[5]), shader_.addresses.asUnsigned(code, clamp[6])});
+      library_.call(code, "checkClamp",
+                    {keyOf(FaultKind::kClamped, site), shader_.addresses.asUnsigned(code, clamp[5]),
+                     shader_.addresses.asUnsigned(code, clamp[6])});
     }
   }
 
   void checkIndices(Code& code, const AccessSite& site) {
     const spv::StorageClass storage = module_.storageClass(site.pointer);
-    const bool is_on_chip = storage == spv::StorageClass::Workgroup || storage == spv::StorageClass::Function || storage == spv::StorageClass::Private;
+    const bool is_on_chip = storage == spv::StorageClass::Workgroup || storage == spv::StorageClass::Function ||
+                            storage == spv::StorageClass::Private;
     Id variable = 0;
     WordList indices;
     Id is_inside = 0;
-    forEachIndex(site.pointer, [&](const Instruction& chain, std::size_t at, const Instruction& type, const Instruction&) {
-      variable = variable != 0 ? variable : chain[3];
-      indices.push_back(chain[at]);
-      checkClamp(code, site, chain[at]);
-      const bool is_array = type.op() == Op::OpTypeArray;
-      if (!is_array && type.op() != Op::OpTypeVector && type.op() != Op::OpTypeMatrix) {
-        return;
-      }
-      const auto known_length = is_array ? module_.constant(type[3]) : std::optional(type[3]);
-      if (known_length && module_.constant(chain[at]).value_or(~0U) < *known_length) {
-        return;
-      }
-      const auto length = [&](Code& where) { return known_length ? where.number(*known_length) : shader_.addresses.asUnsigned(where, type[3]); };
-      library_.call(code, "checkIndex", {keyOf(FaultKind::kIndex, site), shader_.addresses.asUnsigned(code, chain[at]), length(code)});
-      if (is_on_chip) {
-        const Id fits = code.less(shader_.addresses.asUnsigned(code, chain[at]), length(code));
-        is_inside = is_inside != 0 ? code.test(Op::OpLogicalAnd, {is_inside, fits}) : fits;
-      }
-      // No robustness feature guards this memory, and a device may be lost over it.
-      if (is_on_chip && clamped_.emplace(&chain, at).second) {
-        Code clamp = shader_.before(chain);
-        const Id index = shader_.addresses.asUnsigned(clamp, chain[at]);
-        shader_.replaceOperand(chain, at, clamp.select(clamp.less(index, length(clamp)), index, clamp.number(0)));
-      }
-    });
+    forEachIndex(
+        site.pointer, [&](const Instruction& chain, std::size_t at, const Instruction& type, const Instruction&) {
+          variable = variable != 0 ? variable : chain[3];
+          indices.push_back(chain[at]);
+          checkClamp(code, site, chain[at]);
+          const bool is_array = type.op() == Op::OpTypeArray;
+          if (!is_array && type.op() != Op::OpTypeVector && type.op() != Op::OpTypeMatrix) {
+            return;
+          }
+          const auto known_length = is_array ? module_.constant(type[3]) : std::optional(type[3]);
+          if (known_length && module_.constant(chain[at]).value_or(~0U) < *known_length) {
+            return;
+          }
+          const auto length = [&](Code& where) {
+            return known_length ? where.number(*known_length) : shader_.addresses.asUnsigned(where, type[3]);
+          };
+          library_.call(code, "checkIndex",
+                        {keyOf(FaultKind::kIndex, site), shader_.addresses.asUnsigned(code, chain[at]), length(code)});
+          if (is_on_chip) {
+            const Id fits = code.less(shader_.addresses.asUnsigned(code, chain[at]), length(code));
+            is_inside = is_inside != 0 ? code.test(Op::OpLogicalAnd, {is_inside, fits}) : fits;
+          }
+          // No robustness feature guards this memory, and a device may be lost over it.
+          if (is_on_chip && clamped_.emplace(&chain, at).second) {
+            Code clamp = shader_.before(chain);
+            const Id index = shader_.addresses.asUnsigned(clamp, chain[at]);
+            shader_.replaceOperand(chain, at, clamp.select(clamp.less(index, length(clamp)), index, clamp.number(0)));
+          }
+        });
     // Clamped, it would spoil an element that other invocations use.
-    if (is_inside != 0 && storage == spv::StorageClass::Workgroup && site.instruction->op() == Op::OpStore && module_.definition(variable).op() == Op::OpVariable) {
+    if (is_inside != 0 && storage == spv::StorageClass::Workgroup && site.instruction->op() == Op::OpStore &&
+        module_.definition(variable).op() == Op::OpVariable) {
       guardStore(shader_, *site.instruction, is_inside, variable, indices);
     }
   }
 
   void checkUnsizedIndex(Code& code, const AccessSite& site, Id slot) {
-    forEachIndex(site.pointer, [&](const Instruction& chain, std::size_t at, const Instruction& type, const Instruction& holder) {
+    forEachIndex(site.pointer, [&](const Instruction& chain, std::size_t at, const Instruction& type,
+                                   const Instruction& holder) {
       const std::uint32_t stride = module_.decoration(type.result, spv::Decoration::ArrayStride).value_or(0);
       if (type.op() == Op::OpTypeRuntimeArray && holder.op() == Op::OpTypeStruct && stride != 0) {
         const auto start = module_.memberDecoration(holder.result, holder.from(2).size() - 1, spv::Decoration::Offset);
-        library_.call(code, "checkUnsizedIndex", {keyOf(FaultKind::kIndex, site), slot, code.number(start.value_or(0)), code.number(stride), shader_.addresses.asUnsigned(code, chain[at])});
+        library_.call(code, "checkUnsizedIndex",
+                      {keyOf(FaultKind::kIndex, site), slot, code.number(start.value_or(0)), code.number(stride),
+                       shader_.addresses.asUnsigned(code, chain[at])});
       }
     });
   }

@@ -64,7 +64,7 @@ SHADOW_CONSTANT kSiteShift = 16u;
 // The parameters. Each slot has the address of its cells (two words), their number, and for shared memory the
 // workgroups that have so many each. There is a slot for each of the shader's buffers, an empty one, and one for each
 // addressed buffer. Then each of those has a row with its address and size, and each region its first cell and count.
-SHADOW_CONSTANT kSweepRow = 0u;  // the shadow's address (two words), the row of the first region, runs to list
+SHADOW_CONSTANT kSweepRow = 0u;      // the shadow's address (two words), the row of the first region, runs to list
 SHADOW_CONSTANT kAddressesRow = 1u;  // the empty slot, the addressed buffers, the result word of their first reach
 SHADOW_CONSTANT kHandOverRow = 2u;   // the address of the releases, the workgroups that have any, the shadow's cells
 SHADOW_CONSTANT kWitnessRow = 3u;    // which witness stands for the first invocation

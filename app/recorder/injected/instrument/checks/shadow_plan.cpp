@@ -33,7 +33,9 @@ struct MemorySpan {
 class ShadowPlanner {
  public:
   ShadowPlanner(const DispatchFacts& facts, const std::shared_ptr<const ShadowedShader>& shader)
-      : facts_(facts), shader_(*shader), uses_(facts.commands.shaders[facts.dispatch.shader].summary.buffers),
+      : facts_(facts),
+        shader_(*shader),
+        uses_(facts.commands.shaders[facts.dispatch.shader].summary.buffers),
         reader_{.shader = shader, .may_lack_addresses = [] { return true; }} {}
 
   CheckPlan plan() {
@@ -48,7 +50,8 @@ class ShadowPlanner {
     }
     const std::uint32_t first_region_row = plan_.parameters.size();
     if (facts_.group_count > shadow::kMostGroups) {
-      plan_.gaps.push_back({hazards::kCheckRaces, "all memory", "it has more workgroups than the shadow can tell apart"});
+      plan_.gaps.push_back(
+          {hazards::kCheckRaces, "all memory", "it has more workgroups than the shadow can tell apart"});
     } else if ((shader_.checks & hazards::kCheckRaces) != 0) {
       addDeviceMemory();
     }
@@ -60,7 +63,8 @@ class ShadowPlanner {
     reader_.runs_per_list = std::min(cells_, kMostListedRuns);
     plan_.parameters[shadow::kSweepRow] = {0, first_region_row, reader_.runs_per_list, true};
     plan_.parameters[shadow::kAddressesRow] = {std::uint64_t{addressed} << 32 | uses_.size(), reader_.firstReachWord()};
-    plan_.parameters[shadow::kWitnessRow] = {shader_.has_subgroup_barriers ? shadow::kFirstGroupWitness : shadow::kFirstThreadWitness};
+    plan_.parameters[shadow::kWitnessRow] = {shader_.has_subgroup_barriers ? shadow::kFirstGroupWitness
+                                                                           : shadow::kFirstThreadWitness};
     plan_.result_words = reader_.firstReachWord() + addressed * shadow::kReachWords;
     plan_.read = std::move(reader_);
     return std::move(plan_);
@@ -75,7 +79,8 @@ class ShadowPlanner {
     const auto add = [&](const hazards::BufferRange& range, std::uint32_t slot, std::uint32_t binding) {
       const hazards::Buffer& buffer = facts_.commands.buffers[range.buffer];
       const std::uint64_t begin = buffer.memory_offset_bytes + range.offset_bytes;
-      spans.push_back({buffer.memory, range.texel_bytes != 0 ? range.texel_bytes : shader_.bytes_per_cell, begin, begin + range.size_bytes, slot, binding, range});
+      spans.push_back({buffer.memory, range.texel_bytes != 0 ? range.texel_bytes : shader_.bytes_per_cell, begin,
+                       begin + range.size_bytes, slot, binding, range});
     };
     for (std::uint32_t binding = 0; binding < uses_.size(); ++binding) {
       if (uses_[binding].space == Space::kAddress) {
@@ -124,15 +129,20 @@ class ShadowPlanner {
       return;
     }
     if (!is_even) {
-      plan_.gaps.push_back({hazards::kCheckRaces, "overlapping views", "they divide the same bytes into texels or words of different sizes"});
+      plan_.gaps.push_back({hazards::kCheckRaces, "overlapping views",
+                            "they divide the same bytes into texels or words of different sizes"});
       return;
     }
     if (count > cellsLeft()) {
-      plan_.gaps.push_back({hazards::kCheckRaces, "large buffers or images", "their shadow would take more than " + std::to_string(kMostCells * kCellBytes >> 30) + " GiB"});
+      plan_.gaps.push_back(
+          {hazards::kCheckRaces, "large buffers or images",
+           "their shadow would take more than " + std::to_string(kMostCells * kCellBytes >> 30) + " GiB"});
       return;
     }
     for (const MemorySpan& span : spans) {
-      plan_.parameters[shadow::kFirstSlotRow + span.slot] = {(cells_ + (span.begin - first.begin) / unit) * kCellBytes, static_cast<std::uint32_t>((span.end - span.begin) / unit), 0, true};
+      plan_.parameters[shadow::kFirstSlotRow + span.slot] = {(cells_ + (span.begin - first.begin) / unit) * kCellBytes,
+                                                             static_cast<std::uint32_t>((span.end - span.begin) / unit),
+                                                             0, true};
     }
     addRegion(std::move(added), count);
   }
@@ -146,11 +156,13 @@ class ShadowPlanner {
       return;
     }
     const bool is_direct = facts_.group_count != 0;
-    const std::uint64_t room = std::min(cellsLeft(), is_direct ? kMostSharedCells : kSharedCellsOfIndirectDispatch) / cells_of_group;
+    const std::uint64_t room =
+        std::min(cellsLeft(), is_direct ? kMostSharedCells : kSharedCellsOfIndirectDispatch) / cells_of_group;
     reader_.shared_groups = is_direct ? std::min(room, facts_.group_count) : room;
     for (std::uint32_t binding = 0; binding < uses_.size() && reader_.shared_groups != 0; ++binding) {
       if (const std::uint32_t bytes = uses_[binding].shared_bytes; bytes != 0) {
-        plan_.parameters[shadow::kFirstSlotRow + binding] = {cells_ * kCellBytes, bytes / 4, reader_.shared_groups, true};
+        plan_.parameters[shadow::kFirstSlotRow + binding] = {cells_ * kCellBytes, bytes / 4, reader_.shared_groups,
+                                                             true};
         addRegion({{{.size_bytes = bytes}, {binding}}, 4, true}, std::uint64_t{bytes} / 4 * reader_.shared_groups);
       }
     }
@@ -160,14 +172,17 @@ class ShadowPlanner {
     reader_.regions.push_back(std::move(region));
     plan_.parameters.push_back({count << 32 | cells_});
     const std::uint64_t groups = (count + shadow::kSweepGroupSize - 1) / shadow::kSweepGroupSize;
-    plan_.sweep_groups = {std::clamp<std::uint32_t>(groups, plan_.sweep_groups[0], kMostSweepGroups), plan_.sweep_groups[1] + 1};
+    plan_.sweep_groups = {std::clamp<std::uint32_t>(groups, plan_.sweep_groups[0], kMostSweepGroups),
+                          plan_.sweep_groups[1] + 1};
     cells_ += count;
   }
 
   void addReleases() {
     const std::uint64_t words_of_group = shader_.hand_over_group_size + 2;
-    const std::uint32_t groups = facts_.group_count != 0 ? std::min(facts_.group_count, kMostReleases / words_of_group) : kReleasesOfIndirectDispatch / words_of_group;
-    plan_.parameters[shadow::kHandOverRow] = {2 * cells_ * kCellBytes, groups, static_cast<std::uint32_t>(cells_), true};
+    const std::uint32_t groups = facts_.group_count != 0 ? std::min(facts_.group_count, kMostReleases / words_of_group)
+                                                         : kReleasesOfIndirectDispatch / words_of_group;
+    plan_.parameters[shadow::kHandOverRow] = {2 * cells_ * kCellBytes, groups, static_cast<std::uint32_t>(cells_),
+                                              true};
     plan_.scratch_bytes = 2 * cells_ * kCellBytes + 4 * words_of_group * groups;
   }
 

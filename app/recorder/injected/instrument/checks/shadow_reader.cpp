@@ -10,7 +10,8 @@
 namespace rollscope::spirv {
 namespace {
 
-static_assert(shadow::kNoRace == hazards::kRaceKinds && shadow::kWithinGroup == static_cast<int>(hazards::RaceKind::kWithinGroup));
+static_assert(shadow::kNoRace == hazards::kRaceKinds &&
+              shadow::kWithinGroup == static_cast<int>(hazards::RaceKind::kWithinGroup));
 
 // Sorts the runs and joins those that the sweep had to cut.
 void joinRuns(std::vector<hazards::Conflict>& conflicts) {
@@ -36,7 +37,8 @@ void readRuns(const ShadowReader& reader, Words sweep, std::vector<ShadowRegion>
       const Words run = lists.subspan((list * reader.runs_per_list + place) * shadow::kRunWords);
       if (run[0] < regions.size()) {
         const std::uint64_t unit = regions[run[0]].bytes_per_cell;
-        regions[run[0]].region.conflicts.push_back({static_cast<hazards::RaceKind>(run[3]), run[1] * unit, run[2] * unit, run[4], run[5]});
+        regions[run[0]].region.conflicts.push_back(
+            {static_cast<hazards::RaceKind>(run[3]), run[1] * unit, run[2] * unit, run[4], run[5]});
       }
     }
   }
@@ -49,11 +51,13 @@ void readPairs(const ShadowedShader& shader, Words results, std::vector<ShadowRe
       continue;
     }
     ShadowRegion& where = regions[entry[1]];
-    hazards::RacingPair pair{static_cast<hazards::RaceKind>(entry[3]), std::uint64_t{entry[2]} * where.bytes_per_cell % where.region.range.size_bytes};
+    hazards::RacingPair pair{static_cast<hazards::RaceKind>(entry[3]),
+                             std::uint64_t{entry[2]} * where.bytes_per_cell % where.region.range.size_bytes};
     for (const std::size_t side : {4, 6}) {
       const std::uint32_t site = (entry[side + 1] >> shadow::kWitnessSiteShift & shadow::kMostSites) - 1;
       if (site < shader.sites.size()) {
-        pair.sites.push_back({shader.sites[site].word, shader.sites[site].use, entry[side], entry[side + 1] % (1U << shadow::kWitnessSiteShift)});
+        pair.sites.push_back({shader.sites[site].word, shader.sites[site].use, entry[side],
+                              entry[side + 1] % (1U << shadow::kWitnessSiteShift)});
       }
     }
     std::sort(pair.sites.begin(), pair.sites.end(), [](const hazards::Site& a, const hazards::Site& b) {
@@ -93,8 +97,9 @@ void readReaches(const ShadowReader& reader, Words results, hazards::KernelCheck
   const Words reaches = results.subspan(reader.firstReachWord());
   for (std::size_t at = 0; at < reader.addressed.size() * shadow::kReachWords; at += 2) {
     if (const std::uint32_t begin = ~reaches[at]; begin < reaches[at + 1]) {
-      check.reaches.push_back({{reader.addressed[at / shadow::kReachWords].range.buffer, begin, reaches[at + 1] - begin},
-                               at % shadow::kReachWords / 2 >= shadow::kReachesOfAKind});
+      check.reaches.push_back(
+          {{reader.addressed[at / shadow::kReachWords].range.buffer, begin, reaches[at + 1] - begin},
+           at % shadow::kReachWords / 2 >= shadow::kReachesOfAKind});
     }
   }
 }
@@ -102,7 +107,8 @@ void readReaches(const ShadowReader& reader, Words results, hazards::KernelCheck
 }  // namespace
 
 std::uint32_t ShadowReader::firstReachWord() const {
-  return shadow::kFirstSweepWord + shadow::kRunLists + regions.size() * shadow::kRegionWords + shadow::kRunLists * runs_per_list * shadow::kRunWords;
+  return shadow::kFirstSweepWord + shadow::kRunLists + regions.size() * shadow::kRegionWords +
+         shadow::kRunLists * runs_per_list * shadow::kRunWords;
 }
 
 void ShadowReader::operator()(Words results, hazards::KernelCheckResult& check) const {
@@ -113,7 +119,8 @@ void ShadowReader::operator()(Words results, hazards::KernelCheckResult& check) 
     readRegions(*this, results, check);
   }
   const auto is_lost = [](const hazards::Fault& fault) { return fault.kind == hazards::FaultKind::kAddress; };
-  if (std::any_of(check.faults.begin(), check.faults.end(), is_lost) && ((shader->checks & hazards::kCheckBounds) == 0 || may_lack_addresses())) {
+  if (std::any_of(check.faults.begin(), check.faults.end(), is_lost) &&
+      ((shader->checks & hazards::kCheckBounds) == 0 || may_lack_addresses())) {
     std::erase_if(check.faults, is_lost);
     check.gaps.push_back({hazards::kCheckRaces | hazards::kCheckBounds | hazards::kCheckReaches, "device addresses",
                           "one led to none of the buffers that were followed when the dispatch was recorded"});

@@ -43,7 +43,8 @@ hazards::BufferRange AccessLog::record(const BoundRange& range) {
   if (added) {
     commands_.buffers.push_back(range.buffer->record);
   }
-  return {entry->second, range.offset_bytes, range.size_bytes, range.texels.bytes, range.texels.width, range.texels.height};
+  return {entry->second,      range.offset_bytes, range.size_bytes,
+          range.texels.bytes, range.texels.width, range.texels.height};
 }
 
 void AccessLog::addStep(hazards::Step step, std::uint32_t entry) {
@@ -121,9 +122,11 @@ void AccessLog::addTransfer(const BoundRange& source, const BoundRange& destinat
 // Draws often take their arguments one after another from one buffer, and then share a step.
 void AccessLog::addDrawArguments(const BoundRange& arguments) {
   const hazards::BufferRange range = record(arguments);
-  if (!commands_.steps.empty() && commands_.steps.back() == hazards::Step::kTransfer && commands_.transfers.back().reader == hazards::Reader::kDrawArguments) {
+  if (!commands_.steps.empty() && commands_.steps.back() == hazards::Step::kTransfer &&
+      commands_.transfers.back().reader == hazards::Reader::kDrawArguments) {
     hazards::BufferRange& last = commands_.transfers.back().source;
-    if (last.buffer == range.buffer && last.offset_bytes <= range.offset_bytes && range.offset_bytes <= last.offset_bytes + last.size_bytes) {
+    if (last.buffer == range.buffer && last.offset_bytes <= range.offset_bytes &&
+        range.offset_bytes <= last.offset_bytes + last.size_bytes) {
       last.size_bytes = std::max(last.size_bytes, range.offset_bytes + range.size_bytes - last.offset_bytes);
       return;
     }
@@ -134,7 +137,8 @@ void AccessLog::addDrawArguments(const BoundRange& arguments) {
 
 // Only what a dispatch can write matters, and that once between other steps.
 void AccessLog::addDrawRead(const BoundRange& range) {
-  if (range.buffer != nullptr && range.buffer->is_storage && draw_reads_.insert({range.buffer->id, range.offset_bytes, range.size_bytes}).second) {
+  if (range.buffer != nullptr && range.buffer->is_storage &&
+      draw_reads_.insert({range.buffer->id, range.offset_bytes, range.size_bytes}).second) {
     addStep(hazards::Step::kTransfer, commands_.transfers.size());
     commands_.transfers.push_back({record(range), {}, hazards::Reader::kDraw});
   }

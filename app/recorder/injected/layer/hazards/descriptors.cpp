@@ -20,7 +20,8 @@ bool isTexelBuffer(VkDescriptorType type) {
 }
 
 bool isImage(VkDescriptorType type) {
-  return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+  return type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+         type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
 bool isFollowed(VkDescriptorType type) { return isBuffer(type) || isTexelBuffer(type) || isImage(type); }
@@ -32,7 +33,8 @@ T unaligned(const void* at) {
   return value;
 }
 
-BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes, TexelShape texels = {}) {
+BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes,
+                   TexelShape texels = {}) {
   if (buffer == nullptr || offset_bytes >= buffer->size_bytes) {
     return {};
   }
@@ -117,9 +119,12 @@ std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
 
 // Until it is bound, and for good if it is sparse, a buffer counts as its own allocation.
 void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes, VkBufferUsageFlags usage) {
-  constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                          VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+                                          VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   ++last_id_;
-  buffers_[buffer] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}, (usage & kStorage) != 0});
+  buffers_[buffer] = std::make_shared<TrackedBuffer>(
+      TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}, (usage & kStorage) != 0});
 }
 
 void Descriptors::bindMemory(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset_bytes) {
@@ -168,7 +173,11 @@ std::vector<std::pair<VkDeviceAddress, BoundRange>> Descriptors::addressedBuffer
 void Descriptors::addImage(VkImage image, const VkImageCreateInfo& info) {
   const ImageShape shape(info);
   ++last_id_;
-  images_[image] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_, shape.sizeBytes(), {.memory = last_id_, .image = true}, (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0, shape});
+  images_[image] = std::make_shared<TrackedBuffer>(TrackedBuffer{last_id_,
+                                                                 shape.sizeBytes(),
+                                                                 {.memory = last_id_, .image = true},
+                                                                 (info.usage & VK_IMAGE_USAGE_STORAGE_BIT) != 0,
+                                                                 shape});
 }
 
 void Descriptors::nameImage(VkImage image, const char* name) {
@@ -185,7 +194,8 @@ BoundRange Descriptors::rangeOf(VkImage image, const VkImageSubresourceRange& pa
 
 void Descriptors::addView(VkImageView view, const VkImageViewCreateInfo& info) {
   if (const auto& tracked = lookUp(images_, info.image)) {
-    const auto part = tracked->image.partOf(info.subresourceRange, ImageShape::Fit::kAtMost, info.viewType != VK_IMAGE_VIEW_TYPE_3D);
+    const auto part =
+        tracked->image.partOf(info.subresourceRange, ImageShape::Fit::kAtMost, info.viewType != VK_IMAGE_VIEW_TYPE_3D);
     image_views_[view] = {tracked, part.offset_bytes, part.size_bytes, part.texels};
   }
 }
@@ -253,8 +263,9 @@ void Descriptors::forgetPool(VkDescriptorPool pool) {
 void Descriptors::apply(DescriptorSet& set, const VkWriteDescriptorSet& write) const {
   const VkDescriptorType type = write.descriptorType;
   for (std::size_t index = 0; isFollowed(type) && index < write.descriptorCount; ++index) {
-    const void* info = isImage(type) ? static_cast<const void*>(write.pImageInfo + index)
-                       : isBuffer(type) ? static_cast<const void*>(write.pBufferInfo + index) : write.pTexelBufferView + index;
+    const void* info = isImage(type)    ? static_cast<const void*>(write.pImageInfo + index)
+                       : isBuffer(type) ? static_cast<const void*>(write.pBufferInfo + index)
+                                        : write.pTexelBufferView + index;
     set.write(write.dstBinding, write.dstArrayElement + index, sliceOf(type, info));
   }
 }

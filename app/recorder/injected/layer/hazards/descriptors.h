@@ -1,4 +1,5 @@
-// Follows buffers and images from their memory, through descriptor sets, to a command buffer's bindings. Not thread-safe.
+// Follows buffers and images from their memory, through descriptor sets, to a command buffer's bindings. Not
+// thread-safe.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -29,7 +30,7 @@ struct TrackedBuffer {
   VkDeviceSize size_bytes = 0;
   hazards::Buffer record;
   bool is_storage = false;  // a shader may write it
-  ImageShape image;  // if it is one
+  ImageShape image;         // if it is one
 };
 
 struct BufferSlice {

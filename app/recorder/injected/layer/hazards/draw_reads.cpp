@@ -14,13 +14,17 @@ namespace {
 bool hasVertexInput(const VkGraphicsPipelineCreateInfo& info) {
   const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState;
   return info.pVertexInputState != nullptr &&
-         findInChain<VkBaseInStructure>(info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT) == nullptr &&
-         (dynamic == nullptr || std::count(dynamic->pDynamicStates, dynamic->pDynamicStates + dynamic->dynamicStateCount, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) == 0);
+         findInChain<VkBaseInStructure>(info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT) ==
+             nullptr &&
+         (dynamic == nullptr ||
+          std::count(dynamic->pDynamicStates, dynamic->pDynamicStates + dynamic->dynamicStateCount,
+                     VK_DYNAMIC_STATE_VERTEX_INPUT_EXT) == 0);
 }
 
 }  // namespace
 
-void DrawReads::addStage(const VkGraphicsPipelineCreateInfo& info, const VkPipelineShaderStageCreateInfo& stage, Words code) {
+void DrawReads::addStage(const VkGraphicsPipelineCreateInfo& info, const VkPipelineShaderStageCreateInfo& stage,
+                         Words code) {
   const bool is_vertex = stage.stage == VK_SHADER_STAGE_VERTEX_BIT;
   if (is_vertex && hasVertexInput(info)) {
     const VkPipelineVertexInputStateCreateInfo& input = *info.pVertexInputState;
@@ -41,12 +45,15 @@ void DrawReads::addStage(const VkGraphicsPipelineCreateInfo& info, const VkPipel
   }
 }
 
-void DrawReads::addLibrary(const DrawReads& library) { uses_.insert(uses_.end(), library.uses_.begin(), library.uses_.end()); }
+void DrawReads::addLibrary(const DrawReads& library) {
+  uses_.insert(uses_.end(), library.uses_.begin(), library.uses_.end());
+}
 
 std::vector<BoundRange> DrawReads::rangesOf(const DrawBindings& bound, const Descriptors& known) const {
   std::vector<BoundRange> ranges;
   for (const spirv::BufferUse& use : uses_) {
-    if (use.set < bound.sets.size() && bound.sets[use.set].set && !bound.sets[use.set].set->layout->updatesAfterBind()) {
+    if (use.set < bound.sets.size() && bound.sets[use.set].set &&
+        !bound.sets[use.set].set->layout->updatesAfterBind()) {
       ranges.push_back(resolve(bound.sets, use));
     }
   }

@@ -64,7 +64,8 @@ std::vector<WatchedBytes::Byte> firstBytesOf(const hazards::Commands& commands) 
   for (const auto& [place, is_written] : written) {
     bytes.push_back({{place.first, place.second, is_written}});
   }
-  std::stable_partition(bytes.begin(), bytes.end(), [](const WatchedBytes::Byte& byte) { return byte.access.may_be_read; });
+  std::stable_partition(bytes.begin(), bytes.end(),
+                        [](const WatchedBytes::Byte& byte) { return byte.access.may_be_read; });
   return bytes;
 }
 
@@ -88,8 +89,10 @@ void HostWatcher::unmap(std::uint64_t memory) {
   }
 }
 
-std::shared_ptr<WatchedBytes> HostWatcher::add(VkQueue queue, std::uint64_t earlier_signals, const hazards::Commands& commands) {
-  return open_.emplace_back(std::make_shared<WatchedBytes>(WatchedBytes{queue, earlier_signals, firstBytesOf(commands)}));
+std::shared_ptr<WatchedBytes> HostWatcher::add(VkQueue queue, std::uint64_t earlier_signals,
+                                               const hazards::Commands& commands) {
+  return open_.emplace_back(
+      std::make_shared<WatchedBytes>(WatchedBytes{queue, earlier_signals, firstBytesOf(commands)}));
 }
 
 void HostWatcher::arm(WatchedBytes& watched) {
@@ -99,10 +102,12 @@ void HostWatcher::arm(WatchedBytes& watched) {
         byte.access.offset_bytes - mapped->second.offset_bytes >= mapped->second.size_bytes) {
       continue;
     }
-    byte.counter = openWatchpoint(mapped->second.address + byte.access.offset_bytes - mapped->second.offset_bytes, byte.access.may_be_read);
+    byte.counter = openWatchpoint(mapped->second.address + byte.access.offset_bytes - mapped->second.offset_bytes,
+                                  byte.access.may_be_read);
     if (byte.counter < 0) {
-      watched.record.unwatched_reason = errno == ENOSPC ? "more mapped ranges were in flight than the processor has watchpoints"
-                                                        : "the system gives no hardware watchpoints (perf_event_open)";
+      watched.record.unwatched_reason = errno == ENOSPC
+                                            ? "more mapped ranges were in flight than the processor has watchpoints"
+                                            : "the system gives no hardware watchpoints (perf_event_open)";
       return;
     }
   }

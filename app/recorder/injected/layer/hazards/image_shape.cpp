@@ -13,12 +13,25 @@ constexpr std::uint32_t kMostLevels = 32;
 
 std::uint32_t texelBytes(VkFormat format) {
   // The last format of each size, in the order of their numbers.
-  constexpr std::pair<VkFormat, std::uint32_t> kSizes[] = {
-      {VK_FORMAT_R4G4_UNORM_PACK8, 1}, {VK_FORMAT_A1R5G5B5_UNORM_PACK16, 2}, {VK_FORMAT_R8_SRGB, 1}, {VK_FORMAT_R8G8_SRGB, 2},
-      {VK_FORMAT_B8G8R8_SRGB, 3}, {VK_FORMAT_A2B10G10R10_SINT_PACK32, 4}, {VK_FORMAT_R16_SFLOAT, 2}, {VK_FORMAT_R16G16_SFLOAT, 4},
-      {VK_FORMAT_R16G16B16_SFLOAT, 6}, {VK_FORMAT_R16G16B16A16_SFLOAT, 8}, {VK_FORMAT_R32_SFLOAT, 4}, {VK_FORMAT_R32G32_SFLOAT, 8},
-      {VK_FORMAT_R32G32B32_SFLOAT, 12}, {VK_FORMAT_R32G32B32A32_SFLOAT, 16}, {VK_FORMAT_R64_SFLOAT, 8}, {VK_FORMAT_R64G64_SFLOAT, 16},
-      {VK_FORMAT_R64G64B64_SFLOAT, 24}, {VK_FORMAT_R64G64B64A64_SFLOAT, 32}, {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, 4}};
+  constexpr std::pair<VkFormat, std::uint32_t> kSizes[] = {{VK_FORMAT_R4G4_UNORM_PACK8, 1},
+                                                           {VK_FORMAT_A1R5G5B5_UNORM_PACK16, 2},
+                                                           {VK_FORMAT_R8_SRGB, 1},
+                                                           {VK_FORMAT_R8G8_SRGB, 2},
+                                                           {VK_FORMAT_B8G8R8_SRGB, 3},
+                                                           {VK_FORMAT_A2B10G10R10_SINT_PACK32, 4},
+                                                           {VK_FORMAT_R16_SFLOAT, 2},
+                                                           {VK_FORMAT_R16G16_SFLOAT, 4},
+                                                           {VK_FORMAT_R16G16B16_SFLOAT, 6},
+                                                           {VK_FORMAT_R16G16B16A16_SFLOAT, 8},
+                                                           {VK_FORMAT_R32_SFLOAT, 4},
+                                                           {VK_FORMAT_R32G32_SFLOAT, 8},
+                                                           {VK_FORMAT_R32G32B32_SFLOAT, 12},
+                                                           {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+                                                           {VK_FORMAT_R64_SFLOAT, 8},
+                                                           {VK_FORMAT_R64G64_SFLOAT, 16},
+                                                           {VK_FORMAT_R64G64B64_SFLOAT, 24},
+                                                           {VK_FORMAT_R64G64B64A64_SFLOAT, 32},
+                                                           {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, 4}};
   for (const auto& [last, bytes] : kSizes) {
     if (format <= last) {
       return bytes;
@@ -54,7 +67,8 @@ ImageShape::Part ImageShape::partOf(const VkImageSubresourceRange& part, Fit fit
   if (level >= levels_ || (fit == Fit::kAtLeast && aspects_ > 1)) {
     return {0, level >= levels_ ? 0 : sizeBytes(), {}};
   }
-  const bool is_second = part.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT || part.aspectMask == VK_IMAGE_ASPECT_PLANE_1_BIT;
+  const bool is_second =
+      part.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT || part.aspectMask == VK_IMAGE_ASPECT_PLANE_1_BIT;
   const std::uint32_t aspect = part.aspectMask == VK_IMAGE_ASPECT_PLANE_2_BIT ? 2 : (is_second ? 1 : 0);
   const TexelShape texels = texelsOf(level);
   const VkDeviceSize plane_bytes = VkDeviceSize{texels.bytes} * texels.width * texels.height;
@@ -64,7 +78,8 @@ ImageShape::Part ImageShape::partOf(const VkImageSubresourceRange& part, Fit fit
   const std::uint32_t levels = std::min(part.levelCount, levels_ - level);
   const VkDeviceSize start = levelStart(level) + first * plane_bytes;
   const bool spans_levels = levels > 1 && (fit == Fit::kAtLeast || count == planesOf(level));
-  return {aspect % aspects_ * levelStart(levels_) + start, spans_levels ? levelStart(level + levels) - start : count * plane_bytes, texels};
+  return {aspect % aspects_ * levelStart(levels_) + start,
+          spans_levels ? levelStart(level + levels) - start : count * plane_bytes, texels};
 }
 
 }  // namespace rollscope::layer

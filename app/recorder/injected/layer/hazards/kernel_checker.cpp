@@ -67,12 +67,16 @@ void enableDeviceScope(DeviceRequest& request, VkStructureType type) {
 // Some devices cannot do that together with robust access.
 bool updatesAfterBind(const DeviceRequest& request) {
   const auto asks = [](const auto* features) {
-    return features != nullptr && (features->descriptorBindingUniformBufferUpdateAfterBind | features->descriptorBindingStorageBufferUpdateAfterBind |
-            features->descriptorBindingUniformTexelBufferUpdateAfterBind | features->descriptorBindingStorageTexelBufferUpdateAfterBind) != 0;
+    return features != nullptr && (features->descriptorBindingUniformBufferUpdateAfterBind |
+                                   features->descriptorBindingStorageBufferUpdateAfterBind |
+                                   features->descriptorBindingUniformTexelBufferUpdateAfterBind |
+                                   features->descriptorBindingStorageTexelBufferUpdateAfterBind) != 0;
   };
   const void* chain = request.info().pNext;
-  return asks(findInChain<VkPhysicalDeviceVulkan12Features>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)) ||
-         asks(findInChain<VkPhysicalDeviceDescriptorIndexingFeatures>(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES));
+  return asks(findInChain<VkPhysicalDeviceVulkan12Features>(chain,
+                                                            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)) ||
+         asks(findInChain<VkPhysicalDeviceDescriptorIndexingFeatures>(
+             chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES));
 }
 
 bool enableDeviceClock(DeviceRequest& request) {
@@ -209,8 +213,9 @@ Result<bool> KernelChecker::request(DeviceRequest& request) {
 KernelChecker::KernelChecker(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options)
     : driver_(driver),
       resources_(resources),
-      control_(resources.device_buffers.take(kControlBytes)), options_(options) {
- options_.control_address = control_ ? control_->address : 0;
+      control_(resources.device_buffers.take(kControlBytes)),
+      options_(options) {
+  options_.control_address = control_ ? control_->address : 0;
 }
 
 KernelChecker::~KernelChecker() {

@@ -54,7 +54,8 @@ class KernelChecker {
   // Adds the features that checking needs. Gives whether there is a device clock, or why it cannot check.
   static Result<bool> request(DeviceRequest& request);
   // It fills in the address of `options`.
-  static Result<std::unique_ptr<KernelChecker>> create(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options);
+  static Result<std::unique_ptr<KernelChecker>> create(const Driver& driver, Resources& resources,
+                                                       const spirv::RewriteOptions& options);
   KernelChecker(const Driver& driver, Resources& resources, const spirv::RewriteOptions& options);
   ~KernelChecker();
 

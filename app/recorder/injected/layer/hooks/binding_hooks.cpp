@@ -43,7 +43,9 @@ constexpr auto kBindSets = [](CommandBuffer& buffer, auto point, VkPipelineLayou
 };
 
 constexpr auto kPushSet = [](CommandBuffer& buffer, auto point, auto layout, auto set, auto count, auto writes) {
-  forEachBindPoint(buffer, point, [&](BoundSets& bound) { buffer.device().descriptors->push(bound, layout, set, {writes, count}); });
+  forEachBindPoint(buffer, point, [&](BoundSets& bound) {
+    buffer.device().descriptors->push(bound, layout, set, {writes, count});
+  });
 };
 
 constexpr auto kPushTemplate = [](CommandBuffer& buffer, auto update, auto layout, auto set, auto data) {

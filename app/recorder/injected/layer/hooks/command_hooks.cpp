@@ -23,7 +23,8 @@ Action work(const CommandBuffer& buffer, Action::Kind kind,
 std::uint32_t verticesOf(const VkMultiDrawInfoEXT& draw) { return draw.vertexCount; }
 std::uint32_t verticesOf(const VkMultiDrawIndexedInfoEXT& draw) { return draw.indexCount; }
 
-void runIndirectDraws(CommandBuffer& buffer, const auto& next, VkBuffer arguments, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) {
+void runIndirectDraws(CommandBuffer& buffer, const auto& next, VkBuffer arguments, VkDeviceSize offset_bytes,
+                      VkDeviceSize size_bytes) {
   if (size_bytes != 0) {
     buffer.accesses().addDrawArguments(buffer.device().descriptors->rangeOf(arguments, offset_bytes, size_bytes));
   }
@@ -33,7 +34,8 @@ void runIndirectDraws(CommandBuffer& buffer, const auto& next, VkBuffer argument
 template <typename Arguments>
 struct OnIndirectDraws {
   void operator()(CommandBuffer& buffer, auto next, auto arguments, auto offset, auto count, auto stride) const {
-    runIndirectDraws(buffer, next, arguments, offset, count == 0 ? 0 : VkDeviceSize{count - 1} * stride + sizeof(Arguments));
+    runIndirectDraws(buffer, next, arguments, offset,
+                     count == 0 ? 0 : VkDeviceSize{count - 1} * stride + sizeof(Arguments));
   }
 };
 
@@ -41,8 +43,9 @@ void addDrawHooks(Hooks& hooks) {
   hooks.around(OnIndirectDraws<VkDrawIndirectCommand>(), CALL(vkCmdDrawIndirect));
   hooks.around(OnIndirectDraws<VkDrawIndexedIndirectCommand>(), CALL(vkCmdDrawIndexedIndirect));
   // How many arguments these read is up to the GPU, so only their count is followed.
-  hooks.around([](CommandBuffer& buffer, auto next, auto, auto, auto count, auto offset, auto...) { runIndirectDraws(buffer, next, count, offset, sizeof(std::uint32_t)); },
-      CALL(vkCmdDrawIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"));
+  hooks.around([](CommandBuffer& buffer, auto next, auto, auto, auto count, auto offset,
+                  auto...) { runIndirectDraws(buffer, next, count, offset, sizeof(std::uint32_t)); },
+               CALL(vkCmdDrawIndirectCount, "KHR", "AMD"), CALL(vkCmdDrawIndexedIndirectCount, "KHR", "AMD"));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto vertices, auto instances, auto...) {
         buffer.runCommand(next, work(buffer, Action::kDraw, {{vertices, instances, 0}}), true);
@@ -60,9 +63,9 @@ void addDrawHooks(Hooks& hooks) {
       CALL(vkCmdDrawMultiEXT), CALL(vkCmdDrawMultiIndexedEXT));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto...) { buffer.runCommand(next, work(buffer, Action::kDraw), true); },
-CALL(vkCmdDrawIndirectByteCountEXT),
-      Named<InfoCommand, "vkCmdDrawIndirect2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirect2KHR">(),
-      Named<InfoCommand, "vkCmdDrawIndirectCount2KHR">(), Named<InfoCommand, "vkCmdDrawIndexedIndirectCount2KHR">(),
+      CALL(vkCmdDrawIndirectByteCountEXT), Named<InfoCommand, "vkCmdDrawIndirect2KHR">(),
+      Named<InfoCommand, "vkCmdDrawIndexedIndirect2KHR">(), Named<InfoCommand, "vkCmdDrawIndirectCount2KHR">(),
+      Named<InfoCommand, "vkCmdDrawIndexedIndirectCount2KHR">(),
       Named<CommandFunction<std::uint32_t, std::uint32_t, const void*, std::uint32_t, std::uint32_t>,
             "vkCmdDrawIndirectByteCount2EXT">());
   // Vulkan forbids counting input primitives around a mesh draw.

@@ -8,7 +8,8 @@ namespace rollscope::layer {
 const Hooks& Hooks::all() {
   static const Hooks* const instance = [] {
     auto* hooks = new Hooks;
-    for (const auto add_hooks : {addCommandHooks, addTransferHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
+    for (const auto add_hooks :
+         {addCommandHooks, addTransferHooks, addBindingHooks, addSyncHooks, addObjectHooks, addQueueHooks}) {
       add_hooks(*hooks);
     }
     const std::size_t first_for_details = hooks->entries_.size();
@@ -36,7 +37,8 @@ const Hooks::Entry* Hooks::find(std::string_view name) const {
 
 const Hooks::Entry* Hooks::innerOf(const Entry& outer) const {
   const Entry* const end = entries_.data() + entries_.size();
-  const Entry* const found = std::find_if(&outer + 1, end, [&](const Entry& entry) { return entry.name == outer.name; });
+  const Entry* const found =
+      std::find_if(&outer + 1, end, [&](const Entry& entry) { return entry.name == outer.name; });
   return found != end ? found : nullptr;
 }
 

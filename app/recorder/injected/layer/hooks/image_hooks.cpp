@@ -15,8 +15,10 @@ constexpr VkImageUsageFlags kCopySource = VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
 bool chains(const void* chain, VkStructureType type) { return findInChain<VkBaseInStructure>(chain, type) != nullptr; }
 
 rendering::Image imageRecord(const void* chain, VkImageUsageFlags usage, VkSharingMode sharing) {
-  const auto* formats = findInChain<VkImageFormatListCreateInfo>(chain, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO);
-  const auto* external = findInChain<VkExternalMemoryImageCreateInfo>(chain, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
+  const auto* formats =
+      findInChain<VkImageFormatListCreateInfo>(chain, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO);
+  const auto* external =
+      findInChain<VkExternalMemoryImageCreateInfo>(chain, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
   return {.usage = usage,
           .mips = 1,
           .concurrent = sharing == VK_SHARING_MODE_CONCURRENT,
@@ -28,18 +30,21 @@ rendering::Image imageRecord(const void* chain, VkImageUsageFlags usage, VkShari
 bool isPlainTarget(const VkImageCreateInfo& info) {
   constexpr VkImageCreateFlags kHarmless = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT |
                                            VK_IMAGE_CREATE_ALIAS_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-  return info.imageType == VK_IMAGE_TYPE_2D && info.samples == VK_SAMPLE_COUNT_1_BIT && (info.flags & ~kHarmless) == 0 &&
+  return info.imageType == VK_IMAGE_TYPE_2D && info.samples == VK_SAMPLE_COUNT_1_BIT &&
+         (info.flags & ~kHarmless) == 0 &&
          (info.usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) != 0 &&
          (info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0 && texelBytes(info.format) != 0 &&
          !chains(info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
 }
 
 ImageFacts factsOfImage(Device& device, const VkImageCreateInfo& info) {
-  const auto* bound = findInChain<VkImageSwapchainCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
+  const auto* bound =
+      findInChain<VkImageSwapchainCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
   if (const auto swapchain = bound != nullptr ? device.images.swapchains.find(bound->swapchain) : nullptr) {
     return *swapchain;
   }
-  ImageFacts facts{imageRecord(info.pNext, info.usage, info.sharingMode), info.format, {info.extent.width, info.extent.height}};
+  ImageFacts facts{
+      imageRecord(info.pNext, info.usage, info.sharingMode), info.format, {info.extent.width, info.extent.height}};
   facts.record.flags = info.flags;
   facts.record.mips = info.mipLevels;
   facts.record.layers = info.arrayLayers;
@@ -52,11 +57,13 @@ ImageFacts factsOfImage(Device& device, const VkImageCreateInfo& info) {
 
 ImageFacts factsOfSwapchain(const Device& device, const VkSwapchainCreateInfoKHR& info) {
   ImageFacts facts{imageRecord(info.pNext, info.imageUsage, info.imageSharingMode), info.imageFormat, info.imageExtent};
-  facts.record.flags = (info.flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR) != 0 ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0;
+  facts.record.flags =
+      (info.flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR) != 0 ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0;
   facts.record.layers = info.imageArrayLayers;
   facts.record.in_swapchain = true;
   facts.pictured = device.settings().pictures && texelBytes(info.imageFormat) != 0 &&
-                   (info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) == 0 && info.presentMode <= VK_PRESENT_MODE_FIFO_RELAXED_KHR &&
+                   (info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) == 0 &&
+                   info.presentMode <= VK_PRESENT_MODE_FIFO_RELAXED_KHR &&
                    (device.surfaceUsage(info.surface) & kCopySource) != 0;
   facts.widened = facts.pictured && (info.imageUsage & kCopySource) == 0;
   return facts;
@@ -149,7 +156,8 @@ void addSwapchainHooks(Hooks& hooks) {
 // A view keeps the usage that the program knows of, since a framebuffer without images must name it exactly.
 VkResult createView(Device& device, const auto& next, const VkImageViewCreateInfo*& info, const VkImageView* view) {
   const auto image = device.images.images.find(info->image);
-  const VkImageViewUsageCreateInfo usage{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info->pNext, image ? image->record.usage : 0};
+  const VkImageViewUsageCreateInfo usage{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, info->pNext,
+                                         image ? image->record.usage : 0};
   VkImageViewCreateInfo changed = *info;
   if (image && image->widened && !chains(info->pNext, usage.sType)) {
     changed.pNext = &usage;
@@ -157,7 +165,8 @@ VkResult createView(Device& device, const auto& next, const VkImageViewCreateInf
   const VkResult result = passOnWith(next, info, changed);
   if (result == VK_SUCCESS && image) {
     const VkImageSubresourceRange& part = changed.subresourceRange;
-    device.images.views.insert(*view, std::make_shared<KnownView>(KnownView{changed.image, image, changed.format, part.baseMipLevel, part.baseArrayLayer}));
+    device.images.views.insert(*view, std::make_shared<KnownView>(KnownView{changed.image, image, changed.format,
+                                                                            part.baseMipLevel, part.baseArrayLayer}));
   }
   return result;
 }
@@ -167,17 +176,23 @@ VkResult createView(Device& device, const auto& next, const VkImageViewCreateInf
 void addImageLifeHooks(Hooks& hooks) {
   addOwnImageHooks(hooks);
   addSwapchainHooks(hooks);
-  hooks.around([](Device& device, auto next, auto& info, auto, auto view) { return createView(device, next, info, view); }, CALL(vkCreateImageView));
+  hooks.around(
+      [](Device& device, auto next, auto& info, auto, auto view) { return createView(device, next, info, view); },
+      CALL(vkCreateImageView));
   hooks.before([](Device& device, auto view, auto) { device.images.views.take(view); }, CALL(vkDestroyImageView));
   hooks.after(
       [](Device& device, auto info, auto, auto framebuffer) {
         if ((info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) == 0) {
-          device.images.framebuffers.insert(*framebuffer, std::make_shared<std::vector<VkImageView>>(info->pAttachments, info->pAttachments + info->attachmentCount));
+          device.images.framebuffers.insert(
+              *framebuffer, std::make_shared<std::vector<VkImageView>>(info->pAttachments,
+                                                                       info->pAttachments + info->attachmentCount));
         }
       },
       CALL(vkCreateFramebuffer));
-  hooks.before([](Device& device, auto framebuffer, auto) { device.images.framebuffers.take(framebuffer); }, CALL(vkDestroyFramebuffer));
-  hooks.after([](Device& device, auto info, auto, auto pass) { device.images.plans.insert(*pass, std::make_shared<PassPlan>(planOf(*info))); },
+  hooks.before([](Device& device, auto framebuffer, auto) { device.images.framebuffers.take(framebuffer); },
+               CALL(vkDestroyFramebuffer));
+  hooks.after([](Device& device, auto info, auto,
+                 auto pass) { device.images.plans.insert(*pass, std::make_shared<PassPlan>(planOf(*info))); },
               CALL(vkCreateRenderPass), CALL(vkCreateRenderPass2, "KHR"));
   hooks.before([](Device& device, auto pass, auto) { device.images.plans.take(pass); }, CALL(vkDestroyRenderPass));
 }

@@ -65,7 +65,8 @@ void addPipelineHooks(Hooks& hooks) {
   hooks.before([](Device& device, auto pipeline, auto) { device.pipelines.take(pipeline); }, CALL(vkDestroyPipeline));
 }
 
-constexpr auto kMapMemory = [](Device& device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkFlags, void** pointer) {
+constexpr auto kMapMemory = [](Device& device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkFlags,
+                               void** pointer) {
   const std::uint64_t id = device.descriptors->memoryId(memory);
   device.timelines->host.map(id, *pointer, offset, size);
 };
@@ -78,7 +79,8 @@ constexpr auto kUnmapMemory = [](Device& device, VkDeviceMemory memory) {
 void addMemoryHooks(Hooks& hooks) {
   hooks.after(kMapMemory, CALL(vkMapMemory));
   hooks.before(kUnmapMemory, CALL(vkUnmapMemory));
-  hooks.after([](Device& device, auto info, auto pointer) { kMapMemory(device, info->memory, info->offset, info->size, 0, pointer); },
+  hooks.after([](Device& device, auto info,
+                 auto pointer) { kMapMemory(device, info->memory, info->offset, info->size, 0, pointer); },
               Named<VkResult (*)(VkDevice, const MappingInfo*, void**), "vkMapMemory2", "KHR">());
   hooks.before([](Device& device, auto info) { kUnmapMemory(device, info->memory); },
                Named<VkResult (*)(VkDevice, const MappingInfo*), "vkUnmapMemory2", "KHR">());
@@ -91,7 +93,8 @@ void addMemoryHooks(Hooks& hooks) {
 }
 
 void addBufferHooks(Hooks& hooks) {
-  hooks.after([](Device& device, auto info, auto, auto buffer) { device.descriptors->addBuffer(*buffer, info->size, info->usage); },
+  hooks.after([](Device& device, auto info, auto,
+                 auto buffer) { device.descriptors->addBuffer(*buffer, info->size, info->usage); },
               CALL(vkCreateBuffer));
   hooks.before([](Device& device, auto buffer, auto) { device.descriptors->forgetBuffer(buffer); },
                CALL(vkDestroyBuffer));
@@ -107,10 +110,13 @@ void addBufferHooks(Hooks& hooks) {
 }
 
 void addViewHooks(Hooks& hooks) {
-  hooks.after([](Device& device, auto info, auto, auto image) { device.descriptors->addImage(*image, *info); }, CALL(vkCreateImage));
+  hooks.after([](Device& device, auto info, auto, auto image) { device.descriptors->addImage(*image, *info); },
+              CALL(vkCreateImage));
   hooks.before([](Device& device, auto image, auto) { device.descriptors->forgetImage(image); }, CALL(vkDestroyImage));
-  hooks.after([](Device& device, auto info, auto, auto view) { device.descriptors->addView(*view, *info); }, CALL(vkCreateImageView), CALL(vkCreateBufferView));
-  hooks.before([](Device& device, auto view, auto) { device.descriptors->forgetView(view); }, CALL(vkDestroyImageView), CALL(vkDestroyBufferView));
+  hooks.after([](Device& device, auto info, auto, auto view) { device.descriptors->addView(*view, *info); },
+              CALL(vkCreateImageView), CALL(vkCreateBufferView));
+  hooks.before([](Device& device, auto view, auto) { device.descriptors->forgetView(view); }, CALL(vkDestroyImageView),
+               CALL(vkDestroyBufferView));
   hooks.around(
       [](Device& device, auto next, auto info) {
         const VkDeviceAddress address = next();

@@ -24,7 +24,8 @@ std::shared_ptr<KnownView> viewAt(const CommandBuffer& buffer, std::uint32_t ind
 }
 
 std::span<const PlannedAttachment> currentAttachments(const OpenPass& pass) {
-  return pass.plan && pass.subpass < pass.plan->size() ? (*pass.plan)[pass.subpass] : std::span<const PlannedAttachment>();
+  return pass.plan && pass.subpass < pass.plan->size() ? (*pass.plan)[pass.subpass]
+                                                       : std::span<const PlannedAttachment>();
 }
 
 void noteTargets(CommandBuffer& buffer) {
@@ -44,7 +45,8 @@ void beginRenderPass(CommandBuffer& buffer, const VkRenderPassBeginInfo& info) {
   buffer.open_pass = {images.plans.find(info.renderPass)};
   if (const auto views = images.framebuffers.find(info.framebuffer)) {
     buffer.open_pass.views = *views;
-  } else if (const auto* given = findInChain<VkRenderPassAttachmentBeginInfo>(info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO)) {
+  } else if (const auto* given = findInChain<VkRenderPassAttachmentBeginInfo>(
+                 info.pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO)) {
     buffer.open_pass.views.assign(given->pAttachments, given->pAttachments + given->attachmentCount);
   }
   noteTargets(buffer);
@@ -52,8 +54,10 @@ void beginRenderPass(CommandBuffer& buffer, const VkRenderPassBeginInfo& info) {
 
 void pictureEndedPass(CommandBuffer& buffer) {
   const auto attachments = currentAttachments(buffer.open_pass);
-  const auto view = buffer.takesPictures() && !attachments.empty() ? viewAt(buffer, attachments[0].result_view) : nullptr;
-  if (auto snapshot = view ? takeSnapshot(buffer.device(), buffer.handle(), *view, attachments[0].result_layout) : std::nullopt) {
+  const auto view =
+      buffer.takesPictures() && !attachments.empty() ? viewAt(buffer, attachments[0].result_view) : nullptr;
+  if (auto snapshot =
+          view ? takeSnapshot(buffer.device(), buffer.handle(), *view, attachments[0].result_layout) : std::nullopt) {
     noteInOrder(buffer, Action::kPicture, buffer.transcript()->snapshots, std::move(*snapshot));
   }
 }
@@ -79,10 +83,13 @@ class DependencyNote {
     for (const auto& barrier : std::span(buffers, buffer_count)) {
       const auto descriptors = device.descriptors.lock();
       const TrackedBuffer* const known = descriptors->rangeOf(barrier.buffer, 0, VK_WHOLE_SIZE).buffer;
-      addResource(barrier, known != nullptr ? rendering::Resource{known->record.name, false, known->size_bytes} : rendering::Resource{});
+      addResource(barrier, known != nullptr ? rendering::Resource{known->record.name, false, known->size_bytes}
+                                            : rendering::Resource{});
     }
     for (const auto& barrier : std::span(images, image_count)) {
-      rendering::Resource image{.is_image = true, .old_layout = static_cast<std::uint32_t>(barrier.oldLayout), .new_layout = static_cast<std::uint32_t>(barrier.newLayout)};
+      rendering::Resource image{.is_image = true,
+                                .old_layout = static_cast<std::uint32_t>(barrier.oldLayout),
+                                .new_layout = static_cast<std::uint32_t>(barrier.newLayout)};
       if (const auto known = device.images.images.find(barrier.image)) {
         image.name = *known->name.lock().value;
         image.width = known->extent.width;
@@ -93,7 +100,9 @@ class DependencyNote {
     return *this;
   }
 
-  void finish() { noteInOrder(buffer_, Action::kDependency, buffer_.transcript()->noted.dependencies, std::move(noted_)); }
+  void finish() {
+    noteInOrder(buffer_, Action::kDependency, buffer_.transcript()->noted.dependencies, std::move(noted_));
+  }
 
  private:
   void addMasks(const auto& barrier) {
@@ -119,10 +128,13 @@ class DependencyNote {
 };
 
 void addDependencyHooks(Hooks& hooks) {
-  hooks.after([](CommandBuffer& buffer, auto source, auto destination, auto, auto... parts) { DependencyNote(buffer, source, destination).add(parts...).finish(); },
+  hooks.after([](CommandBuffer& buffer, auto source, auto destination, auto,
+                 auto... parts) { DependencyNote(buffer, source, destination).add(parts...).finish(); },
               CALL(vkCmdPipelineBarrier));
-  hooks.after([](CommandBuffer& buffer, auto info) { DependencyNote(buffer).add(*info).finish(); }, CALL(vkCmdPipelineBarrier2, "KHR"));
-  hooks.after([](CommandBuffer& buffer, auto, auto, auto source, auto destination, auto... parts) { DependencyNote(buffer, source, destination).add(parts...).finish(); },
+  hooks.after([](CommandBuffer& buffer, auto info) { DependencyNote(buffer).add(*info).finish(); },
+              CALL(vkCmdPipelineBarrier2, "KHR"));
+  hooks.after([](CommandBuffer& buffer, auto, auto, auto source, auto destination,
+                 auto... parts) { DependencyNote(buffer, source, destination).add(parts...).finish(); },
               CALL(vkCmdWaitEvents));
   hooks.after(
       [](CommandBuffer& buffer, auto count, auto, auto infos) {
@@ -139,8 +151,8 @@ void addDependencyHooks(Hooks& hooks) {
 
 void addRenderingHooks(Hooks& hooks) {
   addDependencyHooks(hooks);
-  hooks.after([](CommandBuffer& buffer, auto info, auto) { beginRenderPass(buffer, *info); }, CALL(vkCmdBeginRenderPass),
-              CALL(vkCmdBeginRenderPass2, "KHR"));
+  hooks.after([](CommandBuffer& buffer, auto info, auto) { beginRenderPass(buffer, *info); },
+              CALL(vkCmdBeginRenderPass), CALL(vkCmdBeginRenderPass2, "KHR"));
   hooks.after(
       [](CommandBuffer& buffer, auto info) {
         buffer.open_pass = openPassOf(*info);

@@ -31,7 +31,8 @@ void addBufferBarrier(CommandBuffer& buffer, Barrier barrier, const T& covered) 
 // One on an image that is not followed, such as a swapchain's, still orders execution.
 template <typename T>
 void addImageBarrier(CommandBuffer& buffer, Barrier barrier, const T& covered) {
-  barrier.range = buffer.accesses().record(buffer.device().descriptors->rangeOf(covered.image, covered.subresourceRange, ImageShape::Fit::kAtLeast));
+  barrier.range = buffer.accesses().record(
+      buffer.device().descriptors->rangeOf(covered.image, covered.subresourceRange, ImageShape::Fit::kAtLeast));
   buffer.accesses().addBarrier(barrier.range.size_bytes != 0 ? barrier : executionOnly(barrier));
 }
 
@@ -84,7 +85,8 @@ void addBarrierHooks(Hooks& hooks) {
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto source, auto destination, auto, auto global_count, auto global,
          auto buffer_count, auto buffers, auto image_count, auto images) {
-        addBarriers(buffer, {source, 0, destination}, {global, global_count}, {buffers, buffer_count}, {images, image_count});
+        addBarriers(buffer, {source, 0, destination}, {global, global_count}, {buffers, buffer_count},
+                    {images, image_count});
         runBarrier(buffer, next);
       },
       CALL(vkCmdPipelineBarrier));
@@ -146,9 +148,11 @@ Barrier scopesOf(const VkSubpassDependency2& dependency) {
 
 // Whatever stages the inner side of an external dependency names, it covers only the subpass's draws.
 Barrier limitedToDraws(Barrier barrier, std::uint64_t Barrier::*inner_stages) {
-  constexpr std::uint64_t kWithArguments = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  constexpr std::uint64_t kWithArguments =
+      VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   std::uint64_t& stages = barrier.*inner_stages;
-  stages = (stages != 0 ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT : 0) | ((stages & kWithArguments) != 0 ? VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT : 0);
+  stages = (stages != 0 ? VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT : 0) |
+           ((stages & kWithArguments) != 0 ? VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT : 0);
   return barrier;
 }
 

@@ -18,7 +18,8 @@ void logCopies(CommandBuffer& buffer, VkBuffer source, VkBuffer destination, aut
 
 // An image counts in whole layers. The format decides how much of a buffer goes with them, so only its first byte does.
 BoundRange sideOf(const Descriptors& known, VkImage image, const VkImageSubresourceLayers& part) {
-  return known.rangeOf(image, {part.aspectMask, part.mipLevel, 1, part.baseArrayLayer, part.layerCount}, ImageShape::Fit::kAtMost);
+  return known.rangeOf(image, {part.aspectMask, part.mipLevel, 1, part.baseArrayLayer, part.layerCount},
+                       ImageShape::Fit::kAtMost);
 }
 
 template <typename Source, typename Destination>
@@ -27,33 +28,54 @@ void logImageCopies(CommandBuffer& buffer, Source source, Destination destinatio
   const Descriptors& known = *descriptors.value;
   for (const auto& copy : copies) {
     if constexpr (std::is_same_v<Source, VkBuffer>) {
-      buffer.accesses().addTransfer(known.rangeOf(source, copy.bufferOffset, 1), sideOf(known, destination, copy.imageSubresource));
+      buffer.accesses().addTransfer(known.rangeOf(source, copy.bufferOffset, 1),
+                                    sideOf(known, destination, copy.imageSubresource));
     } else if constexpr (std::is_same_v<Destination, VkBuffer>) {
-      buffer.accesses().addTransfer(sideOf(known, source, copy.imageSubresource), known.rangeOf(destination, copy.bufferOffset, 1));
+      buffer.accesses().addTransfer(sideOf(known, source, copy.imageSubresource),
+                                    known.rangeOf(destination, copy.bufferOffset, 1));
     } else {
-      buffer.accesses().addTransfer(sideOf(known, source, copy.srcSubresource), sideOf(known, destination, copy.dstSubresource));
+      buffer.accesses().addTransfer(sideOf(known, source, copy.srcSubresource),
+                                    sideOf(known, destination, copy.dstSubresource));
     }
   }
 }
 
-void runImageCopy(CommandBuffer& buffer, const auto& next, auto source, auto destination, std::uint32_t count, auto copies) {
+void runImageCopy(CommandBuffer& buffer, const auto& next, auto source, auto destination, std::uint32_t count,
+                  auto copies) {
   logImageCopies(buffer, source, destination, std::span(copies, count));
   buffer.runTransfer(next);
 }
 
 void addImageHooks(Hooks& hooks) {
-  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto, auto destination, auto, auto count, auto copies, auto...) { runImageCopy(buffer, next, source, destination, count, copies); },
-      CALL(vkCmdCopyImage), CALL(vkCmdBlitImage), CALL(vkCmdResolveImage));
-  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto destination, auto, auto count, auto copies) { runImageCopy(buffer, next, source, destination, count, copies); }, CALL(vkCmdCopyBufferToImage));
-  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto, auto destination, auto count, auto copies) { runImageCopy(buffer, next, source, destination, count, copies); }, CALL(vkCmdCopyImageToBuffer));
-  hooks.around([](CommandBuffer& buffer, auto next, auto info) { runImageCopy(buffer, next, info->srcImage, info->dstImage, info->regionCount, info->pRegions); },
+  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto, auto destination, auto, auto count, auto copies,
+                  auto...) { runImageCopy(buffer, next, source, destination, count, copies); },
+               CALL(vkCmdCopyImage), CALL(vkCmdBlitImage), CALL(vkCmdResolveImage));
+  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto destination, auto, auto count,
+                  auto copies) { runImageCopy(buffer, next, source, destination, count, copies); },
+               CALL(vkCmdCopyBufferToImage));
+  hooks.around([](CommandBuffer& buffer, auto next, auto source, auto, auto destination, auto count,
+                  auto copies) { runImageCopy(buffer, next, source, destination, count, copies); },
+               CALL(vkCmdCopyImageToBuffer));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        runImageCopy(buffer, next, info->srcImage, info->dstImage, info->regionCount, info->pRegions);
+      },
       CALL(vkCmdCopyImage2, "KHR"), CALL(vkCmdBlitImage2, "KHR"), CALL(vkCmdResolveImage2, "KHR"));
-  hooks.around([](CommandBuffer& buffer, auto next, auto info) { runImageCopy(buffer, next, info->srcBuffer, info->dstImage, info->regionCount, info->pRegions); }, CALL(vkCmdCopyBufferToImage2, "KHR"));
-  hooks.around([](CommandBuffer& buffer, auto next, auto info) { runImageCopy(buffer, next, info->srcImage, info->dstBuffer, info->regionCount, info->pRegions); }, CALL(vkCmdCopyImageToBuffer2, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        runImageCopy(buffer, next, info->srcBuffer, info->dstImage, info->regionCount, info->pRegions);
+      },
+      CALL(vkCmdCopyBufferToImage2, "KHR"));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        runImageCopy(buffer, next, info->srcImage, info->dstBuffer, info->regionCount, info->pRegions);
+      },
+      CALL(vkCmdCopyImageToBuffer2, "KHR"));
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto image, auto, auto, auto count, auto parts) {
         for (const VkImageSubresourceRange& part : std::span(parts, count)) {
-          buffer.accesses().addTransfer({}, buffer.device().descriptors->rangeOf(image, part, ImageShape::Fit::kAtMost));
+          buffer.accesses().addTransfer({},
+                                        buffer.device().descriptors->rangeOf(image, part, ImageShape::Fit::kAtMost));
         }
         buffer.runTransfer(next);
       },

@@ -34,7 +34,11 @@ PassPlan planRenderPass(const Info& info) {
     const bool stencil = isStencilOnly(own.format);
     plan.back().push_back(
         {reference.attachment,
-         {{}, slot, static_cast<std::uint32_t>(stencil ? own.stencilLoadOp : own.loadOp), static_cast<std::uint32_t>(stencil ? own.stencilStoreOp : own.storeOp), static_cast<std::uint32_t>(reference.layout)},
+         {{},
+          slot,
+          static_cast<std::uint32_t>(stencil ? own.stencilLoadOp : own.loadOp),
+          static_cast<std::uint32_t>(stencil ? own.stencilStoreOp : own.storeOp),
+          static_cast<std::uint32_t>(reference.layout)},
          info.pAttachments[result].storeOp == VK_ATTACHMENT_STORE_OP_DONT_CARE ? VK_ATTACHMENT_UNUSED : result,
          info.pAttachments[result].finalLayout});
   };
@@ -72,9 +76,13 @@ OpenPass openPassOf(const VkRenderingInfo& info) {
     }
     const std::uint32_t view = add_view(given->imageView);
     PlannedAttachment planned{view,
-                              {{}, slot, static_cast<std::uint32_t>(resumes ? VK_ATTACHMENT_LOAD_OP_LOAD : given->loadOp),
-                               static_cast<std::uint32_t>(suspends ? VK_ATTACHMENT_STORE_OP_STORE : given->storeOp), static_cast<std::uint32_t>(given->imageLayout)},
-                              VK_ATTACHMENT_UNUSED, given->imageLayout};
+                              {{},
+                               slot,
+                               static_cast<std::uint32_t>(resumes ? VK_ATTACHMENT_LOAD_OP_LOAD : given->loadOp),
+                               static_cast<std::uint32_t>(suspends ? VK_ATTACHMENT_STORE_OP_STORE : given->storeOp),
+                               static_cast<std::uint32_t>(given->imageLayout)},
+                              VK_ATTACHMENT_UNUSED,
+                              given->imageLayout};
     if (may_be_pictured && given->resolveMode != VK_RESOLVE_MODE_NONE) {
       planned.result_view = add_view(given->resolveImageView);
       planned.result_layout = given->resolveImageLayout;

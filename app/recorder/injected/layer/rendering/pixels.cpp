@@ -145,7 +145,8 @@ rendering::Picture pictureOf(const SampledRows& rows, const std::byte* texels) {
       const std::byte* const texel =
           texels + row * rows.stride_bytes + (2 * column + 1) * rows.target.width / (2 * columns) * layout.bytes;
       for (std::size_t channel = 0; channel < channels; ++channel) {
-        samples.push_back(layout.channels[channel].bits != 0 ? channelValue(layout, layout.channels[channel], texel) : 0);
+        samples.push_back(layout.channels[channel].bits != 0 ? channelValue(layout, layout.channels[channel], texel)
+                                                             : 0);
       }
     }
   }

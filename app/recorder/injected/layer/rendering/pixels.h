@@ -20,7 +20,9 @@ struct SampledRows {
   SampledRows(VkFormat view_format, VkExtent2D target_extent);
 
   // Which of the target's rows that is.
-  std::uint32_t targetRow(std::uint32_t row) const { return (2 * row + 1) * std::uint64_t{target.height} / (2 * count); }
+  std::uint32_t targetRow(std::uint32_t row) const {
+    return (2 * row + 1) * std::uint64_t{target.height} / (2 * count);
+  }
   std::size_t sizeBytes() const { return std::size_t{count} * stride_bytes; }
 
   VkFormat format;

@@ -36,7 +36,8 @@ void RenderingLog::addPicture(const Snapshot& snapshot) {
   if (!in_pass_ || commands_.passes.back().first_command == nextCommand() || picture_bytes_ >= kMostPictureBytes) {
     return;
   }
-  const rendering::Picture picture = pictureOf(snapshot.rows, reinterpret_cast<const std::byte*>(snapshot.buffer->words));
+  const rendering::Picture picture =
+      pictureOf(snapshot.rows, reinterpret_cast<const std::byte*>(snapshot.buffer->words));
   batch_.extensions.emplace_back(rscap::makeExtension(picture)).first_command = batch_.commands.size() - 1;
   picture_bytes_ += picture.rgb.size();
   if (picture_bytes_ >= kMostPictureBytes) {

@@ -31,7 +31,8 @@ std::shared_ptr<const GpuBuffer> borrowBuffer(Device& device, VkDeviceSize size_
 
 }  // namespace
 
-std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, const KnownView& view, VkImageLayout layout) {
+std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, const KnownView& view,
+                                     VkImageLayout layout) {
   const KnownImage& image = *view.image;
   if (!image.pictured || texelBytes(view.format) != texelBytes(image.format)) {
     return std::nullopt;
@@ -59,17 +60,19 @@ std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, c
       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
       .image = view.handle,
-      .subresourceRange = {device.images.separate_depth_layouts ? copied : aspectsOf(image.format), view.mip, 1, view.layer, 1}};
+      .subresourceRange = {device.images.separate_depth_layouts ? copied : aspectsOf(image.format), view.mip, 1,
+                           view.layer, 1}};
   const VkMemoryBarrier everything{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
                                    VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
   move.srcAccessMask = everything.srcAccessMask;
   move.dstAccessMask = everything.dstAccessMask;
   const auto separate = [&] {
-    device.driver.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
-                                       1, &everything, 0, nullptr, 1, &move);
+    device.driver.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                       0, 1, &everything, 0, nullptr, 1, &move);
   };
   separate();
-  device.driver.vkCmdCopyImageToBuffer(commands, view.handle, move.newLayout, snapshot.buffer->buffer, rows.count, regions.data());
+  device.driver.vkCmdCopyImageToBuffer(commands, view.handle, move.newLayout, snapshot.buffer->buffer, rows.count,
+                                       regions.data());
   std::swap(move.oldLayout, move.newLayout);
   separate();
   return snapshot;

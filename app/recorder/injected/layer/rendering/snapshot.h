@@ -19,7 +19,8 @@ struct Snapshot {
 
 // Records the copy of a view, outside any pass, and leaves its image in the layout in which it was. Nothing if the view
 // cannot be shown, or too many copies are on their way.
-std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, const KnownView& view, VkImageLayout layout);
+std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, const KnownView& view,
+                                     VkImageLayout layout);
 
 // Records a copy of a snapshot, which the next run of its command buffer will overwrite.
 Snapshot saveSnapshot(Device& device, VkCommandBuffer chore, const Snapshot& snapshot);
