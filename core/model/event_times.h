@@ -26,7 +26,7 @@ inline bool isOnScheduleAxis(const Block& block) { return block.observed || bloc
 
 // `schedule` is the block's. Without one, only what a GPU timed is known. Inlined, it costs only the figures used.
 [[gnu::always_inline]] inline EventTimes eventTimes(const Block& block, const Schedule* schedule, std::size_t row,
-                                                    std::int64_t origin_ns) {
+                                                    std::int64_t origin_ns = 0) {
   EventTimes times;
   const bool is_barrier = block.events.kind[row] == EventKind::kBarrier;
   const auto place = [&](std::int64_t start, std::int64_t length, Clock clock, Basis basis) {

@@ -1,6 +1,5 @@
-#pragma once
-
 // The ways from a row or a bar to its scope and its events, for links and context menus.
+#pragma once
 
 #include <vector>
 

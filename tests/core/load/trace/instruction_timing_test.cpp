@@ -128,7 +128,7 @@ TEST_F(InstructionTiming, CodeComesFromProfilesFoldersAndArchivesAndIsKept) {
     return Status();
   };
   const auto bare = folder_.write("bare.rscap", asRscap(folder_ / "1_shader_engine_0_1.att"));
-  ASSERT_TRUE(copyCapture(bare, {.code_objects = {folder_ / "gfx1030_code_object_id_2.out"}}, append));
+  ASSERT_TRUE(copyCapture(Paths(&bare, 1), {.code_objects = {folder_ / "gfx1030_code_object_id_2.out"}}, append));
   expect_timed(loadContents(joined));
 }
 

@@ -33,7 +33,7 @@ bool isPlainTarget(const VkImageCreateInfo& info) {
   return info.imageType == VK_IMAGE_TYPE_2D && info.samples == VK_SAMPLE_COUNT_1_BIT &&
          (info.flags & ~kHarmless) == 0 &&
          (info.usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) != 0 &&
-         (info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0 && texelBytes(info.format) != 0 &&
+         (info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT) == 0 && shownTexelBytes(info.format) != 0 &&
          !chains(info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
 }
 
@@ -61,7 +61,7 @@ ImageFacts factsOfSwapchain(const Device& device, const VkSwapchainCreateInfoKHR
       (info.flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR) != 0 ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0;
   facts.record.layers = info.imageArrayLayers;
   facts.record.in_swapchain = true;
-  facts.pictured = device.settings().pictures && texelBytes(info.imageFormat) != 0 &&
+  facts.pictured = device.settings().pictures && shownTexelBytes(info.imageFormat) != 0 &&
                    (info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) == 0 &&
                    info.presentMode <= VK_PRESENT_MODE_FIFO_RELAXED_KHR &&
                    (device.surfaceUsage(info.surface) & kCopySource) != 0;

@@ -120,7 +120,7 @@ void stretch(std::vector<float>& values, bool is_depth) {
 
 }  // namespace
 
-std::uint32_t texelBytes(VkFormat format) { return texelLayoutOf(format).bytes; }
+std::uint32_t shownTexelBytes(VkFormat format) { return texelLayoutOf(format).bytes; }
 VkImageAspectFlags aspectsOf(VkFormat format) { return texelLayoutOf(format).aspects; }
 
 SampledRows::SampledRows(VkFormat view_format, VkExtent2D target_extent) : format(view_format), target(target_extent) {
@@ -130,7 +130,7 @@ SampledRows::SampledRows(VkFormat view_format, VkExtent2D target_extent) : forma
   };
   picture = {shrunk(target.width), shrunk(target.height)};
   count = 2 * picture.height;
-  stride_bytes = (target.width * texelBytes(format) + 15) / 16 * 16;
+  stride_bytes = (target.width * shownTexelBytes(format) + 15) / 16 * 16;
 }
 
 // Each pixel is the mean of two by two samples.

@@ -11,7 +11,7 @@
 namespace rollscope::layer {
 
 // In a buffer that an image's colour or depth was copied to. 0 for a format that cannot be shown.
-std::uint32_t texelBytes(VkFormat format);
+std::uint32_t shownTexelBytes(VkFormat format);
 // The aspects of a format that can be shown.
 VkImageAspectFlags aspectsOf(VkFormat format);
 

@@ -34,7 +34,7 @@ std::shared_ptr<const GpuBuffer> borrowBuffer(Device& device, VkDeviceSize size_
 std::optional<Snapshot> takeSnapshot(Device& device, VkCommandBuffer commands, const KnownView& view,
                                      VkImageLayout layout) {
   const KnownImage& image = *view.image;
-  if (!image.pictured || texelBytes(view.format) != texelBytes(image.format)) {
+  if (!image.pictured || shownTexelBytes(view.format) != shownTexelBytes(image.format)) {
     return std::nullopt;
   }
   const auto of_mip = [&](std::uint32_t side) { return std::max(side >> view.mip, 1U); };
