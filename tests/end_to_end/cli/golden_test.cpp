@@ -40,6 +40,12 @@ Golden outputsFor(const std::filesystem::path& file) {
   if (outputs["report"].is_discarded()) {
     return {{"report", "refused"}};
   }
+  // Rules may be added too, so they are kept by name.
+  Golden rules;
+  for (const Golden& rule : outputs["report"]["rules"]) {
+    rules[rule["id"].get<std::string>()] = rule["checked"];
+  }
+  outputs["report"]["rules"] = rules;
   for (const char* table : {"events", "rolls", "waves"}) {
     const auto exported = run({"export", "--to", "csv", "--table", table, "-o", "-"});
     outputs[table] = exported.status == 0 ? digestOfCsv(exported.out) : Golden("refused");
