@@ -220,6 +220,11 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
       ->type_name("GPU");
   record.add_option("--frames", options.frames, "Keep these frames, counted from 0, and then end the program")
       ->type_name("A-B");
+  record
+      .add_option("--trigger", options.trigger,
+                  "Keep only the last N frames; Enter, SIGUSR1 or rollscopeTrigger() saves them")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->type_name("N");
   record.add_option("--timing", options.timing, "light (the default) keeps overlap; full times each event")
       ->check(CLI::IsMember({"light", "full"}));
   record.add_option("--opengl", options.opengl, "The OpenGL driver; zink unless on a real Radeon")

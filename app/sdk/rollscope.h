@@ -1,4 +1,4 @@
-/* Attach plots, pass/fail checks and frame ends to a Rollscope capture. C99 or C++; nothing to link.
+/* Attach plots, pass/fail checks, frame ends and triggers to a Rollscope capture. C99 or C++; nothing to link.
  * Outside `rollscope record` a call reads one cached word and returns. Calls are safe from any thread,
  * and take effect once the program has created its Vulkan instance (itself, or through WebGPU or zink).
  */
@@ -93,4 +93,18 @@ static inline void rollscopeEndFrame(void) {
   if (recorder) {
     recorder->end_frame();
   }
+}
+
+/* Under `rollscope record --trigger N`, saves the last N frames that have ended. Otherwise it does nothing. */
+static inline void rollscopeTrigger(void) {
+#if defined(__linux__)
+  /* Not in the table, so that this header works with an older recorder too. */
+  if (rollscopeIsRecording()) {
+    void (*trigger)(void);
+    *(void**)&trigger = dlsym(dlopen("librollscope_layer.so", RTLD_LAZY | RTLD_NOLOAD), "rollscopeTriggerV1");
+    if (trigger) {
+      trigger();
+    }
+  }
+#endif
 }

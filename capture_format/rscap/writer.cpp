@@ -57,8 +57,10 @@ void Writer::writeChunk(ChunkKind kind, std::uint32_t frame, const std::string& 
                      .payload_checksum = payloadChecksum({stored, size})};
   header.header_checksum = headerChecksum(header);
   std::memcpy(chunk_.data(), &header, sizeof(header));
-  index_.offset.push_back(static_cast<std::int64_t>(offset_));
-  index_.frame.push_back(frame);
+  if (indexes_) {
+    index_.offset.push_back(static_cast<std::int64_t>(offset_));
+    index_.frame.push_back(frame);
+  }
   write({chunk_.data(), sizeof(header) + size});
 }
 

@@ -29,6 +29,9 @@ class Writer : public RecordSink {
   void add(Note note) override;
   bool proceed(double fraction_done) override;
 
+  // For a stream that may run for hours, since an index grows with every chunk. Readers do without.
+  void leaveIndexEmpty() { indexes_ = false; }
+
   // The first failure; nothing is written after one.
   const Status& status() const { return status_; }
 
@@ -45,6 +48,7 @@ class Writer : public RecordSink {
   std::vector<std::uint8_t> chunk_;
   std::uint64_t offset_ = 0;
   Index index_;
+  bool indexes_ = true;
   Status status_;
 };
 

@@ -30,6 +30,8 @@ bool isTerminal(std::FILE* stream);
 Result<std::string> runFilter(const std::filesystem::path& program, std::string_view input);
 // On this, `rollscope record` ends its program and writes nothing.
 inline constexpr int kDiscardSignal = SIGUSR2;
+// On this, `rollscope record --trigger` saves its last frames.
+inline constexpr int kTriggerSignal = SIGUSR1;
 void sendSignal(std::int64_t process, int signal);
 
 // Becomes `program`; returns only if that fails.

@@ -35,11 +35,33 @@ int main(int argc, char** argv) try {
     closefrom(3);
     dprintf(open(argv[++at], O_WRONLY | O_CREAT, 0600), "saved");
   };
+  const auto label_queue = [&] {
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = argv[++at]};
+    reinterpret_cast<PFN_vkQueueInsertDebugUtilsLabelEXT>(
+        vkGetDeviceProcAddr(gpu.device(), "vkQueueInsertDebugUtilsLabelEXT"))(gpu.queue(), &label);
+  };
+  const auto label_commands = [&] {
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = argv[++at]};
+    VkCommandBuffer commands = gpu.begin();
+    reinterpret_cast<PFN_vkCmdInsertDebugUtilsLabelEXT>(
+        vkGetDeviceProcAddr(gpu.device(), "vkCmdInsertDebugUtilsLabelEXT"))(commands, &label);
+    gpu.finish(commands);
+  };
+  const auto await_file = [&] {
+    for (++at; access(argv[at], F_OK) != 0;) {
+      usleep(1000);
+    }
+  };
   const std::map<std::string, std::function<void()>> steps{{"work", work},
                                                            {"frames", frames},
                                                            {"close-all-and-save", close_all_and_save},
                                                            {"fail-check", [] { rollscopeCheck("sum", 1, 0); }},
                                                            {"end-launcher", [] { kill(getppid(), SIGTERM); }},
+                                                           {"trigger", rollscopeTrigger},
+                                                           {"signal-launcher", [] { kill(getppid(), SIGUSR1); }},
+                                                           {"label-queue", label_queue},
+                                                           {"label-commands", label_commands},
+                                                           {"await-file", await_file},
                                                            {"hang", [] { pause(); }},
                                                            {"die", [] { raise(SIGKILL); }},
                                                            {"exit-3", [] { std::exit(3); }},

@@ -28,6 +28,7 @@ inline constexpr const char* kCountWorkVariable = "ROLLSCOPE_COUNT_WORK";
 inline constexpr const char* kIsaVariable = "ROLLSCOPE_ISA";
 inline constexpr const char* kProgressVariable = "ROLLSCOPE_PROGRESS";
 inline constexpr const char* kPicturesVariable = "ROLLSCOPE_PICTURES";
+inline constexpr const char* kTriggerVariable = "ROLLSCOPE_TRIGGER";
 
 // Files in the installation's library folder. The launcher writes the layer's manifest.
 inline constexpr const char* kVirtualRadeonLibrary = "librollscope_virtual_radeon.so";
@@ -51,6 +52,9 @@ struct FrameRange {
   bool contains(std::uint32_t frame) const { return first <= frame && frame <= last; }
 };
 
+// The packets of this many frames before a wanted one are kept too. They give the registers that it starts from.
+inline constexpr std::uint32_t kLeadInFrames = 2;
+
 // Accepts "A-B", "A-" and "A".
 std::optional<FrameRange> parseFrameRange(std::string_view text);
 
@@ -66,6 +70,10 @@ struct StreamName {
   std::uint32_t process_id = 0;
   std::uint32_t serial = 0;
 };
+
+// Under --trigger, a file of the stream's name and this suffix holds the frame that the program is in, as one word.
+// The stream itself lags behind the program.
+inline constexpr const char* kFrameCounterSuffix = ".frame";
 
 std::string formatStreamName(const StreamName& name);
 std::optional<StreamName> parseStreamName(std::string_view file_name);
@@ -86,6 +94,7 @@ enum class Notice : char {
   kFramesDone = 'D',   // the last requested frame is on disk, so the program can be ended
   kCheckFailed = 'C',  // "PROCESS FRAME" of a process's first failed check, which reaches the disk only later
   kProgress = 'P',     // "PROCESS FRAMES": how many of the requested frames a process has finished
+  kTrigger = 'T',      // "PROCESS FRAME": the program asks for the frames before this one to be saved
   kWarning = 'W',      // shown to the user once
   kFailure = 'F',      // the recording cannot go on
 };

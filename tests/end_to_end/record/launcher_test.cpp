@@ -145,7 +145,7 @@ TEST_F(Recording, TheLibrariesExportOnlyTheirEntryPointsAndNeedLittle) {
   const std::pair<const char*, const char*> libraries[] = {
       {"tap", "ioctl|dlsym|(egl|glX)(SwapBuffers|GetProcAddress(ARB)?)|rollscopeTapEndFrame"},
       {"virtual_radeon", "ioctl|access|opendir|(__)?(f?open|f?stat|readlink|realpath)(64)?(_2|_chk)?"},
-      {"layer", "vk[A-Za-z]+|rollscopeRecorderV1"},
+      {"layer", "vk[A-Za-z]+|rollscope(Recorder|Trigger)V1"},
   };
   for (const auto& [name, entry_points] : libraries) {
     const std::string path = buildPath(std::string("lib/rollscope/librollscope_") + name + ".so");

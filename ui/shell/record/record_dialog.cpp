@@ -56,6 +56,7 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
       progress_(makeLabel({}, TextStyle::kStrong)),
       record_button_(makeButton({}, ButtonStyle::kPrimary,
                                 [this] { recording_.state() == QProcess::NotRunning ? start() : stop(); })),
+      capture_button_(makeButton(tr("&Capture"), ButtonStyle::kPlain, [this] { capture(); })),
       discard_button_(makeButton(tr("&Discard"), ButtonStyle::kPlain, [this] { discard(); })),
       close_button_(makeButton(tr("Close"), ButtonStyle::kPlain, [this] { reject(); })),
       save_button_(makeButton(tr("Save the &output…"), ButtonStyle::kLink, [this] { saveOutput(); })) {
@@ -69,6 +70,8 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
   status_->setObjectName("status");
   progress_->setObjectName("progress");
   record_button_->setObjectName("record");
+  capture_button_->setObjectName("capture");
+  capture_button_->setToolTip(tr("Saves the last frames, and lets the program run on"));
   discard_button_->setObjectName("discard");
   discard_button_->setToolTip(tr("Ends the program, and writes no capture"));
 
@@ -78,6 +81,7 @@ RecordDialog::RecordDialog(QWidget* parent, const QString& launcher)
   auto* footer = new QHBoxLayout;
   footer->addWidget(status_, 1);
   footer->addWidget(discard_button_, 0, Qt::AlignBottom);
+  footer->addWidget(capture_button_, 0, Qt::AlignBottom);
   footer->addWidget(close_button_, 0, Qt::AlignBottom);
   footer->addWidget(record_button_, 0, Qt::AlignBottom);
   auto* column = new QVBoxLayout(this);
@@ -144,7 +148,8 @@ void RecordDialog::start() {
     settings += setting.section('=', 0, 0) + '=' + shellLine({setting.section('=', 1)}) + ' ';
   }
   log_->setPlainText("$ " + settings + "rollscope " + shellLine(arguments) + "\n");
-  showStatus(tr("Recording. Quit the program, or press Stop."));
+  showStatus(form_->hasTrigger() ? tr("Running. Press Capture just after the moment that you want.")
+                                 : tr("Recording. Quit the program, or press Stop."));
   wish_ = Wish::kNone;
   frames_ = bytes_ = 0;
   elapsed_.start();
@@ -163,6 +168,8 @@ void RecordDialog::stop() {
     updateControls();
   }
 }
+
+void RecordDialog::capture() { platform::sendSignal(recording_.processId(), platform::kTriggerSignal); }
 
 void RecordDialog::discard() {
   wish_ = Wish::kDiscard;
@@ -199,6 +206,11 @@ void RecordDialog::showOutput() {
     frames_ = line.captured(1).toLongLong();
     bytes_ = line.captured(2).toLongLong();
   }
+  static const QRegularExpression saved(R"(rollscope: saved (\d+ frames?) so far)");
+  for (auto lines = saved.globalMatch(text); lines.hasNext() && wish_ == Wish::kNone;) {
+    showStatus(tr("Saved %1. Capture more, or press Stop to open them.").arg(lines.next().captured(1)));
+  }
+  updateControls();
   QScrollBar* bar = log_->verticalScrollBar();
   const bool follows = bar->value() == bar->maximum();
   QTextCursor end(log_->document());
@@ -219,7 +231,7 @@ void RecordDialog::finish() {
   const QStringList parts = log_->toPlainText().split("rollscope: error: ");
   const QString cause = parts.size() > 1 ? parts.last().section('\n', 0, 0) : QString();
   if (wish_ == Wish::kDiscard) {
-    showStatus(saved ? tr("The program had ended, and the capture was already saved as %1.").arg(output_path_)
+    showStatus(saved ? tr("The capture had already been saved as %1.").arg(output_path_)
                      : tr("The recording was discarded."));
   } else if (saved) {
     showStatus(tr("This is the output of the last recording, %1.").arg(output.fileName()));
@@ -243,6 +255,8 @@ void RecordDialog::updateControls() {
   const bool running = recording_.state() != QProcess::NotRunning;
   form_->setEnabled(!running);
   close_button_->setVisible(!running);
+  capture_button_->setVisible(running && form_->hasTrigger());
+  capture_button_->setEnabled(wish_ == Wish::kNone && frames_ > 0);
   discard_button_->setVisible(running);
   discard_button_->setEnabled(wish_ == Wish::kNone);
   save_button_->setEnabled(!log_->document()->isEmpty());

@@ -39,6 +39,7 @@ class RecordDialog : public QDialog {
 
   void start();
   void stop();
+  void capture();
   void discard();
   void showProgress();
   void saveOutput();
@@ -53,6 +54,7 @@ class RecordDialog : public QDialog {
   QLabel* status_;
   QLabel* progress_;
   QPushButton* record_button_;
+  QPushButton* capture_button_;
   QPushButton* discard_button_;
   QPushButton* close_button_;
   QPushButton* save_button_;

@@ -97,6 +97,8 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
 
   frames_ = addField(tr("&Frames"), "frames", tr("All, or a range such as 100-109"));
   frames_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((\d{1,9}(-\d{0,9})?)?)"), frames_));
+  trigger_ = addField(tr("&Last frames"), "trigger", tr("Or keep only this many, and save them with Capture"));
+  trigger_->setValidator(new QRegularExpressionValidator(QRegularExpression(R"(([1-9]\d{0,5})?)"), trigger_));
   output_ = addField(tr("Sa&ve as"), "output", tr("A new file in your home folder"), [this] {
     return QFileDialog::getSaveFileName(this, tr("Save the capture as"), outputPath(), tr("Captures (*.rscap)"),
                                         nullptr, QFileDialog::DontConfirmOverwrite);
@@ -144,7 +146,7 @@ void RecordForm::fillRecentMenu(QMenu& menu) {
 }
 
 void RecordForm::recall(const QVariantMap& choices) {
-  for (QLineEdit* field : {program_, arguments_, folder_, environment_, frames_}) {
+  for (QLineEdit* field : {program_, arguments_, folder_, environment_, frames_, trigger_}) {
     field->setText(choices[field->objectName()].toString());
   }
   for (QCheckBox* box : findChildren<QCheckBox*>()) {
@@ -193,8 +195,13 @@ QString RecordForm::complaint() const {
       return tr("The environment takes NAME=VALUE, not %1").arg(word);
     }
   }
+  if (hasTrigger() && !frames_->text().isEmpty()) {
+    return tr("Give a range of frames or a number of last frames, not both.");
+  }
   return {};
 }
+
+bool RecordForm::hasTrigger() const { return !trigger_->text().isEmpty(); }
 
 QStringList RecordForm::environment() const { return QProcess::splitCommand(environment_->text()); }
 
@@ -218,13 +225,14 @@ QStringList RecordForm::commandArguments(const QString& output_path) const {
   add_if(!is_virtual && check_races_->isChecked(), {"--check-races"});
   add_if(isa_->isChecked(), {"--isa"});
   add_if(!frames_->text().isEmpty(), {"--frames", frames_->text()});
+  add_if(hasTrigger(), {"--trigger", trigger_->text()});
   return arguments << "-o" << output_path << "--" << typedPath(program_) << QProcess::splitCommand(arguments_->text());
 }
 
 // The output is left out, so that the next recording cannot replace this one unnoticed.
 void RecordForm::remember() const {
   QVariantMap latest{{"gpu", chosenGpu()}};
-  for (const QLineEdit* field : {program_, arguments_, folder_, environment_, frames_}) {
+  for (const QLineEdit* field : {program_, arguments_, folder_, environment_, frames_, trigger_}) {
     latest[field->objectName()] = field->text();
   }
   for (const QCheckBox* box : findChildren<QCheckBox*>()) {

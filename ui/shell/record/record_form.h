@@ -27,6 +27,7 @@ class RecordForm : public QWidget {
   bool isFilledIn() const;
   // What is wrong with it, if anything.
   QString complaint() const;
+  bool hasTrigger() const;
   QString folder() const;
   // A name made of the program's and the time, unless one was typed.
   QString outputPath() const;
@@ -59,6 +60,7 @@ class RecordForm : public QWidget {
   QCheckBox* check_races_;
   QCheckBox* isa_;
   QLineEdit* frames_;
+  QLineEdit* trigger_;
   QLineEdit* output_;
 };
 

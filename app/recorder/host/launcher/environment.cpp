@@ -14,9 +14,9 @@ Environment Environment::inherited() {
       environment.set(std::string(text.substr(0, equals)), text.substr(equals + 1));
     }
   }
-  for (const char* name :
-       {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable, kFramesVariable,
-        kTagsVariable, kChecksVariable, kCountWorkVariable, kIsaVariable, kProgressVariable, kPicturesVariable}) {
+  for (const char* name : {kStreamFolderVariable, kVirtualGpuVariable, kVirtualTreeVariable, kTimingVariable,
+                           kFramesVariable, kTagsVariable, kChecksVariable, kCountWorkVariable, kIsaVariable,
+                           kProgressVariable, kPicturesVariable, kTriggerVariable}) {
     environment.unset(name);
   }
   return environment;

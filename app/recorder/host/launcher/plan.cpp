@@ -22,6 +22,9 @@ Status checkCombination(const RecordOptions& options) {
       {!is_virtual && options.measure_work, "--measure-work adds to a virtual recording; add --virtual GPU"},
       {options.opengl == "radeonsi" && options.measure_work, "work is counted through Vulkan; use --opengl zink"},
       {options.pictures && !options.measure_work, "pictures are taken in the run that counts work; add --measure-work"},
+      {options.trigger != 0 && !options.frames.empty(), "--trigger and --frames both choose frames; give one of them"},
+      {options.trigger != 0 && options.measure_work,
+       "a second run would not meet the moment of a trigger; for --measure-work, choose with --frames"},
       {options.opengl == "radeonsi" && options.isa, "the ISA is asked for through Vulkan; use --opengl zink"},
   };
   for (const auto& [broken, message] : rules) {

@@ -94,8 +94,13 @@ Descriptor::~Descriptor() {
   }
 }
 
-Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment) {
-  return spawn(command, environment, [] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
+Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment, bool gets_input) {
+  return spawn(command, environment, [gets_input] {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (!gets_input) {
+      dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    }
+  });
 }
 
 Result<Helper> Helper::start(const std::vector<std::string>& command, const Environment& environment) {

@@ -31,7 +31,7 @@ class Descriptor {
 
 // Starts a program, found on PATH, that shares the launcher's terminal and is asked to end if the launcher is killed.
 // The error is the system's cause alone.
-Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment);
+Result<pid_t> startProgram(const std::vector<std::string>& command, const Environment& environment, bool gets_input);
 
 // A program of the launcher's own: it is silent, deaf to the terminal, and ends with this object.
 class Helper {

@@ -6,6 +6,7 @@
 #include "app/recorder/host/launcher/drivers.h"
 #include "app/recorder/host/launcher/plan.h"
 #include "app/recorder/host/launcher/supervisor.h"
+#include "app/recorder/host/launcher/trigger.h"
 #include "app/recorder/host/merge/work_counts.h"
 #include "capture_format/rscap/writer.h"
 #include "core/base/files.h"
@@ -31,6 +32,10 @@ Status checkOutput(const RecordPlan& plan) {
              : platform::OutputFile::create(plan.options.output, plan.inputs).map([](const platform::OutputFile&) {});
 }
 
+std::string framesText(const MergeSummary& summary) {
+  return fmt::format("{} frame{}", summary.frames, summary.frames == 1 ? "" : "s");
+}
+
 // One `rollscope record`, from the first process that it starts to the finished file.
 class RecordJob {
  public:
@@ -45,7 +50,12 @@ class RecordJob {
         })
         .and_then([&](Environment&& environment) {
           environment.set(kIsaVariable, plan_.options.isa ? "1" : "0");
-          return run(std::move(environment), streams_);
+          if (plan_.options.trigger != 0) {
+            environment.set(kTriggerVariable, "1");
+            trigger_ =
+                std::make_unique<Trigger>(live_streams_, streams_, plan_.options.trigger, [this] { saveSoFar(); });
+          }
+          return run(std::move(environment), live_streams_);
         })
         .and_then([&](const RunOutcome& outcome) {
           outcome_ = outcome;
@@ -135,7 +145,7 @@ class RecordJob {
     if (!plan_.options.frames.empty()) {
       environment.set(kFramesVariable, plan_.options.frames);
     }
-    const bool tells_progress = plan_.options.progress && folder == streams_;
+    const bool tells_progress = plan_.options.progress && folder == live_streams_;
     if (tells_progress) {
       environment.set(kProgressVariable, "1");
     }
@@ -143,7 +153,7 @@ class RecordJob {
     const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
     return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
       return runRecorded({plan_.command, std::move(environment), folder, signals_,
-                          display_server_ ? display_server_->id() : -1, tells_progress});
+                          display_server_ ? display_server_->id() : -1, tells_progress, trigger_.get()});
     });
   }
 
@@ -199,7 +209,8 @@ class RecordJob {
   };
 
   Result<Written> merge(rscap::RecordSink& sink) const {
-    const MergeOptions options{info_, plan_.frames, outcome_.ending, plan_.gpu != nullptr};
+    const MergeOptions options{info_, plan_.frames, outcome_.ending, plan_.gpu != nullptr,
+                               trigger_ ? std::optional(trigger_->chosen()) : std::nullopt};
     if (counted_.empty()) {
       return Written{mergeStreams(streams_, options, sink), notes_};
     }
@@ -230,7 +241,21 @@ class RecordJob {
     return writer.finish().and_then([&] { return output->commit(); }).and_then([&] { return written; });
   }
 
+  // A pipe can take only one capture, at the end.
+  void saveSoFar() const {
+    std::error_code ignored;
+    if (std::filesystem::is_other(plan_.options.output, ignored)) {
+      return;
+    }
+    const Result<Written> written = writeCapture(plan_.options.output);
+    tellUser(written ? fmt::format("saved {} so far to {}", framesText(written->summary), plan_.options.output.string())
+                     : "warning: " + written.error().message);
+  }
+
   Status save() {
+    if (trigger_ && !trigger_->wasFired()) {
+      notes_.emplace_back("no trigger came, so the program's last frames were saved");
+    }
     if (plan_.replays) {
       notes_.emplace_back(
           "this is a GFXReconstruct replay: its rolls and causes are the replay's, which keeps the calls "
@@ -251,8 +276,7 @@ class RecordJob {
     for (const std::string& note : written->notes) {
       tellUser(note);
     }
-    const std::string saved = fmt::format("recorded {} frame{} to {}", summary.frames, summary.frames == 1 ? "" : "s",
-                                          plan_.options.output.string());
+    const std::string saved = fmt::format("recorded {} to {}", framesText(summary), plan_.options.output.string());
     if (!failure.empty()) {
       return fail(fmt::format("{}. Until then it {}", failure, saved));
     }
@@ -274,6 +298,10 @@ class RecordJob {
   }
 
   std::string explainEmptyCapture(const MergeSummary& summary) const {
+    if (trigger_ && trigger_->sawWork()) {
+      return "nothing was recorded: --trigger saves whole frames, and the program ended none that held any work; a "
+             "present, an AmdFrameEnd label or rollscopeEndFrame() ends one";
+    }
     if (summary.last_frame) {
       return fmt::format(
           "nothing was recorded: the program drew its last in frame {}, and none in --frames {} (frames count from 0)",
@@ -311,7 +339,9 @@ class RecordJob {
   const RecordPlan& plan_;
   Workspace& workspace_;
   int signals_;
-  std::filesystem::path streams_ = workspace_.path() / "streams";
+  std::filesystem::path live_streams_ = workspace_.path() / "streams";
+  std::filesystem::path streams_ = plan_.options.trigger != 0 ? workspace_.path() / "saved" : live_streams_;
+  std::unique_ptr<Trigger> trigger_;
   Environment base_ = Environment::inherited();
   rscap::Info info_{.program = plan_.title};
   std::optional<Helper> display_server_;

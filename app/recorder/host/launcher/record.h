@@ -14,9 +14,10 @@ struct RecordOptions {
   std::filesystem::path output;
   std::string virtual_gpu;
   std::string frames;
-  std::string timing;        // "light" or "full"
-  std::string opengl;        // "zink" or "radeonsi"
-  std::uint32_t checks = 0;  // the bits of hazards.h
+  std::string timing;         // "light" or "full"
+  std::string opengl;         // "zink" or "radeonsi"
+  std::uint32_t checks = 0;   // the bits of hazards.h
+  std::uint32_t trigger = 0;  // how many frames a trigger saves; 0 to keep all
   bool measure_work = false;
   bool isa = false;
   bool progress = false;

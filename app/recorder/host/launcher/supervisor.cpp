@@ -22,6 +22,7 @@
 #include <sstream>
 #include <utility>
 
+#include "app/recorder/host/launcher/trigger.h"
 #include "core/base/process.h"
 #include "core/base/safe_text.h"
 
@@ -40,6 +41,8 @@ constexpr seconds kWaitSilently(2);
 constexpr int kPollMs = 50;
 constexpr std::chrono::milliseconds kProgressPeriod(500);
 
+bool listensForEnter(const RunRequest& request) { return request.trigger != nullptr && platform::isTerminal(stdin); }
+
 class Supervisor {
  public:
   Supervisor(const RunRequest& request, int notices, pid_t program)
@@ -47,8 +50,10 @@ class Supervisor {
 
   RunOutcome run() {
     do {
-      pollfd waiting[] = {{request_.signals, POLLIN}, {notices_, POLLIN}};
+      pollfd waiting[] = {{request_.signals, POLLIN}, {notices_, POLLIN}, {keyboard(), POLLIN}};
       poll(waiting, std::size(waiting), kPollMs);
+      follow(&Trigger::readOn);
+      readKeyboard(waiting[2].revents);
       reap();
       // An interrupt can reach the program too, so an end counts as earlier only if none has come after it was seen.
       const std::vector<std::uint32_t> ended = watchRecordedProcesses();
@@ -57,16 +62,39 @@ class Supervisor {
         outcome_.ending.ended_earlier.insert(ended.begin(), ended.end());
       }
       readNotices();
+      follow(&Trigger::passOn);
       insist();
       tellProgress();
     } while (program_ > 0 || leftoversMatter());
     refuseNewStreams(request_.stream_folder);
     readNotices();
+    follow(&Trigger::finish);
     outcome_.duration = Clock::now() - start_;
     return outcome_;
   }
 
  private:
+  void follow(Status (Trigger::*step)()) {
+    if (const Status status = request_.trigger != nullptr ? (request_.trigger->*step)() : Status(); !status) {
+      handle(Notice::kFailure, status.error().message);
+    }
+  }
+
+  // Reading a terminal from the background would stop the launcher.
+  int keyboard() const {
+    const pid_t foreground = listens_ ? tcgetpgrp(STDIN_FILENO) : 0;
+    return foreground == -1 || foreground == getpgrp() ? STDIN_FILENO : -1;
+  }
+
+  void readKeyboard(short events) {
+    char line[256];
+    const ssize_t size = (events & POLLIN) != 0 ? read(STDIN_FILENO, line, sizeof line) : 0;
+    if (size > 0 && line[size - 1] == '\n') {
+      request_.trigger->fire();
+    }
+    listens_ &= (events & (POLLHUP | POLLERR | POLLNVAL)) == 0;
+  }
+
   // Gives those that have newly ended.
   std::vector<std::uint32_t> watchRecordedProcesses() {
     std::vector<std::uint32_t> ended;
@@ -91,6 +119,8 @@ class Supervisor {
         outcome_.discarded = true;
         outcome_.interrupt = SIGTERM;
         stop(SIGTERM);
+      } else if (static_cast<int>(info.ssi_signo) == platform::kTriggerSignal) {
+        request_.trigger != nullptr ? request_.trigger->fire() : tellUser("SIGUSR1 saves frames only with --trigger");
       } else if (info.ssi_signo != SIGCHLD) {
         outcome_.interrupt = static_cast<int>(info.ssi_signo);
         // What comes from the terminal has reached the program as well.
@@ -120,6 +150,11 @@ class Supervisor {
       std::uint32_t frame = 0;
       std::istringstream(text) >> process >> frame;
       ending.failed_checks[process] = frame;
+    } else if (kind == Notice::kTrigger && request_.trigger != nullptr) {
+      std::uint32_t process = 0;
+      std::uint32_t frame = 0;
+      std::istringstream(text) >> process >> frame;
+      request_.trigger->fire(process, frame);
     } else if (kind == Notice::kProgress) {
       // Both of a process's streams tell of the same frames.
       std::uint32_t process = 0;
@@ -143,7 +178,9 @@ class Supervisor {
     for (const auto& entry : frames_of_process_) {
       frames += entry.second;
     }
-    const std::string line = fmt::format("progress: frames {}, bytes {}", frames, folderBytes(request_.stream_folder));
+    const std::string line =
+        fmt::format("progress: frames {}, bytes {}", frames,
+                    request_.trigger != nullptr ? request_.trigger->bytes() : folderBytes(request_.stream_folder));
     if (std::exchange(told_progress_, line) != line) {
       tellUser(line);
     }
@@ -170,6 +207,9 @@ class Supervisor {
 
   void stop(int signal) {
     if (!outcome_.ending.stopped_ns) {
+      if (request_.trigger != nullptr && !outcome_.discarded) {
+        request_.trigger->settle();
+      }
       last_activity_ = Clock::now();
       outcome_.ending.stopped_ns = std::chrono::nanoseconds(last_activity_.time_since_epoch()).count();
       ended_by_choice_ = outcome_.interrupt == 0;
@@ -215,6 +255,7 @@ class Supervisor {
   const RunRequest& request_;
   int notices_;
   pid_t program_;  // -1 once it has ended
+  bool listens_ = listensForEnter(request_);
   RunOutcome outcome_;
   std::string unread_;
   std::set<std::string> warnings_;
@@ -234,7 +275,7 @@ class Supervisor {
 Descriptor interceptSignals() {
   sigset_t signals;
   sigemptyset(&signals);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, platform::kDiscardSignal}) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGCHLD, platform::kDiscardSignal, platform::kTriggerSignal}) {
     sigaddset(&signals, signal);
   }
   std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the program's status would be lost
@@ -256,7 +297,10 @@ Result<RunOutcome> runRecorded(RunRequest request) {
   request.environment.set(kStreamFolderVariable, request.stream_folder.string());
   // Processes that a launch script leaves behind become the launcher's children.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const auto program = startProgram(request.command, request.environment);
+  if (listensForEnter(request)) {
+    tellUser("press Enter to save the last frames");
+  }
+  const auto program = startProgram(request.command, request.environment, !listensForEnter(request));
   if (!program) {
     return fail(fmt::format("cannot start {}: {}; give a program that is on PATH, or the path of an executable file",
                             request.command[0], program.error().message));

@@ -10,6 +10,8 @@
 
 namespace rollscope::recorder {
 
+class Trigger;
+
 // Holds back the signals that would end the launcher, for the rest of its life, so that it can end
 // the program first and still save the capture. Gives a descriptor from which they can be read.
 Descriptor interceptSignals();
@@ -31,6 +33,7 @@ struct RunRequest {
   int signals = -1;                     // from interceptSignals()
   pid_t display_server = -1;            // a child that is no part of the program
   bool tells_progress = false;
+  Trigger* trigger = nullptr;
 };
 
 // Runs a program until it and the recorded processes that it started have ended.

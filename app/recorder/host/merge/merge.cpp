@@ -145,15 +145,15 @@ bool holdsWork(const rscap::Batch& batch) {
   return found;
 }
 
-// Writes one process's batches that lie in a range of frames, each frame with its starting state.
+// Writes one process's batches that lie in some ranges of frames, each frame with its starting state.
 class FrameWriter {
  public:
-  FrameWriter(MergedCapture& capture, FrameRange frames)
+  FrameWriter(MergedCapture& capture, std::vector<FrameRange> frames)
       : capture_(capture),
-        frames_(frames),
-        offset_(capture.last_written_frame ? *capture.last_written_frame + 1 - frames.first : 0) {}
+        frames_(std::move(frames)),
+        offset_(capture.last_written_frame ? *capture.last_written_frame + 1 - frames_.front().first : 0) {}
 
-  void endBefore(std::uint32_t frame) { frames_.last = std::min(frames_.last, frame - 1); }
+  void endBefore(std::uint32_t frame) { frames_.back().last = std::min(frames_.back().last, frame - 1); }
   bool wroteFrom(std::uint32_t frame) const { return last_written_ && *last_written_ >= frame; }
 
   void add(rscap::Batch batch) {
@@ -162,7 +162,10 @@ class FrameWriter {
     if (has_work) {
       capture_.summary.last_frame = std::max(capture_.summary.last_frame.value_or(0), batch.frame);
     }
-    const bool wanted = frames_.contains(batch.frame);
+    while (range_ + 1 < frames_.size() && frames_[range_].last < batch.frame) {
+      ++range_;
+    }
+    const bool wanted = frames_[range_].contains(batch.frame);
     if (wanted && !batch.packets.empty() && std::exchange(checkpoint_frame_, batch.frame) != batch.frame) {
       batch.checkpoint = SharedWords(state_.checkpoint());
     }
@@ -194,7 +197,8 @@ class FrameWriter {
   }
 
   MergedCapture& capture_;
-  FrameRange frames_;
+  std::vector<FrameRange> frames_;
+  std::size_t range_ = 0;
   std::uint32_t offset_;
   std::uint32_t frame_ = 0;
   std::optional<std::uint32_t> last_written_;
@@ -210,11 +214,23 @@ std::optional<std::uint32_t> frameOfFailedCheck(const MergeOptions& options, std
                                                                                     : std::optional(found->second);
 }
 
+std::vector<FrameRange> framesWantedOf(const ProcessFiles& files, const MergeOptions& options) {
+  if (!options.chosen) {
+    return {options.frames};
+  }
+  const auto found = options.chosen->find((files.layer.empty() ? files.tap : files.layer).filename().string());
+  return found != options.chosen->end() ? found->second : std::vector<FrameRange>();
+}
+
 // A program that the launcher stopped is in the middle of some frame, which is left out as if the stop had come a
 // moment sooner. That frame is kept, as damage, if it is the only one, if a check failed in it, or if it may hang.
 void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
   const MergeOptions& options = capture.options;
   const Ending& ending = options.ending;
+  const std::vector<FrameRange> frames = framesWantedOf(files, options);
+  if (frames.empty()) {
+    return;
+  }
   InputStream tap(files.tap, capture);
   InputStream layer(files.layer, capture);
   const bool stopped = ending.stopped_ns && !files.replaced && !ending.ended_earlier.contains(files.process_id);
@@ -223,7 +239,12 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
   const std::optional<std::uint32_t> failed_frame = frameOfFailedCheck(options, files.process_id);
   const bool check_failed = failed_frame && (!has_frames || *failed_frame >= open_frame);
 
-  FrameWriter writer(capture, options.frames);
+  // Of the frames before the first, the streams hold only the ends.
+  if (has_frames && open_frame < options.frames.first) {
+    capture.summary.last_frame = std::max(capture.summary.last_frame.value_or(0), std::max(open_frame, 1U) - 1);
+  }
+
+  FrameWriter writer(capture, frames);
   PacketJoiner::Source source = [&] { return layer.next(); };
   std::optional<PacketJoiner> joiner;
   if (!files.tap.empty()) {
@@ -245,7 +266,14 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
     }
   }
 
-  const bool drew_all = has_frames && open_frame > options.frames.last;
+  const bool drew_all = has_frames && open_frame > frames.back().last;
+  if (options.chosen) {
+    if (!drew_all) {
+      capture.note({true, fmt::format("process {} had not written all frames up to its {} when they were saved",
+                                      files.process_id, frames.back().last)});
+    }
+    return;
+  }
   if (!was_cut_off || (drew_all && (stopped || !ending.crashed))) {
     return;
   }

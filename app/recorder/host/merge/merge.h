@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "app/recorder/protocol/protocol.h"
 #include "capture_format/rscap/records.h"
@@ -22,11 +23,15 @@ struct Ending {
   std::string failure;                                   // why the recording could not go on
 };
 
+// For the name of a stream's file, the frames that triggers chose: in rising order, and apart from each other.
+using ChosenFrames = std::map<std::string, std::vector<FrameRange>>;
+
 struct MergeOptions {
   rscap::Info info;  // what the launcher knows; the streams fill in the rest
   FrameRange frames;
   Ending ending;
-  bool needs_packets = false;  // leave out work that the tap did not see
+  bool needs_packets = false;          // leave out work that the tap did not see
+  std::optional<ChosenFrames> chosen;  // in place of `frames`
 };
 
 struct MergeSummary {

@@ -1,6 +1,8 @@
 #include "app/recorder/injected/common/process_stream.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -48,6 +50,17 @@ void endOrphanedProgram() {
   kill(getpid(), SIGKILL);
 }
 
+// Mapped, since a program may close any descriptor.
+std::atomic<std::uint32_t>* mapFrameCounter(const std::string& stream_path) {
+  const int file = open((stream_path + kFrameCounterSuffix).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  const std::uint32_t zero = 0;
+  void* const word = write(file, &zero, sizeof zero) == sizeof zero
+                         ? mmap(nullptr, sizeof zero, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                         : MAP_FAILED;
+  close(file);
+  return word != MAP_FAILED ? static_cast<std::atomic<std::uint32_t>*>(word) : nullptr;
+}
+
 }  // namespace
 
 ProcessStream* ProcessStream::get(StreamKind kind) {
@@ -63,7 +76,10 @@ ProcessStream* ProcessStream::get(StreamKind kind) {
 }
 
 ProcessStream::ProcessStream(std::string path)
-    : file_(std::move(path)), writer_([this](Bytes bytes) { return file_.append(bytes); }, kFastZstdLevel) {
+    : frame_counter_(switchIsOn(kTriggerVariable) ? mapFrameCounter(path) : nullptr),
+      file_(std::move(path)),
+      writer_([this](Bytes bytes) { return file_.append(bytes); }, kFastZstdLevel) {
+  writer_.leaveIndexEmpty();
   thread_ = startQuietThread([this] { writeUntilFinished(); });
 }
 
@@ -72,6 +88,12 @@ void ProcessStream::add(rscap::Batch batch) {
   enqueue(std::move(batch), bytes);
   if (++batches_ <= kBatchesWrittenAtOnce) {
     flush();
+  }
+}
+
+void ProcessStream::showFrame(std::uint32_t frame) {
+  if (frame_counter_ != nullptr) {
+    *frame_counter_ = frame;
   }
 }
 

@@ -28,6 +28,8 @@ class ProcessStream : public rscap::RecordSink {
   void add(rscap::Extension extension) override { enqueue(std::move(extension), 0); }
   void add(rscap::Note note) override { enqueue(std::move(note), 0); }
 
+  // Lets the launcher see at any moment which frame the program is in.
+  void showFrame(std::uint32_t frame);
   // Marks the frame as whole, by an empty batch of the next.
   void endFrame(std::uint32_t frame);
 
@@ -53,6 +55,7 @@ class ProcessStream : public rscap::RecordSink {
   std::atomic<std::uint32_t> whole_frames_ = 0;
   const FrameRange wanted_ = requestedFrames();
   const bool tells_progress_ = switchIsOn(kProgressVariable);
+  std::atomic<std::uint32_t>* const frame_counter_;  // null unless the launcher wants one
 
   std::mutex writer_mutex_;
   StreamFile file_;

@@ -59,3 +59,9 @@ extern "C" __attribute__((visibility("default"))) const RollscopeRecorder* rolls
   static constexpr RollscopeRecorder kRecorder{addPlot, addCheck, endDeclaredFrame};
   return &kRecorder;
 }
+
+extern "C" __attribute__((visibility("default"))) void rollscopeTriggerV1() {
+  if (auto* session = rollscope::layer::Session::get()) {
+    session->trigger();
+  }
+}

@@ -254,6 +254,8 @@ void CommandBuffer::afterSecondaries(Call call, std::span<const VkCommandBuffer>
     transcript_->actions.push_back(
         {.kind = Action::kSecondary, .id = static_cast<std::uint32_t>(transcript_->secondaries.size())});
     transcript_->secondaries.push_back(secondary.transcript_);
+    transcript_->begins_frame |= secondary.transcript_->begins_frame;
+    transcript_->ends_frame |= secondary.transcript_->ends_frame;
     accesses().addSecondary(secondary.accesses());
     state_.stamp_is_due |= secondary.state_.stamp_is_due;
     if (!state_.in_pass) {
@@ -324,6 +326,11 @@ void CommandBuffer::takeCarriedTexts(Pipeline& pipeline) {
 void CommandBuffer::noteQuery(Call call, int opened) {
   noteStateCall(call);
   state_.open_queries += opened;
+}
+
+void CommandBuffer::insertLabel(const char* text) {
+  transcript_->begins_frame |= frameLabelOf(text) == FrameLabel::kBegin;
+  transcript_->ends_frame |= frameLabelOf(text) == FrameLabel::kEnd;
 }
 
 void CommandBuffer::pushLabel(const char* text) {

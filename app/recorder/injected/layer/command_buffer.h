@@ -62,6 +62,7 @@ class CommandBuffer {
   // Gives an index for Action::pipeline.
   std::uint32_t addStandIn(const std::shared_ptr<Pipeline>& stand_in, const char* title);
   void noteQuery(Call call, int opened);
+  void insertLabel(const char* text);
   void pushLabel(const char* name);
   void popLabel() { transcript_->actions.push_back({.kind = Action::kPopLabel}); }
   std::uint32_t pipelineFor(Action::Kind work) const {

@@ -33,7 +33,8 @@ Settings requestedSettings() {
           .checks = parseInteger<std::uint32_t>(checks != nullptr ? checks : "").value_or(0),
           .frames = recorder::requestedFrames(),
           .isa = recorder::switchIsOn(recorder::kIsaVariable),
-          .pictures = recorder::switchIsOn(recorder::kPicturesVariable)};
+          .pictures = recorder::switchIsOn(recorder::kPicturesVariable),
+          .trigger = recorder::switchIsOn(recorder::kTriggerVariable)};
 }
 
 }  // namespace
@@ -97,9 +98,31 @@ void Session::enqueue(Item item) {
 void Session::endFrame() {
   enqueue(FrameEnd{});
   recorder::tellTapThatFrameEnded();
-  if (frame_++ == settings_.frames.last) {
+  const std::uint32_t frame = frame_++;
+  stream_->showFrame(frame + 1);
+  if (frame == settings_.frames.last) {
     drain();
     recorder::notifyLauncher(recorder::Notice::kFramesDone);
+  }
+}
+
+void Session::notePresent() {
+  if (last_frame_label_ == FrameLabel::kNone) {
+    endFrame();
+  }
+}
+
+// Work between an end and the next beginning joins the later frame. Some programs mark only beginnings.
+void Session::noteFrameLabel(FrameLabel label) {
+  if (label != FrameLabel::kNone &&
+      (last_frame_label_.exchange(label) == FrameLabel::kBegin || label == FrameLabel::kEnd)) {
+    endFrame();
+  }
+}
+
+void Session::trigger() {
+  if (settings_.trigger) {
+    recorder::notifyLauncher(recorder::Notice::kTrigger, std::to_string(getpid()) + " " + std::to_string(frame_));
   }
 }
 

@@ -12,6 +12,7 @@
 
 #include "app/recorder/injected/common/process_stream.h"
 #include "app/recorder/injected/layer/batch_builder.h"
+#include "app/recorder/injected/layer/frame_label.h"
 #include "app/recorder/injected/layer/settings.h"
 
 namespace rollscope::layer {
@@ -35,6 +36,10 @@ class Session {
   void add(std::shared_ptr<Submission> submission) { enqueue(std::move(submission)); }
   void add(rscap::Extension extension) { enqueue(std::move(extension)); }
   void endFrame();
+  // A present ends a frame, unless the program marks its frames with labels.
+  void notePresent();
+  void noteFrameLabel(FrameLabel label);
+  void trigger();
   // Tells the launcher at once, in case the program is stopped before the check has been written.
   void noteFailedCheck();
 
@@ -60,6 +65,7 @@ class Session {
   const Settings settings_;
   std::atomic<bool> exiting_ = false;
   std::atomic<bool> check_failed_ = false;
+  std::atomic<FrameLabel> last_frame_label_ = FrameLabel::kNone;
 
   std::mutex tables_mutex_;
   rscap::TableBuilder tables_;

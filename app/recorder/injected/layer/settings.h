@@ -16,6 +16,7 @@ struct Settings {
   bool statistics = false;  // the driver's, of each pipeline
   bool isa = false;
   bool pictures = false;
+  bool trigger = false;
 
   // Whether state calls, images and the targets of passes are followed.
   bool detailed() const { return tags || pictures; }

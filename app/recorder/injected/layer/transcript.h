@@ -66,6 +66,8 @@ struct Transcript {
 
   Resources& resources;
   bool runs_once = false;
+  bool begins_frame = false;  // by a FrameLabel
+  bool ends_frame = false;
   std::vector<Action> actions;
   std::vector<std::shared_ptr<Pipeline>> pipelines{nullptr};
   std::vector<std::shared_ptr<Transcript>> secondaries;

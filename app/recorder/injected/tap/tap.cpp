@@ -95,12 +95,13 @@ GpuView* Tap::findGpu(int descriptor) {
 int Tap::submit(GpuView& gpu, int descriptor, unsigned long request, drm_amdgpu_cs& call) {
   std::unique_lock lock(mutex_);
   ProcessStream* stream = frame_ <= wanted_.last ? ProcessStream::get(StreamKind::kTap) : nullptr;
-  if (stream == nullptr) {
+  if (stream != nullptr && stream != stream_) {
+    describeDevice(descriptor, *stream);
+    stream->add(rscap::Batch{.frame = frame_});  // shows that the program drew, even if nothing is copied
+  }
+  if (stream == nullptr || std::uint64_t{frame_} + kLeadInFrames < wanted_.first) {
     lock.unlock();
     return kernelIoctl(descriptor, request, &call);
-  }
-  if (stream != stream_) {
-    describeDevice(descriptor, *stream);
   }
 
   // Copy before the kernel has it: drivers reuse buffers and rewrite their chains.
@@ -178,6 +179,7 @@ bool Tap::endFrame() {
   if (stream == nullptr) {
     return false;
   }
+  stream->showFrame(frame_);
   stream->endFrame(frame);
   if (frame == wanted_.last) {
     stream->flush();

@@ -33,6 +33,7 @@ case "$*" in *missing*) echo "rollscope: error: cannot start <b>missing</b>" >&2
 trap 'printf "%s|" "$@" > "out é.rscap"; exit 143' TERM
 case "$*" in *idle*) trap 'echo "rollscope: error: nothing was recorded" >&2; exit 143' TERM;; esac
 trap 'exit 0' USR2
+trap 'echo "rollscope: saved 30 frames so far to out" >&2' USR1
 printf 'run'
 echo "rollscope: progress: frames 1200, bytes 3400000" >&2
 echo "ning $GREETING"
@@ -97,6 +98,20 @@ TEST_F(RecordDialogTest, ShowsOutputLiveAndOpensTheCaptureAfterStop) {
                                            recorded_ + "|--|my game|--level|the docks|");
   EXPECT_FALSE(dialog_->isVisible());
   EXPECT_THAT(child<QPlainTextEdit>().toPlainText().toStdString(), testing::EndsWith("\nrunning a=b c\n"));
+}
+
+TEST_F(RecordDialogTest, CaptureSavesTheLastFramesAndTheProgramRunsOn) {
+  type("program", "game");
+  type("trigger", "30");
+  type("frames", "3-4");
+  EXPECT_FALSE(child<QPushButton>("record").isEnabled());
+  type("frames", "");
+  recordUntilRunning();
+  child<QPushButton>("capture").click();
+  EXPECT_TRUE(QTest::qWaitFor([&] { return child<QLabel>("status").text().startsWith("Saved 30"); }, kPatienceMs));
+  child<QPushButton>("record").click();
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !recorded_.empty(); }, kPatienceMs));
+  EXPECT_THAT(test::readFile(recorded_), testing::HasSubstr("|--trigger|30|"));
 }
 
 TEST_F(RecordDialogTest, NeitherDiscardingNorAnEarlyStopIsAnErrorAndBothProgramsAreRemembered) {

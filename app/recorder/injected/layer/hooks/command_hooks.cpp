@@ -273,6 +273,10 @@ void addCommandHooks(Hooks& hooks) {
               CALL(vkCmdBeginDebugUtilsLabelEXT));
   hooks.after([](CommandBuffer& buffer, auto marker) { buffer.pushLabel(marker->pMarkerName); },
               CALL(vkCmdDebugMarkerBeginEXT));
+  hooks.after([](CommandBuffer& buffer, auto label) { buffer.insertLabel(label->pLabelName); },
+              CALL(vkCmdInsertDebugUtilsLabelEXT));
+  hooks.after([](CommandBuffer& buffer, auto marker) { buffer.insertLabel(marker->pMarkerName); },
+              CALL(vkCmdDebugMarkerInsertEXT));
   hooks.after([](CommandBuffer& buffer) { buffer.popLabel(); }, CALL(vkCmdEndDebugUtilsLabelEXT),
               CALL(vkCmdDebugMarkerEndEXT));
   hooks.around(

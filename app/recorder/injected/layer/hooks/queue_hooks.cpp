@@ -87,6 +87,13 @@ VkResult submit(Queue& queue, const auto& next, std::uint32_t count, const Info*
     buffer_lists[index] = addBatch(*submission, infos[index]);
     setBuffers(infos[index], buffer_lists[index], replacements);
   }
+  bool begins_frame = false;
+  bool ends_frame = false;
+  for (const Execution& execution : submission->executions()) {
+    begins_frame |= execution.transcript->begins_frame;
+    ends_frame |= execution.transcript->ends_frame;
+  }
+  device.session().noteFrameLabel(begins_frame ? FrameLabel::kBegin : FrameLabel::kNone);
   submission->beforeSubmit();
   device.timelines->signal(queue.handle(), fence);
   const Info* const original = std::exchange(batches, infos.data());
@@ -97,6 +104,7 @@ VkResult submit(Queue& queue, const auto& next, std::uint32_t count, const Info*
   } else if (!submission->executions().empty()) {
     submission->afterSubmit();
     device.session().add(std::move(submission));
+    device.session().noteFrameLabel(ends_frame ? FrameLabel::kEnd : FrameLabel::kNone);
   }
   return result;
 }
@@ -118,7 +126,7 @@ void addQueueHooks(Hooks& hooks) {
   hooks.around(
       [](Queue& queue, auto next, auto) {
         const VkResult result = next();
-        queue.device().session().endFrame();
+        queue.device().session().notePresent();
         return result;
       },
       CALL(vkQueuePresentKHR));
@@ -133,6 +141,9 @@ void addQueueHooks(Hooks& hooks) {
         queue.labels.push_back(queue.device().session().intern(label->pLabelName));
       },
       CALL(vkQueueBeginDebugUtilsLabelEXT));
+  hooks.after(
+      [](Queue& queue, auto label) { queue.device().session().noteFrameLabel(frameLabelOf(label->pLabelName)); },
+      CALL(vkQueueInsertDebugUtilsLabelEXT));
   hooks.before(
       [](Queue& queue) {
         const std::scoped_lock lock(queue.mutex);
