@@ -39,11 +39,12 @@ class ChoosingFrames : public Recording {
 };
 
 TEST_F(ChoosingFrames, EachTriggerAddsItsLastFramesWhileTheProgramRunsOn) {
-  const CommandResult result = record(
-      {"--trigger", "3"},
-      script(fmt::format("exec steps frames 6 work frames 1 trigger await-file '{}' frames 1 trigger frames 8 work work "
-                         "frames 1 signal-launcher end-launcher hang",
-                         capture_)));
+  const CommandResult result =
+      record({"--trigger", "3"},
+             script(fmt::format(
+                 "exec steps frames 6 work frames 1 trigger await-file '{}' frames 1 trigger frames 8 work work "
+                 "frames 1 signal-launcher end-launcher hang",
+                 capture_)));
   EXPECT_THAT(result.err, HasSubstr("saved 3 frames so far"));
   EXPECT_THAT(frameOfEachEvent(), testing::ElementsAre("4", "5", "6", "6", "7", "14", "15", "16", "16", "16"));
   EXPECT_EQ(report()["source"]["complete"], true);
@@ -55,9 +56,9 @@ TEST_F(ChoosingFrames, EnterIsATriggerInATerminal) {
       fmt::format("{} record --trigger 2 -o '{}' -- steps frames 5 close-all-and-save {} await-file '{}' frames 4",
                   launcher_.back(), capture_, ready, capture_);
   launcher_.pop_back();
-  const CommandResult result = runCommand(
-      launcher_ + script(R"((until [ -e "$0" ]; do sleep 0.05; done; echo) | script -qec "$1" /dev/null)") +
-      Arguments{ready, command});
+  const CommandResult result =
+      runCommand(launcher_ + script(R"((until [ -e "$0" ]; do sleep 0.05; done; echo) | script -qec "$1" /dev/null)") +
+                 Arguments{ready, command});
   EXPECT_THAT(result.out, HasSubstr("press Enter"));
   EXPECT_THAT(frameOfEachEvent(), testing::ElementsAre("3", "4"));
 }
