@@ -5,7 +5,6 @@
 #include "app/cli/reading.h"
 #include "core/analysis/analyzer.h"
 #include "core/analysis/instructions/timing.h"
-#include "core/analysis/tables.h"
 #include "core/base/files.h"
 #include "core/base/safe_text.h"
 #include "core/output/export_formats.h"
@@ -25,34 +24,26 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
     }
     return copyCapture(Paths(&path, 1), load_options, [&](Bytes bytes) { return out.write(bytes); }).map(printNotes);
   }
-  if (command.format == "sarif") {
-    return analyseFile(command.file, command.reading).and_then([&](const Analysed& analysed) {
-      return out.write(sarifLog(analysed.capture, analysed.report, ROLLSCOPE_VERSION));
-    });
-  }
-  const auto capture = loadCapture(path, load_options);
-  if (!capture) {
-    return fail(capture.error());
-  }
-  printNotes(*capture);
-  const TableSource source{.capture = {std::shared_ptr<void>(), &*capture},
-                           .settings = command.reading.settings,
-                           .run = command.run == "heavy" ? Run::kHeavy : Run::kLight,
-                           .scope = command.reading.scope};
-  if (const Status sound = source.scope.isWhole() ? Status() : checkScope(source.scope, *source.needReport()); !sound) {
-    return fail(capture->file + ": " + sound.error().message);
-  }
+  const Reading& reading = command.reading;
   const WriteOut write = [&](std::string_view text) {
     if (const Status written = out.write(text); !written) {
       throw std::runtime_error(oneLine(written.error().message));
     }
   };
-  return writeExport(command.format, command.table, source, write).map([&] {
-    if (command.table == "instructions") {
-      for (const std::string& warning : source.needReport()->instruction_timing->warnings) {
-        printMessage("warning", capture->file + ": " + warning);
+  return openCapture(Paths(&path, 1), load_options).and_then([&](const CaptureFiles& files) {
+    ExportRequest request{command.format,
+                          command.table,
+                          {reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight, reading.scope}};
+    request.on_report = [&](Report& report) {
+      suppress(reading.suppressions, report);
+      if (command.table == "instructions" && report.instruction_timing) {
+        for (const std::string& warning : report.instruction_timing->warnings) {
+          printMessage("warning", files.name + ": " + warning);
+        }
       }
-    }
+    };
+    const ReadParts read = partsWithNotes(files, load_options);
+    return checkScope(reading.scope, read).and_then([&] { return writeExport(request, read, write); });
   });
 }
 

@@ -3,29 +3,24 @@
 #include <algorithm>
 
 #include "app/cli/console.h"
-#include "core/analysis/analyzer.h"
+#include <utility>
 
 namespace rollscope::cli {
 namespace {
 
-template <typename Files>
-Result<Analysed> analyseFiles(const Files& files, const Reading& reading) {
-  auto options = loadOptions(reading);
-  if (!options) {
-    return fail(options.error());
-  }
-  Analyzer analyzer(reading.settings, reading.scope);
-  options->keep_blocks = false;
-  options->on_block = [&](const Capture& capture, const Block& block) { analyzer.add(capture, block); };
-  return loadCapture(files, *options).and_then([&](Capture&& capture) -> Result<Analysed> {
-    printNotes(capture);
-    Report report = analyzer.report(capture);
-    suppress(reading.suppressions, report);
-    if (const Status sound = checkScope(reading.scope, report); !sound) {
-      return fail(capture.file + ": " + sound.error().message);
-    }
-    return Analysed{std::move(capture), std::move(report)};
-  });
+Result<Analysed> analyseFiles(const CaptureFiles& files, const Reading& reading) {
+  return loadOptions(reading)
+      .and_then([&](const LoadOptions& options) {
+        return analyzeParts(partsWithNotes(files, options), reading.settings, reading.scope);
+      })
+      .and_then([&](Analysed&& analysed) -> Result<Analysed> {
+        analysed.capture.blocks.clear();
+        suppress(reading.suppressions, analysed.report);
+        if (const Status sound = checkScope(reading.scope, analysed.report); !sound) {
+          return fail(analysed.capture.file + ": " + sound.error().message);
+        }
+        return std::move(analysed);
+      });
 }
 
 }  // namespace
@@ -40,7 +35,21 @@ Result<LoadOptions> loadOptions(const Reading& reading) {
 }
 
 Result<Analysed> analyseFile(const std::string& file, const Reading& reading) {
-  return analyseFiles(std::filesystem::path(file), reading);
+  const std::filesystem::path path(file);
+  return loadOptions(reading)
+      .and_then([&](const LoadOptions& options) { return openCapture(Paths(&path, 1), options); })
+      .and_then([&](const CaptureFiles& files) { return analyseFiles(files, reading); });
+}
+
+ReadParts partsWithNotes(const CaptureFiles& files, const LoadOptions& options) {
+  return [read = partsOf(files, options), printed = false](const TakePart& take) mutable {
+    return read([&](const Capture& part, bool is_last) {
+      if (is_last && !std::exchange(printed, true)) {
+        printNotes(part);
+      }
+      return take(part, is_last);
+    });
+  };
 }
 
 void analyseEach(const std::vector<std::string>& files, const Reading& reading,

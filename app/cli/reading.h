@@ -7,15 +7,14 @@
 
 #include "app/cli/commands.h"
 #include "core/load/load.h"
+#include "core/analysis/analyzer.h"
 
 namespace rollscope::cli {
 
 Result<LoadOptions> loadOptions(const Reading& reading);
 
-struct Analysed {
-  Capture capture;  // without its blocks
-  Report report;
-};
+// The parts of a capture, which print its notes the first time that they are read to their end.
+ReadParts partsWithNotes(const CaptureFiles& files, const LoadOptions& options);
 
 // Folds the analyses over a file, and prints its notes.
 Result<Analysed> analyseFile(const std::string& file, const Reading& reading);

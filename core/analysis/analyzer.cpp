@@ -3,8 +3,18 @@
 #include <algorithm>
 
 #include "core/analysis/passes.h"
+#include <optional>
+#include <string>
+#include <iterator>
 
 namespace rollscope {
+namespace {
+
+std::string holdsNothing(const Scope& scope) {
+  return "no event lies in " + scope.text() + "; `export --to csv` lists each event's frame, label, pipeline and pass";
+}
+
+}  // namespace
 
 Analyzer::Analyzer(const ModelSettings& settings, const Scope& scope, Run run, std::int64_t origin_ns)
     : scope_(scope), test_(scope), scheduler_(settings, run), origin_ns_(origin_ns) {
@@ -49,19 +59,59 @@ Report Analyzer::report(const Capture& capture) const {
 Status checkScope(const Scope& scope, const Report& report) {
   const bool is_empty = std::all_of(report.frames.begin(), report.frames.end(),
                                     [](const FrameSummary& frame) { return frame.events == 0; });
-  if (scope.isWhole() || !is_empty) {
+  return scope.isWhole() || !is_empty ? Status() : fail(holdsNothing(scope));
+}
+
+Status checkScope(const Scope& scope, const ReadParts& read) {
+  if (scope.isWhole()) {
     return {};
   }
-  return fail("no event lies in " + scope.text() +
-              "; `export --to csv` lists each event's frame, label, pipeline and pass");
+  ScopeTest test(scope);
+  std::string file;
+  bool found = false;
+  const auto look = [&](const Capture& part, bool /*is_last*/) {
+    file = part.file;
+    found = std::any_of(part.blocks.begin(), part.blocks.end(), [&](const auto& block) {
+      const std::vector<bool> rows = test.rowsOf(part.names, *block, nullptr, 0);
+      return std::find(rows.begin(), rows.end(), true) != rows.end();
+    });
+    return !found;
+  };
+  return read(look).and_then([&] { return found ? Status() : fail(file + ": " + holdsNothing(scope)); });
+}
+
+Result<Analysed> analyzeParts(const ReadParts& read, const ModelSettings& settings, const Scope& scope, Run run) {
+  std::optional<Analyzer> analyzer;
+  Analysed analysed;
+  const auto add = [&](const Capture& part, bool is_last) {
+    if (!analyzer) {
+      analyzer.emplace(settings, scope, run, scope.time_ns ? measuredOriginNs(part) : 0);
+    }
+    for (const auto& block : part.blocks) {
+      analyzer->add(part, *block);
+    }
+    if (is_last) {
+      analysed = {part, analyzer->report(part)};
+    }
+    return true;
+  };
+  return read(add).map([&] { return std::move(analysed); });
+}
+
+Status keepFrames(const ReadParts& read, const std::set<std::uint32_t>& frames, Capture& capture) {
+  if (frames.empty() || capture.firstEvent() == 0 || capture.blocks.front()->frame < *frames.begin()) {
+    return {};
+  }
+  capture.blocks.clear();
+  return read([&](const Capture& part, bool is_last) {
+    std::copy_if(part.blocks.begin(), part.blocks.end(), std::back_inserter(capture.blocks),
+                 [&](const auto& block) { return frames.contains(block->frame); });
+    return !is_last && part.blocks.back()->frame <= *frames.rbegin();
+  });
 }
 
 Report analyze(const Capture& capture, const ModelSettings& settings, const Scope& scope, Run run) {
-  Analyzer analyzer(settings, scope, run, scope.time_ns ? measuredOriginNs(capture) : 0);
-  for (const auto& block : capture.blocks) {
-    analyzer.add(capture, *block);
-  }
-  return analyzer.report(capture);
+  return analyzeParts(asOnePart(capture), settings, scope, run).value().report;
 }
 
 const std::vector<const Rule*>& allRules() {

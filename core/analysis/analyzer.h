@@ -8,6 +8,8 @@
 #include "core/analysis/rolls/stall_model.h"
 #include "core/analysis/scope.h"
 #include "core/model/report.h"
+#include "core/model/parts.h"
+#include <set>
 
 namespace rollscope {
 
@@ -35,8 +37,20 @@ class Analyzer {
 Report analyze(const Capture& capture, const ModelSettings& settings = {}, const Scope& scope = {},
                Run run = Run::kLight);
 
+struct Analysed {
+  Capture capture;  // with the blocks of its last part
+  Report report;
+};
+Result<Analysed> analyzeParts(const ReadParts& read, const ModelSettings& settings, const Scope& scope,
+                              Run run = Run::kLight);
+
+// Gives a capture the blocks of those frames, and perhaps of others. It reads again only if its own will not do.
+Status keepFrames(const ReadParts& read, const std::set<std::uint32_t>& frames, Capture& capture);
+
 // An error if the report is for a scope that holds no event.
 Status checkScope(const Scope& scope, const Report& report);
+// The same with no report, for a scope that is not one of time. It reads only up to the first such event.
+Status checkScope(const Scope& scope, const ReadParts& read);
 
 // The rules of all passes.
 const std::vector<const Rule*>& allRules();

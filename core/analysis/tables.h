@@ -10,6 +10,10 @@
 #include "core/analysis/rolls/capture_schedule.h"
 #include "core/analysis/scope.h"
 #include "core/model/table.h"
+#include <map>
+#include <typeindex>
+#include <cstdint>
+#include <vector>
 
 namespace rollscope {
 
@@ -23,6 +27,19 @@ struct TableSource {
   Run run = Run::kLight;
   Scope scope;
 
+  // Set where `capture` is one part of a long one, and the same for each part.
+  std::shared_ptr<std::map<std::type_index, std::shared_ptr<void>>> carried;
+  bool is_last = true;
+
+  // The State that the previous part left, or else a new one made from `arguments`.
+  template <typename State>
+  std::shared_ptr<State> carry(const auto&... arguments) const {
+    std::shared_ptr<void> alone;
+    std::shared_ptr<void>& state = carried ? (*carried)[typeid(State)] : alone;
+    return std::static_pointer_cast<State>(state ? state : state = std::make_shared<State>(arguments...));
+  }
+  bool spansFrames() const;  // with the parts before it
+
   const std::shared_ptr<const Report>& needReport() const;
   const std::shared_ptr<const CaptureSchedule>& needSchedule() const;
 };
@@ -30,17 +47,29 @@ struct TableSource {
 // An error says why the capture cannot fill the table, and what recording would.
 using MakeTable = Result<Table>(const TableSource& source);
 
+// What a table is made from, which is all that an export keeps of a long capture.
+enum class MadeFrom : std::uint8_t {
+  kAllBlocks,
+  kReport,
+  kFramesOfFindings,  // and the report
+  kEachPart,          // which gives the rows that it completes; the table is an error only if each part's is
+};
+
 struct TableType {
   std::string_view id;
   std::string_view title;
   MakeTable* make;  // null for a table that a pass puts among the report's sections
+  MadeFrom made_from = MadeFrom::kAllBlocks;
 };
 
 std::span<const TableType> tableTypes();
+Result<const TableType*> findTableType(std::string_view id);
 // With its id and title, and narrowed to the source's scope.
 Result<Table> makeTable(std::string_view id, const TableSource& source);
 // By event: whether the source's scope holds it.
 std::vector<bool> eventsInScope(const TableSource& source);
+// The same for one event. A row of an earlier part has passed that part's test.
+std::function<bool(EventIndex)> eventTest(const TableSource& source);
 
 // The rows whose event `keep` accepts. The table's rows must lead to events.
 Table withEvents(Table table, const Capture& capture, const std::function<bool(const EventRef&)>& keep);

@@ -27,6 +27,13 @@ std::string shownText(std::string text) {
   return validUtf8(text.size() > kMaxTextBytes ? text.substr(0, kMaxTextBytes) + "…" : std::move(text));
 }
 
+// A part ends on an event, so that all which its blocks refer to lies within it.
+bool isFullPart(const Capture& part, EventIndex events) {
+  constexpr std::size_t kEventsPerBlock = 32;  // what a block takes of memory, beyond its rows
+  return !part.blocks.empty() && part.blocks.back()->size() > 0 &&
+         part.eventCount() - part.firstEvent() + kEventsPerBlock * part.blocks.size() >= events;
+}
+
 }  // namespace
 
 CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : options_(options) {
@@ -66,7 +73,7 @@ void CaptureBuilder::add(rscap::Batch batch) {
     return;
   }
   // A block that is kept outlives the load, and its file may change meanwhile.
-  if (options_.keep_blocks && !batch.packets.empty() && platform::isMapped(batch.packets.data())) {
+  if (options_.keep_blocks && !options_.on_part && !batch.packets.empty() && platform::isMapped(batch.packets.data())) {
     batch.packets = SharedWords(std::vector(batch.packets.begin(), batch.packets.end()));
   }
   import_.translate(batch);
@@ -125,10 +132,8 @@ void CaptureBuilder::publishNames() {
 }
 
 void CaptureBuilder::publish(Block block) {
-  // A trace's waves refer to all its blocks.
-  if (options_.on_part && !capture_.trace && frame_ != block.frame && !capture_.blocks.empty() &&
-      event_count_ - capture_.firstEvent() >= options_.part_events) {
-    options_.on_part(capture_);
+  if (options_.on_part && !capture_.trace && isFullPart(capture_, options_.part_events)) {
+    cancelled_ = cancelled_ || !options_.on_part(capture_, false);
     capture_.blocks.clear();
   }
   frame_ = block.frame;

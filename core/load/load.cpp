@@ -82,12 +82,6 @@ Result<CaptureFiles> onlyCapture(const std::string& name, std::vector<CaptureFil
                           captures.front().name, captures.back().name));
 }
 
-Result<CaptureFiles> findOne(Paths paths, const LoadOptions& options) {
-  return openCaptures(paths, options).and_then([&](std::vector<CaptureFiles>&& captures) {
-    return onlyCapture(paths[0].string(), std::move(captures), options);
-  });
-}
-
 }  // namespace
 
 Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& options) {
@@ -95,12 +89,18 @@ Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& o
               [&](const Proceed& proceed) { return findCaptures(paths, proceed); });
 }
 
+Result<CaptureFiles> openCapture(Paths paths, const LoadOptions& options) {
+  return openCaptures(paths, options).and_then([&](std::vector<CaptureFiles>&& captures) {
+    return onlyCapture(paths[0].string(), std::move(captures), options);
+  });
+}
+
 Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options) {
   return load(files, options, CaptureBuilder(files.name, options));
 }
 
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options) {
-  return findOne(paths, options).and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
+  return openCapture(paths, options).and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
 }
 
 Result<Capture> loadCapture(const std::filesystem::path& path, const LoadOptions& options) {
@@ -113,8 +113,18 @@ Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, c
       .and_then([&](const CaptureFiles& files) { return loadCapture(files, options); });
 }
 
+ReadParts partsOf(const CaptureFiles& files, LoadOptions options) {
+  return [&files, given = std::move(options)](const TakePart& take) {
+    bool wanted = true;
+    LoadOptions in_parts = given;
+    in_parts.on_part = [&](const Capture& part, bool is_last) { return wanted = wanted && take(part, is_last); };
+    const Status read = loadCapture(files, in_parts).map([&](const Capture& last) { in_parts.on_part(last, true); });
+    return wanted ? read : Status();
+  };
+}
+
 Result<Capture> copyCapture(Paths paths, const LoadOptions& options, const std::function<Status(Bytes)>& write) {
-  return findOne(paths, options).and_then([&](const CaptureFiles& files) {
+  return openCapture(paths, options).and_then([&](const CaptureFiles& files) {
     return load(files, options, CaptureCopier(files.name, options, write));
   });
 }

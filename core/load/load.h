@@ -12,6 +12,7 @@
 #include "capture_format/support/result.h"
 #include "core/load/inputs.h"
 #include "core/model/capture.h"
+#include "core/model/parts.h"
 
 namespace rollscope {
 
@@ -25,9 +26,8 @@ struct LoadOptions {
   // Both are called on the thread that loads. `on_progress` never goes back, and cancels by giving false.
   std::function<void(const Capture& so_far, const Block& block)> on_block;
   std::function<bool(double fraction_done)> on_progress;
-  // Told the capture whenever it has kept `part_events` events or more, at the end of a frame. It then drops those
-  // blocks, so the capture that is returned holds only the last part.
-  std::function<void(const Capture& part)> on_part;
+  // For partsOf(): told the capture, which then drops its blocks, whenever they hold about `part_events` events.
+  TakePart on_part;
   EventIndex part_events = 4096;
   // Told the names of the captures in an archive that holds several, where one was asked for.
   std::function<void(const std::vector<std::string>& names)> on_several;
@@ -43,7 +43,11 @@ Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, c
 
 // The same in two steps, for a caller that takes each capture of an archive in turn.
 Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& options = {});
+Result<CaptureFiles> openCapture(Paths paths, const LoadOptions& options = {});  // an error if there are several
 Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options = {});
+
+// A thread trace comes as one part, since its waves refer to all its blocks. `files` must outlive the result.
+ReadParts partsOf(const CaptureFiles& files, LoadOptions options = {});
 
 // Writes a capture's records, or one frame's, as a .rscap file. What it returns holds only the notes.
 Result<Capture> copyCapture(Paths paths, const LoadOptions& options, const std::function<Status(Bytes)>& write);

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "core/analysis/rolls/stall_model.h"
 #include "core/analysis/scope.h"
+#include "core/model/parts.h"
 #include "core/output/table_writers.h"
 
-// Each exporter takes a capture that has kept its blocks.
 namespace rollscope {
 
 struct ExportOptions {
@@ -17,18 +16,17 @@ struct ExportOptions {
   Scope scope;
 };
 
-// Takes each part of a capture in turn.
-using WritePart = std::function<void(const Capture& part, bool is_last)>;
-
 // Perfetto's protobuf trace format.
-WritePart perfettoWriter(const ExportOptions& options, const WriteOut& write);
-inline void writePerfetto(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
-  perfettoWriter(options, write)(capture, true);
-}
+Status writePerfetto(const ReadParts& read, const ExportOptions& options, const WriteOut& write);
 
 // One file with no scripts and no links: the report, and a picture of the worst frame.
-void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write);
+Status writeHtml(const ReadParts& read, const ExportOptions& options, const WriteOut& write);
+
+// Goes through a table's rows from their start, in pieces with the same keys. The last piece may have no columns.
+using TakeRows = std::function<void(const Capture& part, const Table& rows, bool is_last)>;
+using ReadRows = std::function<Status(const TakeRows& take)>;
+
 // The same kind of file, for one table.
-void writeTableHtml(const Capture& capture, const Table& table, const WriteOut& write);
+Status writeTableHtml(const ReadRows& read, const WriteOut& write);
 
 }  // namespace rollscope

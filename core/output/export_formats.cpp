@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/output/export.h"
+#include "core/analysis/analyzer.h"
+#include "core/output/sarif.h"
+#include <memory>
+#include <set>
+#include <utility>
 
 namespace rollscope {
 namespace {
@@ -12,6 +16,77 @@ constexpr ExportFormat kExportFormats[] = {
     {"jsonl", "JSON lines", "jsonl", true},  {"perfetto", "Perfetto trace", "pftrace"},
     {"rscap", "Rollscope capture", "rscap"},
 };
+
+TableSource sourceFor(const ExportOptions& options, const Capture& capture) {
+  return {.capture = {std::shared_ptr<void>(), &capture},
+          .settings = options.settings,
+          .run = options.run,
+          .scope = options.scope};
+}
+
+Result<Analysed> analyse(const ExportRequest& request, const ReadParts& read) {
+  const ExportOptions& options = request.options;
+  return analyzeParts(read, options.settings, options.scope, options.run).map([&](Analysed&& analysed) {
+    request.on_report(analysed.report);
+    return std::move(analysed);
+  });
+}
+
+Status readEachPart(const TableType& type, const ExportOptions& options, const ReadParts& read, const TakeRows& take) {
+  const auto carried = std::make_shared<decltype(TableSource::carried)::element_type>();
+  bool any = false;
+  Status made;
+  const auto add = [&](const Capture& part, bool is_last) {
+    TableSource source = sourceFor(options, part);
+    source.carried = carried;
+    source.is_last = is_last;
+    if (const Result<Table> rows = makeTable(type.id, source)) {
+      any = true;
+      take(part, *rows, is_last);
+    } else if (is_last && any) {
+      take(part, {}, true);
+    } else if (is_last) {
+      made = fail(fmt::format("{}: {}", part.file, rows.error().message));
+    }
+    return true;
+  };
+  return read(add).and_then([&] { return made; });
+}
+
+Status keepAllBlocks(const ReadParts& read, Capture& capture) {
+  if (capture.firstEvent() == 0) {
+    return {};
+  }
+  capture.blocks.clear();
+  return read([&](const Capture& part, bool /*is_last*/) {
+    capture.blocks.insert(capture.blocks.end(), part.blocks.begin(), part.blocks.end());
+    return true;
+  });
+}
+
+Status readRows(const TableType& type, const ExportRequest& request, const ReadParts& read, const TakeRows& take) {
+  if (type.made_from == MadeFrom::kEachPart) {
+    return readEachPart(type, request.options, read, take);
+  }
+  return analyse(request, read).and_then([&](Analysed&& analysed) {
+    const Report& report = analysed.report;
+    std::set<std::uint32_t> frames;
+    for (const Finding& finding : report.findings) {
+      if (type.made_from == MadeFrom::kFramesOfFindings && !finding.events.empty() && !report.frames.empty()) {
+        frames.insert(report.frames[frameIndexOf(report, finding.events.front())].frame);
+      }
+    }
+    const Status kept = type.made_from == MadeFrom::kAllBlocks ? keepAllBlocks(read, analysed.capture)
+                                                               : keepFrames(read, frames, analysed.capture);
+    return kept.and_then([&] {
+      TableSource source = sourceFor(request.options, analysed.capture);
+      source.report = {std::shared_ptr<void>(), &report};
+      return makeTable(type.id, source)
+          .map([&](const Table& rows) { take(analysed.capture, rows, true); })
+          .map_error([&](const Error& error) { return Error{analysed.capture.file + ": " + error.message}; });
+    });
+  });
+}
 
 }  // namespace
 
@@ -23,21 +98,24 @@ std::vector<TableType> filledTableTypes(const TableSource& source) {
   return types;
 }
 
-Status writeExport(std::string_view format, std::string_view table, const TableSource& source, const WriteOut& write) {
-  if (format == "perfetto" || (format == "html" && table.empty())) {
-    (format == "html" ? writeHtml : writePerfetto)(*source.capture, {source.settings, source.run, source.scope}, write);
-    return {};
+Status writeExport(const ExportRequest& request, const ReadParts& read, const WriteOut& write) {
+  const std::string_view format = request.format;
+  if (format == "perfetto" || (format == "html" && request.table.empty())) {
+    return (format == "html" ? writeHtml : writePerfetto)(read, request.options, write);
   }
-  const auto rows = makeTable(table.empty() ? "events" : table, source);
-  if (!rows) {
-    return fail(fmt::format("{}: {}", source.capture->file, rows.error().message));
+  if (format == "sarif") {
+    return analyse(request, read).map([&](const Analysed& analysed) { write(sarifLog(analysed.capture, analysed.report)); });
   }
-  if (format == "html") {
-    writeTableHtml(*source.capture, *rows, write);
-  } else {
-    (format == "csv" ? writeCsv : writeJsonLines)(*rows, write);
-  }
-  return {};
+  return findTableType(request.table.empty() ? "events" : request.table).and_then([&](const TableType* type) {
+    const ReadRows read_rows = [&](const TakeRows& take) { return readRows(*type, request, read, take); };
+    if (format == "html") {
+      return writeTableHtml(read_rows, write);
+    }
+    bool is_first = true;
+    return read_rows([&](const Capture& /*part*/, const Table& rows, bool /*is_last*/) {
+      (format == "jsonl" ? writeJsonLines : std::exchange(is_first, false) ? writeCsv : writeCsvRows)(rows, write);
+    });
+  });
 }
 
 }  // namespace rollscope

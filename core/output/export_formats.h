@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "core/analysis/tables.h"
-#include "core/output/table_writers.h"
+#include "core/output/export.h"
+#include <functional>
 
 namespace rollscope {
 
@@ -22,7 +23,14 @@ std::span<const ExportFormat> exportFormats();
 // The tables that have rows.
 std::vector<TableType> filledTableTypes(const TableSource& source);
 
-// Any format but "rscap", which copyCapture() writes. With no table, "html" is the report, and the others the events.
-Status writeExport(std::string_view format, std::string_view table, const TableSource& source, const WriteOut& write);
+struct ExportRequest {
+  std::string_view format;  // any but "rscap", which copyCapture() writes
+  std::string_view table;   // with none, "html" and "sarif" are the report, and the others the events
+  ExportOptions options;
+  std::function<void(Report&)> on_report = [](Report& /*report*/) {};  // may change it, if the export needs one
+};
+
+// It keeps only what its format and table need of the capture, which it may read twice.
+Status writeExport(const ExportRequest& request, const ReadParts& read, const WriteOut& write);
 
 }  // namespace rollscope

@@ -10,6 +10,8 @@
 #include "core/output/page.h"
 #include "core/output/picture_gallery.h"
 #include "core/output/svg_timeline.h"
+#include <optional>
+#include <set>
 
 namespace rollscope {
 namespace {
@@ -37,12 +39,8 @@ figure { margin: 0; overflow-wrap: anywhere } img { display: block; width: 100%;
 </style>
 )";
 
-std::string rowHtml(const TableText& table, const std::vector<std::string>& cells, std::string_view tag) {
-  std::string html = "<tr>";
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    html += fmt::format("<{0}{1}>{2}</{0}>", tag, table.is_text[column] ? " class=t" : "", escapeHtml(cells[column]));
-  }
-  return html + "</tr>\n";
+std::string cellHtml(std::string_view tag, const Column& column, std::string_view text) {
+  return fmt::format("<{0}{1}>{2}</{0}>", tag, column.unit == Unit::kText ? " class=t" : "", escapeHtml(text));
 }
 
 std::string barHtml(const std::vector<BarPart>& bar) {
@@ -62,18 +60,38 @@ std::string barHtml(const std::vector<BarPart>& bar) {
   return fmt::format(R"(<svg class="bar" role="img" aria-label="Passes">{}</svg><table>{}</table>)", parts, legend);
 }
 
-std::string sectionHtml(const Section& section) {
+std::string headingHtml(const Section& section) {
   constexpr std::string_view kToneClasses[] = {"plain", "good", "warning", "bad"};
-  std::string html = fmt::format("<section class=\"{}\"><h2>{} <small>{}</small></h2>\n",
-                                 kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
-                                 escapeHtml(section.aside));
+  return fmt::format("<section class=\"{}\"><h2>{} <small>{}</small></h2>\n",
+                     kToneClasses[static_cast<std::size_t>(section.tone)], escapeHtml(section.heading),
+                     escapeHtml(section.aside));
+}
+
+std::string tableStartHtml(const Table& table) {
+  std::string titles;
+  for (const std::size_t column : table.shownColumns()) {
+    titles += cellHtml("th", table.columns[column], table.columns[column].title);
+  }
+  return table.is_pairs || titles.empty() ? "<table>" : "<table><tr>" + titles + "</tr>\n";
+}
+
+void writeRowsHtml(const Table& table, const WriteOut& write) {
+  const std::vector<std::size_t> shown = table.shownColumns();
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    std::string html = "<tr>";
+    for (const std::size_t column : shown) {
+      html += cellHtml("td", table.columns[column], cellText(table.columns[column], table.cell(row, column)));
+    }
+    write(html + "</tr>\n");
+  }
+}
+
+std::string sectionHtml(const Section& section) {
+  std::string html = headingHtml(section);
   html += section.bar.empty() ? "" : barHtml(section.bar);
   if (section.table) {
-    const TableText table = tableText(*section.table);
-    html += "<table>" + (table.header.empty() ? "" : rowHtml(table, table.header, "th"));
-    for (const auto& row : table.rows) {
-      html += rowHtml(table, row, "td");
-    }
+    html += tableStartHtml(*section.table);
+    writeRowsHtml(*section.table, [&](std::string_view row) { html += row; });
     html += "</table>";
   }
   for (const std::string& paragraph : section.paragraphs) {
@@ -97,18 +115,9 @@ std::string openingHtml(const Capture& capture, const std::string& title) {
                      escapeHtml(title), escapeHtml(describeSource(capture)));
 }
 
-}  // namespace
-
-void writeTableHtml(const Capture& capture, const Table& table, const WriteOut& write) {
-  write(openingHtml(capture, withoutFolders(capture).file) + sectionHtml(tableSection(table, table.rows)) +
-        "</body></html>\n");
-}
-
-void writeHtml(const Capture& capture, const ExportOptions& options, const WriteOut& write) {
-  const Capture renamed = withoutFolders(capture);
-  const Report report = analyze(renamed, options.settings, options.scope, options.run);
-  const Page page = reportPage(renamed, report);
-  write(openingHtml(renamed, page.title));
+void writeReportHtml(const Capture& capture, const Report& report, const ExportOptions& options, const WriteOut& write) {
+  const Page page = reportPage(capture, report);
+  write(openingHtml(capture, page.title));
   const auto first_table = std::find_if(page.sections.begin(), page.sections.end(),
                                         [](const Section& section) { return section.table.has_value(); });
   for (auto section = page.sections.begin(); section != page.sections.end(); ++section) {
@@ -124,6 +133,53 @@ void writeHtml(const Capture& capture, const ExportOptions& options, const Write
   }
   write(notes.paragraphs.empty() ? "" : sectionHtml(notes));
   write("</body></html>\n");
+}
+
+}  // namespace
+
+// Which columns people are shown is known only at the end, so a table in several pieces is read twice.
+Status writeTableHtml(const ReadRows& read, const WriteOut& write) {
+  Table shape;
+  std::size_t pieces = 0;
+  const auto write_rows = [&](const Capture& /*part*/, Table rows, bool /*is_last*/) {
+    rows.columns = shape.columns;
+    writeRowsHtml(rows, write);
+  };
+  const auto survey = [&](const Capture& part, const Table& rows, bool is_last) {
+    if (pieces++ == 0) {
+      shape = {.title = rows.title, .columns = rows.columns, .order = rows.order, .is_pairs = rows.is_pairs};
+    }
+    for (std::size_t column = 0; column < rows.columns.size(); ++column) {
+      if (shape.columns[column].title.empty()) {
+        shape.columns[column] = rows.columns[column];
+      }
+    }
+    if (is_last) {
+      write(openingHtml(part, withoutFolders(part).file) + headingHtml(tableSection(shape)) + tableStartHtml(shape));
+    }
+    if (is_last && pieces == 1) {
+      write_rows(part, rows, is_last);
+    }
+  };
+  return read(survey).and_then([&] { return pieces > 1 ? read(write_rows) : Status(); }).map([&] {
+    write("</table></section>\n</body></html>\n");
+  });
+}
+
+Status writeHtml(const ReadParts& read, const ExportOptions& options, const WriteOut& write) {
+  std::optional<std::uint32_t> pictured;
+  const auto read_renamed = [&](const TakePart& take) {
+    return read([&](const Capture& part, bool is_last) {
+      pictured = pictured ? pictured : firstPicturedFrame(part, options);
+      return is_last ? take(withoutFolders(part), true) : take(part, false);
+    });
+  };
+  return analyzeParts(read_renamed, options.settings, options.scope, options.run).and_then([&](Analysed&& analysed) {
+    const std::uint32_t worst = worstFrameNumber(analysed.report);
+    return keepFrames(read, {worst, pictured.value_or(worst)}, analysed.capture).map([&] {
+      writeReportHtml(analysed.capture, analysed.report, options, write);
+    });
+  });
 }
 
 }  // namespace rollscope

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <memory>
 #include <queue>
 
 #include "core/analysis/rolls/draw_state.h"
@@ -171,10 +170,12 @@ class PerfettoWriter {
 
 }  // namespace
 
-WritePart perfettoWriter(const ExportOptions& options, const WriteOut& write) {
-  return [writer = std::make_shared<PerfettoWriter>(options, write)](const Capture& part, bool is_last) {
-    writer->addPart(part, is_last);
-  };
+Status writePerfetto(const ReadParts& read, const ExportOptions& options, const WriteOut& write) {
+  PerfettoWriter writer(options, write);
+  return read([&](const Capture& part, bool is_last) {
+    writer.addPart(part, is_last);
+    return true;
+  });
 }
 
 }  // namespace rollscope

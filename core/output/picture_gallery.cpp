@@ -42,9 +42,7 @@ std::string figureHtml(const Capture& capture, const PassSummary& pass) {
       escapeHtml((image.empty() ? "" : image + "; ") + describeTargets(pass.targets)));
 }
 
-}  // namespace
-
-std::string pictureGallery(const Capture& capture, const ExportOptions& options, std::uint32_t frame) {
+std::vector<PassSummary> picturedPasses(const Capture& capture, const ExportOptions& options) {
   if (std::none_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
         return std::any_of(block->passes.begin(), block->passes.end(),
                            [](const RenderPass& pass) { return pass.picture != nullptr; });
@@ -55,8 +53,19 @@ std::string pictureGallery(const Capture& capture, const ExportOptions& options,
   forEachBlockInScope(
       {.capture = {std::shared_ptr<void>(), &capture}, .settings = options.settings, .scope = options.scope},
       [&](const Block& block) { summarizer.add(capture, block); });
-  std::vector<PassSummary>& passes = summarizer.passes;
-  std::erase_if(passes, [](const PassSummary& pass) { return !pass.picture; });
+  std::erase_if(summarizer.passes, [](const PassSummary& pass) { return !pass.picture; });
+  return std::move(summarizer.passes);
+}
+
+}  // namespace
+
+std::optional<std::uint32_t> firstPicturedFrame(const Capture& capture, const ExportOptions& options) {
+  const std::vector<PassSummary> passes = picturedPasses(capture, options);
+  return passes.empty() ? std::nullopt : std::optional(passes.front().frame);
+}
+
+std::string pictureGallery(const Capture& capture, const ExportOptions& options, std::uint32_t frame) {
+  std::vector<PassSummary> passes = picturedPasses(capture, options);
   if (passes.empty()) {
     return {};
   }

@@ -10,80 +10,6 @@ namespace rollscope {
 namespace {
 
 using Track = Slice::Track;
-using Visit = Slicer::Visit;
-
-// Joins the events under a label, or in a frame, into one slice.
-class SpanJoiner {
- public:
-  SpanJoiner(const Names& names, const Visit& visit) : names_(names), visit_(visit) {}
-
-  void add(const Slice& event) {
-    if (frame_ && frame_number_ != event.block->frame) {
-      close();
-    }
-    if (!frame_) {
-      frame_number_ = event.block->frame;
-      frame_ = Slice{Track::kFrames, 0, event.start_ns, event.end_ns, {}, spanBasis(event)};
-    }
-    enter(valueAt(event.block->events.label, event.row), event);
-    for (auto& [label, slice] : labels_) {
-      widen(slice, event);
-    }
-    widen(*frame_, event);
-  }
-
-  void close() {
-    leaveTo(0);
-    if (frame_) {
-      const std::string name = fmt::format("Frame {}", frame_number_);
-      frame_->name = name;
-      visit_(*frame_);
-      frame_.reset();
-    }
-  }
-
- private:
-  static constexpr std::size_t kMaxDepth = 16;
-
-  // What is shared among the events was measured for all of them.
-  static Basis spanBasis(const Slice& event) { return event.basis == Basis::kShared ? Basis::kMeasured : event.basis; }
-
-  static void widen(Slice& slice, const Slice& event) {
-    slice.start_ns = std::min(slice.start_ns, event.start_ns);
-    slice.end_ns = std::max(slice.end_ns, event.end_ns);
-  }
-
-  void enter(LabelId label, const Slice& event) {
-    if (label == (labels_.empty() ? 0 : labels_.back().first)) {
-      return;
-    }
-    std::vector<LabelId> path;
-    for (; label != 0 && path.size() < kMaxDepth; label = names_.label(label).parent) {
-      path.insert(path.begin(), label);
-    }
-    std::size_t shared = 0;
-    while (shared < std::min(path.size(), labels_.size()) && labels_[shared].first == path[shared]) {
-      ++shared;
-    }
-    leaveTo(shared);
-    for (std::uint32_t depth = shared; depth < path.size(); ++depth) {
-      labels_.emplace_back(path[depth], Slice{Track::kLabels, depth, event.start_ns, event.end_ns,
-                                              names_.text(names_.label(path[depth]).name), spanBasis(event)});
-    }
-  }
-
-  void leaveTo(std::size_t depth) {
-    for (; labels_.size() > depth; labels_.pop_back()) {
-      visit_(labels_.back().second);
-    }
-  }
-
-  const Names& names_;
-  const Visit& visit_;
-  std::optional<Slice> frame_;
-  std::uint32_t frame_number_ = 0;
-  std::vector<std::pair<LabelId, Slice>> labels_;
-};
 
 std::pair<Track, std::uint32_t> trackOfEvent(const Block& block, std::size_t row, const EventTimes& times) {
   if (block.events.kind[row] == EventKind::kBarrier) {
@@ -129,8 +55,91 @@ std::string trackName(const Capture& capture, Slice::Track track, std::uint32_t 
   }
 }
 
+// Joins the events under a label, or in a frame, into one slice.
+class Slicer::SpanJoiner {
+ public:
+  explicit SpanJoiner(const Visit& visit) : visit_(visit) {}
+
+  void useNames(const Names& names) { names_ = &names; }
+
+  void add(const Slice& event) {
+    if (frame_ && frame_number_ != event.block->frame) {
+      close();
+    }
+    if (!frame_) {
+      frame_number_ = event.block->frame;
+      frame_ = Slice{Track::kFrames, 0, event.start_ns, event.end_ns, {}, spanBasis(event)};
+    }
+    enter(valueAt(event.block->events.label, event.row), event);
+    for (auto& [label, slice] : labels_) {
+      widen(slice, event);
+    }
+    widen(*frame_, event);
+  }
+
+  void close() {
+    leaveTo(0);
+    if (frame_) {
+      const std::string name = fmt::format("Frame {}", frame_number_);
+      frame_->name = name;
+      visit_(*frame_);
+      frame_.reset();
+    }
+  }
+
+ private:
+  static constexpr std::size_t kMaxDepth = 16;
+
+  // What is shared among the events was measured for all of them.
+  static Basis spanBasis(const Slice& event) { return event.basis == Basis::kShared ? Basis::kMeasured : event.basis; }
+
+  static void widen(Slice& slice, const Slice& event) {
+    slice.start_ns = std::min(slice.start_ns, event.start_ns);
+    slice.end_ns = std::max(slice.end_ns, event.end_ns);
+  }
+
+  void enter(LabelId label, const Slice& event) {
+    if (label == (labels_.empty() ? 0 : labels_.back().first)) {
+      return;
+    }
+    std::vector<LabelId> path;
+    for (; label != 0 && path.size() < kMaxDepth; label = names_->label(label).parent) {
+      path.insert(path.begin(), label);
+    }
+    std::size_t shared = 0;
+    while (shared < std::min(path.size(), labels_.size()) && labels_[shared].first == path[shared]) {
+      ++shared;
+    }
+    leaveTo(shared);
+    for (std::uint32_t depth = shared; depth < path.size(); ++depth) {
+      labels_.emplace_back(path[depth], Slice{Track::kLabels, depth, event.start_ns, event.end_ns,
+                                              {}, spanBasis(event)});
+    }
+  }
+
+  void leaveTo(std::size_t depth) {
+    for (; labels_.size() > depth; labels_.pop_back()) {
+      auto& [label, slice] = labels_.back();
+      slice.name = names_->text(names_->label(label).name);
+      visit_(slice);
+    }
+  }
+
+  const Names* names_ = nullptr;
+  const Visit& visit_;
+  std::optional<Slice> frame_;
+  std::uint32_t frame_number_ = 0;
+  std::vector<std::pair<LabelId, Slice>> labels_;
+};
+
+Slicer::Slicer(const ExportOptions& options, Visit visit)
+    : scope_(options.scope), test_(options.scope), parts_(options.settings, options.run), visit_(std::move(visit)),
+      joiner_(std::make_unique<SpanJoiner>(visit_)) {}
+
+Slicer::~Slicer() = default;
+
 void Slicer::add(const Capture& capture, bool is_last) {
-  SpanJoiner joiner(capture.names, visit_);
+  joiner_->useNames(capture.names);
   const std::int64_t origin_ns = parts_.originNs(capture);
   for (const auto& block : capture.blocks) {
     const auto schedule = parts_.scheduler.next(capture, *block);
@@ -149,7 +158,7 @@ void Slicer::add(const Capture& capture, bool is_last) {
                           *times.basis,
                           block.get(),
                           row};
-        joiner.add(slice);
+        joiner_->add(slice);
         visit_(slice);
       }
     }
@@ -178,7 +187,9 @@ void Slicer::add(const Capture& capture, bool is_last) {
       is_last && open && last_schedule_ && scope_.holdsFrame(capture.blocks.back()->frame)) {
     visit_(heldBank(*open, *last_schedule_));
   }
-  joiner.close();
+  if (is_last) {
+    joiner_->close();
+  }
 }
 
 }  // namespace rollscope

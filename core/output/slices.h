@@ -40,17 +40,20 @@ class Slicer {
  public:
   using Visit = std::function<void(const Slice&)>;
 
-  Slicer(const ExportOptions& options, Visit visit)
-      : scope_(options.scope), test_(options.scope), parts_(options.settings, options.run), visit_(std::move(visit)) {}
+  Slicer(const ExportOptions& options, Visit visit);
+  ~Slicer();
 
   // A whole capture, or each of its parts in turn.
   void add(const Capture& capture, bool is_last = true);
 
  private:
+  class SpanJoiner;
+
   Scope scope_;
   ScopeTest test_;
   PartScheduler parts_;
   Visit visit_;
+  std::unique_ptr<SpanJoiner> joiner_;
   std::shared_ptr<const Schedule> last_schedule_;
 };
 

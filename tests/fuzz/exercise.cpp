@@ -6,6 +6,7 @@
 #include "core/output/export.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
+#include <tuple>
 
 namespace rollscope::fuzz {
 
@@ -36,10 +37,10 @@ void exercise(Bytes file, const std::string& name) {
       writeEveryTable(*capture);
       break;
     case 2:
-      writePerfetto(*capture, {}, discard);
+      std::ignore = writePerfetto(asOnePart(*capture), {}, discard);
       break;
     default:
-      writeHtml(*capture, {}, discard);
+      std::ignore = writeHtml(asOnePart(*capture), {}, discard);
   }
 }
 

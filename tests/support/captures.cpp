@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "capture_format/rscap/writer.h"
+#include "core/output/export_formats.h"
 
 namespace rollscope::test {
 
@@ -57,6 +58,14 @@ std::string asRscap(const std::filesystem::path& path) {
     return Status();
   });
   return copied ? file : "";
+}
+
+std::string exported(const Capture& capture, std::string_view format, std::string_view table) {
+  std::string out;
+  writeExport({format, table}, asOnePart(capture), [&](std::string_view piece) { out += piece; }).or_else([](const Error& error) {
+    throw std::runtime_error(error.message);
+  });
+  return out;
 }
 
 SharedWords packetsOf(std::string_view listing) { return loadContents(listing).blocks.at(0)->rolls->packets; }

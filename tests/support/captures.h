@@ -27,6 +27,9 @@ std::string nativeFile(const std::function<void(rscap::RecordSink&)>& write);
 // What `export --to rscap` makes of a file; empty if it is no capture.
 std::string asRscap(const std::filesystem::path& path);
 
+// What `export` writes; it throws on an error.
+std::string exported(const Capture& capture, std::string_view format, std::string_view table = {});
+
 // The packets of a listing.
 SharedWords packetsOf(std::string_view listing);
 

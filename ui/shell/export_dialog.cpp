@@ -18,21 +18,22 @@
 namespace rollscope::ui {
 namespace {
 
-struct ExportRequest {
+struct ExportOrder {
   Source source;
   Snapshot snapshot;
   std::string_view format;
   std::string table;
 };
 
-Status exportInto(platform::OutputFile& file, const ExportRequest& request, const Job::Channel& channel) {
+Status exportInto(platform::OutputFile& file, const ExportOrder& request, const Job::Channel& channel) {
   const Snapshot& snapshot = request.snapshot;
   if (request.format == "json") {
     return file.write(reportJson(*snapshot.capture, *snapshot.report));
   }
   if (request.format != "rscap") {
     // commit() tells of a failure.
-    return writeExport(request.format, request.table, snapshot.tableSource(), [&](std::string_view piece) {
+    const ExportOptions options{snapshot.settings, snapshot.run, snapshot.scope};
+    return writeExport({request.format, request.table, options}, asOnePart(*snapshot.capture), [&](std::string_view piece) {
       std::ignore = channel.cancelled() ? Status() : file.write(piece);
     });
   }
@@ -133,7 +134,7 @@ void ExportDialog::start() {
   for (QWidget* control : std::initializer_list<QWidget*>{format_, table_, export_}) {
     control->setEnabled(false);
   }
-  const ExportRequest request{document_.source(), document_.snapshot(), format.id, table.toStdString()};
+  const ExportOrder request{document_.source(), document_.snapshot(), format.id, table.toStdString()};
   job_.stream([this, request, path, inputs = openPaths(document_)](const Job::Channel& channel) {
     const Status saved = platform::OutputFile::create(toPath(path), filesBehind(toPaths(inputs)))
                              .and_then([&](platform::OutputFile file) {

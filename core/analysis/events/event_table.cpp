@@ -89,7 +89,7 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
   using Row = const EventRow&;
   const Capture& capture = *source.capture;
   const bool has_contexts = source.needSchedule()->first() != nullptr;
-  const bool has_frames = !capture.blocks.empty() && capture.blocks.front()->frame != capture.blocks.back()->frame;
+  const bool has_frames = source.spansFrames();
   const bool has_passes = std::any_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
     return !block->passes.empty() && block->passes.back().number > 0;
   });
@@ -145,17 +145,23 @@ std::vector<Field<EventRow>> eventFields(const TableSource& source) {
 
 Result<Table> eventTable(const TableSource& source) {
   const auto& schedule = source.needSchedule();
-  const auto row_at = [capture = source.capture, schedule,
-                       row = EventRow{&source.capture->names, schedule.get(), {*source.capture, *schedule}},
-                       at = ~EventIndex{0}](EventIndex event) mutable -> const EventRow& {
-    if (std::exchange(at, event) != event) {
-      capture->seek(event, row.place);
+  const EventIndex first = source.capture->firstEvent();
+  const auto begun = source.carry<StartInFrame::Begun>();
+  StartInFrame start_in_frame(*source.capture, *schedule, *begun);
+  if (!source.is_last) {
+    *begun = start_in_frame.lastFrame();
+  }
+  const auto row_at = [capture = source.capture, schedule, first,
+                       row = EventRow{&source.capture->names, schedule.get(), start_in_frame},
+                       at = ~std::size_t{0}](std::size_t index) mutable -> const EventRow& {
+    if (std::exchange(at, index) != index) {
+      capture->seek(first + index, row.place);
       row.known_times.reset();
     }
     return row;
   };
-  Table table = tableOf<EventRow>(source.capture->eventCount(), row_at, eventFields(source));
-  table.event = [](std::size_t row) { return row; };
+  Table table = tableOf<EventRow>(source.capture->eventCount() - first, row_at, eventFields(source));
+  table.event = [first](std::size_t row) { return first + row; };
   table.by_event = true;
   table.order = {"index", "name",  "duration_ns", "stall_ns", "context", "cause",
                  "pass",  "label", "pipeline",    "size",     "",        "basis"};

@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/analysis/table_query.h"
-#include "core/model/terms.h"
 
 namespace rollscope {
 namespace {
@@ -30,22 +28,6 @@ std::vector<EventIndex> firstEventsOfSubmits(const Capture& capture) {
   }
   std::sort(firsts.begin(), firsts.end());
   return firsts;
-}
-
-struct LabelNode {
-  std::size_t row = 0;  // of the grouped events
-  std::size_t depth = 0;
-  std::optional<std::size_t> parent;
-};
-
-void listLabels(const TableView& view, std::optional<std::size_t> parent, std::vector<LabelNode>& nodes) {
-  for (const std::size_t row : view.childrenOf(parent ? std::optional(nodes[*parent].row) : std::nullopt)) {
-    if (!view.branches.contains(row)) {
-      return;  // a group holds either groups or events
-    }
-    nodes.push_back({row, parent ? nodes[*parent].depth + 1 : 0, parent});
-    listLabels(view, nodes.size() - 1, nodes);
-  }
 }
 
 }  // namespace
@@ -74,44 +56,6 @@ Result<Table> eventsForTree(const TableSource& source) {
     table.order = {"index", "name",  "rolled",   "duration_ns", "stall_ns", "cost_ns",  "context",
                    "cause", "label", "pipeline", "pass",        "size",     "start_ns", "basis"};
     return table;
-  });
-}
-
-Result<Table> eventTreeTable(const TableSource& source) {
-  return makeTable("events", source).map([&](Table events) {
-    constexpr auto kSum = Column::Total::kSum;
-    appendColumn(events, {.key = "draws", .unit = Unit::kCount, .total = kSum},
-                 [kind = events.columnOf("kind").value_or(0)](const auto& cell, std::size_t row) {
-                   return Cell(cell(row, kind).text() == kindName(EventKind::kDraw));
-                 });
-    const TableView view = queryTable(events, {.group_by = events.columnOf("label")});
-    const auto nodes = std::make_shared<std::vector<LabelNode>>();
-    listLabels(view, std::nullopt, *nodes);
-
-    // Only the groups' rows are read, and they change no cache.
-    const auto grouped = std::make_shared<const Table>(view.table);
-    const auto total = [&](std::string_view key) {
-      return [grouped, column = grouped->columnOf(key).value_or(0)](const LabelNode& node) {
-        return grouped->cell(node.row, column);
-      };
-    };
-    const Basis counted = source.capture->countBasis();
-    Table tree = tableOf<LabelNode>(
-        nodes, *nodes,
-        {{{"label", "Label"}, total("label")},
-         {{"name", "Name"}, total("group")},
-         {{"depth", "", Unit::kNumber}, &LabelNode::depth},
-         {{"events", "Events", Unit::kCount, "", counted, kSum}, total("rows")},
-         {{"draws", "Draws", Unit::kCount, "", counted, kSum}, total("draws")},
-         {{"rolls", "Rolls", Unit::kCount, terms::kRoll, counted, kSum}, total("rolled")},
-         {{"redundant", "Redundant", Unit::kCount, terms::kRedundantRoll, counted, kSum}, total("redundant")},
-         {{"duration_ns", "Duration", Unit::kDuration, "With its barriers' waits.", {}, kSum}, total("duration_ns")},
-         {{"stall_ns", "Stall", Unit::kDuration, terms::kStall, Basis::kModelled, kSum}, total("stall_ns")},
-         {{"basis", "Basis", Unit::kText, "Of the durations.", {}, Column::Total::kDistinct}, total("basis")}});
-    tree.parent = [nodes](std::size_t row) { return (*nodes)[row].parent; };
-    tree.order = {"name", "rolls", "stall_ns", "duration_ns", "draws", "events", "redundant", "basis"};
-    tree.clock = events.clock;
-    return tree;
   });
 }
 

@@ -32,6 +32,9 @@ std::int64_t traceFrameStart(const ThreadTrace& trace, std::uint32_t frame) {
 // In the ticks that eventTimes() gives for the event.
 std::int64_t StartInFrame::frameStart(const EventRef& event) const {
   const std::uint32_t frame = event.block->frame;
+  if (begun_.frame == frame) {
+    return begun_.start;
+  }
   const Blocks blocks = capture_->frame(frame);
   const auto& trace = capture_->trace;
   if (schedule_->of(event) == nullptr || !isOnScheduleAxis(*event.block)) {
@@ -42,6 +45,11 @@ std::int64_t StartInFrame::frameStart(const EventRef& event) const {
   const std::int64_t earliest =
       first == nullptr || first->start.empty() ? 0 : *std::min_element(first->start.begin(), first->start.end());
   return trace ? std::min(earliest, traceFrameStart(*trace, frame)) : earliest;
+}
+
+StartInFrame::Begun StartInFrame::lastFrame() const {
+  const EventRef last = capture_->locate(capture_->eventCount() - 1);
+  return last.block != nullptr ? Begun{last.block->frame, frameStart(last)} : begun_;
 }
 
 std::optional<Ticks> StartInFrame::operator()(const EventRef& event) {

@@ -16,16 +16,25 @@ std::int64_t traceFrameStart(const ThreadTrace& trace, std::uint32_t frame);
 // Gives an event's start from that of its frame. It keeps the last frame's, so each thread needs its own copy.
 class StartInFrame {
  public:
-  // Both must outlive this.
-  StartInFrame(const Capture& capture, const CaptureSchedule& schedule) : capture_(&capture), schedule_(&schedule) {}
+  // A frame that began in an earlier part of the capture.
+  struct Begun {
+    std::optional<std::uint32_t> frame;
+    std::int64_t start;
+  };
+
+  // The capture and the schedule must outlive this.
+  StartInFrame(const Capture& capture, const CaptureSchedule& schedule, Begun begun = {})
+      : capture_(&capture), schedule_(&schedule), begun_(begun) {}
 
   std::optional<Ticks> operator()(const EventRef& event);
+  Begun lastFrame() const;
 
  private:
   std::int64_t frameStart(const EventRef& event) const;
 
   const Capture* capture_;
   const CaptureSchedule* schedule_;
+  Begun begun_;
   std::optional<std::uint32_t> frame_;
   std::int64_t frame_start_ = 0;
 };

@@ -19,26 +19,45 @@ struct CostRow {
   std::size_t rank = 0;
 };
 
-// Those of the program's whose work is known.
-Result<std::vector<CostRow>> costedDraws(const TableSource& source) {
-  std::vector<CostRow> rows;
+struct CostsSoFar {
+  explicit CostsSoFar(const ModelSettings& settings) : meter(settings) {}
+
+  CostMeter meter;
   std::uint64_t draws = 0;
-  CostMeter meter(source.settings);
+  std::uint64_t known = 0;
+  std::vector<CostRow> rows;
+  std::map<PipelineId, std::size_t> places;  // among the rows
+};
+
+// Of the program's draws whose work is known: a row for each, or for each pipeline. No part but the last gives any.
+Result<std::vector<CostRow>> costedRows(const TableSource& source, bool by_pipeline) {
+  const auto so_far = source.carry<CostsSoFar>(source.settings);
+  std::vector<CostRow>& rows = so_far->rows;
   forEachBlockInScope(source, [&](const Block& block) {
-    const std::vector<Cost> costs = meter.next(*source.capture, block);
+    const std::vector<Cost> costs = so_far->meter.next(*source.capture, block);
     for (std::size_t row = 0; row < block.size(); ++row) {
       const bool is_programs = block.isDraw(row) && block.counts(row) && !block.isDriversDraw(row);
-      draws += is_programs ? 1 : 0;
-      if (is_programs && !costs.empty() && isWorkKnown(block, row)) {
-        rows.push_back(
-            {block.first_event + row, valueAt(block.events.pipeline, row), block.passOf(row)->number, 1, costs[row]});
+      so_far->draws += is_programs ? 1 : 0;
+      if (!is_programs || costs.empty() || !isWorkKnown(block, row)) {
+        continue;
       }
+      ++so_far->known;
+      const PipelineId pipeline = valueAt(block.events.pipeline, row);
+      const std::size_t place = by_pipeline ? so_far->places.try_emplace(pipeline, rows.size()).first->second : rows.size();
+      if (place == rows.size()) {
+        rows.push_back({block.first_event + row, pipeline, block.passOf(row)->number});
+      }
+      ++rows[place].draws;
+      rows[place].cost += costs[row];
     }
   });
-  if (const std::string obstacle = rankingObstacle(draws, rows.size()); !obstacle.empty()) {
+  if (!source.is_last) {
+    return fail("its draws are ranked once all have been read");
+  }
+  if (const std::string obstacle = rankingObstacle(so_far->draws, so_far->known); !obstacle.empty()) {
     return fail("its draws cannot be ranked: " + obstacle);
   }
-  return rows;
+  return std::move(rows);
 }
 
 Table rankedTable(const TableSource& source, std::vector<CostRow> rows, const std::vector<Field<CostRow>>& own) {
@@ -74,7 +93,7 @@ Table rankedTable(const TableSource& source, std::vector<CostRow> rows, const st
 }  // namespace
 
 Result<Table> drawCostTable(const TableSource& source) {
-  return costedDraws(source).map([&](std::vector<CostRow>&& draws) {
+  return costedRows(source, false).map([&](std::vector<CostRow>&& draws) {
     return rankedTable(source, std::move(draws),
                        {{{"event", "#", Unit::kNumber, "The draw's number in the capture."}, &CostRow::event},
                         {{"pass", "Pass", Unit::kNumber, terms::kPass}, &CostRow::pass}});
@@ -82,15 +101,7 @@ Result<Table> drawCostTable(const TableSource& source) {
 }
 
 Result<Table> pipelineCostTable(const TableSource& source) {
-  return costedDraws(source).map([&](const std::vector<CostRow>& draws) {
-    std::vector<CostRow> pipelines;
-    std::map<PipelineId, std::size_t> places;
-    for (const CostRow& draw : draws) {
-      const auto [place, is_new] = places.try_emplace(draw.pipeline, pipelines.size());
-      CostRow& sum = is_new ? pipelines.emplace_back(CostRow{draw.event, draw.pipeline}) : pipelines[place->second];
-      ++sum.draws;
-      sum.cost += draw.cost;
-    }
+  return costedRows(source, true).map([&](std::vector<CostRow>&& pipelines) {
     return rankedTable(source, std::move(pipelines),
                        {{{"draws", "Draws", Unit::kCount, "", Basis::kExact, Column::Total::kSum}, &CostRow::draws}});
   });

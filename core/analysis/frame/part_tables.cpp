@@ -6,6 +6,8 @@
 #include "core/analysis/frame/vulkan_words.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
+#include <optional>
+#include <vector>
 
 namespace rollscope {
 namespace {
@@ -22,16 +24,27 @@ struct BarrierRow : Barrier {
   std::uint64_t after_draws = 0;
   std::uint64_t after_dispatches = 0;
   std::optional<std::uint32_t> pass;
+  bool in_scope = true;  // tested only if a later part gives the row
+};
+
+struct BarriersSoFar {
+  std::uint64_t draws = 0;
+  std::uint64_t dispatches = 0;
+  std::vector<BarrierRow> open;  // the last, since the next part may add to it
+};
+
+struct TargetsSoFar {
+  std::optional<std::uint32_t> last_pass;
 };
 
 template <typename Row>
 Result<Table> tableOfParts(const TableSource& source, std::vector<Row> rows, std::vector<Field<Row>> fields) {
   const Blocks& blocks = source.capture->blocks;
-  if (std::none_of(blocks.begin(), blocks.end(), [](const auto& block) { return block->parts.has_value(); })) {
+  if (rows.empty() && std::none_of(blocks.begin(), blocks.end(), [](const auto& block) { return block->parts.has_value(); })) {
     return fail("it holds no packets; `rollscope record --virtual GPU` gives them");
   }
   fields.push_back(
-      {{"frame", blocks.front()->frame != blocks.back()->frame ? "Frame" : "", Unit::kNumber}, &Row::frame});
+      {{"frame", source.spansFrames() ? "Frame" : "", Unit::kNumber}, &Row::frame});
   const auto list = std::make_shared<const std::vector<Row>>(std::move(rows));
   Table table = tableOf<Row>(list, *list, std::move(fields));
   table.event = [list, count = source.capture->eventCount()](std::size_t row) {
@@ -40,11 +53,12 @@ Result<Table> tableOfParts(const TableSource& source, std::vector<Row> rows, std
   return table;
 }
 
-std::vector<BarrierRow> barrierRows(const Capture& capture) {
-  std::vector<BarrierRow> rows;
-  std::uint64_t draws = 0;
-  std::uint64_t dispatches = 0;
-  for (const auto& block : capture.blocks) {
+std::vector<BarrierRow> barrierRows(const TableSource& source) {
+  const auto so_far = source.carry<BarriersSoFar>();
+  std::vector<BarrierRow> rows = std::exchange(so_far->open, {});
+  std::uint64_t& draws = so_far->draws;
+  std::uint64_t& dispatches = so_far->dispatches;
+  for (const auto& block : source.capture->blocks) {
     const std::vector<EventKind>& kinds = block->events.kind;
     std::size_t counted = 0;
     const auto count_to = [&](std::size_t end) {
@@ -76,6 +90,12 @@ std::vector<BarrierRow> barrierRows(const Capture& capture) {
     }
     count_to(kinds.size());
   }
+  if (!source.is_last && !rows.empty()) {
+    rows.back().in_scope &= source.scope.isWhole() || eventTest(source)(rows.back().event);
+    so_far->open = {rows.back()};
+    rows.pop_back();
+  }
+  std::erase_if(rows, [](const BarrierRow& row) { return !row.in_scope; });
   return rows;
 }
 
@@ -83,10 +103,12 @@ std::vector<BarrierRow> barrierRows(const Capture& capture) {
 
 Result<Table> targetTable(const TableSource& source) {
   std::vector<TargetRow> rows;
+  const auto so_far = source.carry<TargetsSoFar>();
   forEachBlockInScope(source, [&](const Block& block) {
     for (const RenderPass& pass : block.passes) {
-      if (countsAny(block, pass.first_row, pass.end_row) && (rows.empty() || rows.back().pass != pass.number)) {
+      if (countsAny(block, pass.first_row, pass.end_row) && so_far->last_pass != pass.number) {
         for (const Target& target : pass.targets) {
+          so_far->last_pass = pass.number;
           rows.push_back({target, pass.number, block.frame, block.first_event + pass.first_row});
         }
       }
@@ -132,7 +154,7 @@ Result<Table> barrierTable(const TableSource& source) {
   using enum Unit;
   using Row = const BarrierRow&;
   constexpr Basis kExact = Basis::kExact;
-  std::vector<BarrierRow> rows = barrierRows(*source.capture);
+  std::vector<BarrierRow> rows = barrierRows(source);
   const bool has_calls = std::any_of(rows.begin(), rows.end(), [](Row b) { return b.calls > 0; });
   const bool has_masks = std::any_of(rows.begin(), rows.end(), [](Row b) { return b.dependencies != nullptr; });
   const auto words = [](ActionSort sort) { return [sort](Row b) { return actionWords(b.actions, sort); }; };

@@ -9,6 +9,8 @@
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
+#include <iterator>
+#include <optional>
 
 namespace rollscope {
 namespace {
@@ -32,6 +34,13 @@ std::string driverWork(const PassSummary& pass) {
 auto withPackets(auto get) {
   return [get](const PassRow& pass) { return pass.from_packets ? Cell(std::invoke(get, pass)) : Cell(); };
 }
+
+struct PassesSoFar {
+  explicit PassesSoFar(const ModelSettings& settings) : summarizer(settings, true) {}
+
+  PassSummarizer summarizer;
+  std::optional<std::uint32_t> first_frame;
+};
 
 }  // namespace
 
@@ -57,7 +66,7 @@ Table tableOfPasses(const Capture& capture, std::vector<PassSummary> passes, boo
 
   std::vector<Field<PassRow>> fields{
       {{"pass", "Pass", kNumber, terms::kPass}, &PassRow::number},
-      {{"frame", if_any([&](Row p) { return p.frame != rows->front().frame; }, "Frame"), kNumber}, &PassRow::frame},
+      {{"frame", "", kNumber}, &PassRow::frame},
       {{"name", if_any([](Row p) { return !p.name.empty(); }, "Name"), kText, "The label that holds its draws."},
        &PassRow::name},
       {{"targets", of_packets("Targets"), kText, "", kExact}, [](Row p) { return describeTargets(p.targets); }},
@@ -113,15 +122,24 @@ Table tableOfPasses(const Capture& capture, std::vector<PassSummary> passes, boo
 }
 
 Result<Table> passTable(const TableSource& source) {
-  PassSummarizer summarizer(source.settings, true);
+  const auto so_far = source.carry<PassesSoFar>(source.settings);
   bool has_packets = false;
   forEachBlockInScope(source, [&](const Block& block) {
-    summarizer.add(*source.capture, block);
+    so_far->summarizer.add(*source.capture, block);
     has_packets |= block.parts.has_value();
   });
-  std::vector<PassSummary>& passes = summarizer.passes;
-  if (passes.empty() && !has_packets) {
+  std::vector<PassSummary>& open = so_far->summarizer.passes;
+  if (open.empty() && !has_packets) {
     return fail("it holds no render passes; `rollscope record` gives those of a program that draws");
+  }
+  // A frame is ranked once it has ended.
+  const auto ended = std::partition_point(open.begin(), open.end(), [&](const PassSummary& pass) {
+    return source.is_last || pass.frame != open.back().frame;
+  });
+  std::vector<PassSummary> passes(std::make_move_iterator(open.begin()), std::make_move_iterator(ended));
+  open.erase(open.begin(), ended);
+  if (!passes.empty() && !so_far->first_frame) {
+    so_far->first_frame = passes.front().frame;
   }
   for (auto first = passes.begin(); first != passes.end();) {
     const auto end =
@@ -129,7 +147,10 @@ Result<Table> passTable(const TableSource& source) {
     rankPasses({first, end});
     first = end;
   }
-  return tableOfPasses(*source.capture, std::move(passes), true);
+  const bool spans_frames = !passes.empty() && passes.back().frame != so_far->first_frame;
+  Table table = tableOfPasses(*source.capture, std::move(passes), true);
+  table.columns[table.columnOf("frame").value_or(0)].title = spans_frames ? "Frame" : "";
+  return table;
 }
 
 }  // namespace rollscope

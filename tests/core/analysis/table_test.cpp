@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "core/analysis/table_query.h"
-#include "core/output/export.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
 #include "tests/support/measured_frames.h"
@@ -107,9 +106,7 @@ TEST(EventTimes, SharedTimesAreCalledSoAndUnknownOnesHaveNoBasis) {
     dispatches[event.at("basis")] += event.at("kind") == "dispatch" ? 1 : 0;
   }
   EXPECT_EQ(dispatches["shared"], 5000);
-  std::string html;
-  writeHtml(capture, {}, [&](std::string_view piece) { html += piece; });
-  EXPECT_THAT(html, testing::Not(HasSubstr("light run")));
+  EXPECT_THAT(exported(capture, "html"), testing::Not(HasSubstr("light run")));
   const auto events = csvRecords(csvOf("events", MeasuredFrames{{"Sa!"}}.load()));
   EXPECT_EQ(events.at(0).at("basis"), "measured");
   EXPECT_EQ(events.at(1).at("basis") + events.at(1).at("start_ns") + events.at(1).at("duration_ns"), "");

@@ -1,5 +1,3 @@
-#include "core/output/export.h"
-
 #include <gmock/gmock.h>
 
 #include <set>
@@ -20,13 +18,6 @@ using testing::Not;
 constexpr std::string_view kTwoDraws =
     "SET_CONTEXT_REG DB_EQAA=1; DRAW_INDEX_2 cycles=1630; SET_CONTEXT_REG DB_EQAA=2 CB_TARGET_MASK=3; DRAW_INDEX_AUTO "
     "vertices=6 cycles=163; WAIT_REG_MEM";
-
-template <typename Export>
-std::string exported(Export write, const Capture& capture) {
-  std::string out;
-  write(capture, {}, [&](std::string_view text) { out += text; });
-  return out;
-}
 
 Capture labelledCapture(std::string_view label) {
   return loadContents(nativeFile([&](rscap::RecordSink& sink) {
@@ -63,7 +54,7 @@ TEST(Labels, CannotSteerATerminalOrTurnTheTextAround) {
   const Capture capture = labelledCapture("\a=a\xC2\x9Bz\xE2\x80\xAEy\xE2\x81\xA6µ…");
   const Report report = analyze(capture);
   EXPECT_THAT(csvOf("events", capture), HasSubstr(",\"' =a z y µ…\","));
-  EXPECT_THAT(exported(writeHtml, capture), HasSubstr(" =a z y µ…"));
+  EXPECT_THAT(exported(capture, "html"), HasSubstr(" =a z y µ…"));
   EXPECT_THAT(pageText(reportPage(capture, report), false), HasSubstr(" =a z y µ…"));
   EXPECT_THAT(reportJson(capture, report), testing::AllOf(HasSubstr(R"(\u0007=a\u009bz)"), HasSubstr("µ…")));
 }
@@ -78,7 +69,7 @@ TEST(Text, CountsTheFirstContextAndSaysWhatDistortsTimes) {
 }
 
 TEST(Html, NamesNoFolders) {
-  const std::string html = exported(writeHtml, loadContents("DRAW_INDEX_2\nDRAW_IN", "/home/me/cut.gfx9/"));
+  const std::string html = exported(loadContents("DRAW_INDEX_2\nDRAW_IN", "/home/me/cut.gfx9/"), "html");
   EXPECT_THAT(html,
               testing::AllOf(HasSubstr("<h1>cut.gfx9</h1>"), HasSubstr("cut.gfx9: line 2"), Not(HasSubstr("home"))));
 }
@@ -86,7 +77,7 @@ TEST(Html, NamesNoFolders) {
 TEST(Labels, StayTextEverywhere) {
   const Capture capture = labelledCapture("=1+1,\"<script>x</script>\"\n\x1B[31m&");
   EXPECT_THAT(csvOf("events", capture), HasSubstr(",\"'=1+1,\"\"<script>x</script>\"\"\n [31m&\","));
-  const std::string html = exported(writeHtml, capture);
+  const std::string html = exported(capture, "html");
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html, HasSubstr("<td class=t>=1+1,&#34;&#60;script&#62;x"));
   EXPECT_THAT(pageText(reportPage(capture, analyze(capture)), false),
@@ -95,7 +86,7 @@ TEST(Labels, StayTextEverywhere) {
 
 TEST(Html, HoldsTheFindingAndAPictureAndNeedsNothingElse) {
   const std::string html =
-      exported(writeHtml, loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 1000)));
+      exported(loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 1000)), "html");
   EXPECT_THAT(
       html, testing::AllOf(HasSubstr("context-starvation"), HasSubstr("Context 7"), HasSubstr("modelled, light run")));
   EXPECT_THAT(html, testing::AllOf(Not(HasSubstr("http:")), Not(HasSubstr("https:")), Not(HasSubstr("src="))));
@@ -130,15 +121,15 @@ TEST(Perfetto, OverlappingDrawsReadBackEqual) {
     sink.add(tables.takeNew());
     sink.add(batch);
   }));
-  EXPECT_EQ(slicesNamed(exported(writePerfetto, capture), "vkCmdDraw"), expected);
+  EXPECT_EQ(slicesNamed(exported(capture, "perfetto"), "vkCmdDraw"), expected);
 }
 
 TEST(Perfetto, HoldsStallsLabelsAndTheCounter) {
   const std::string trace =
-      exported(writePerfetto, loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 8)));
+      exported(loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 8)), "perfetto");
   EXPECT_EQ(slicesNamed(trace, "Context stall"), (Intervals{{215, 1288}}));
   EXPECT_THAT(trace, testing::AllOf(HasSubstr("Context 7"), HasSubstr("Busy contexts")));
-  EXPECT_EQ(slicesNamed(exported(writePerfetto, labelledCapture("Opaque")), "Opaque"), (Intervals{{0, 2327}}));
+  EXPECT_EQ(slicesNamed(exported(labelledCapture("Opaque"), "perfetto"), "Opaque"), (Intervals{{0, 2327}}));
 }
 
 }  // namespace

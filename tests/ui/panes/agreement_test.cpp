@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "core/output/export.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
 #include "tests/support/captures.h"
@@ -64,14 +63,8 @@ class Agreement {
   }
 
  private:
-  static std::string written(const std::function<void(const WriteOut&)>& write) {
-    std::string out;
-    write([&](std::string_view piece) { out += piece; });
-    return out;
-  }
-
   void checkJsonLines() const {
-    std::istringstream lines(written([&](const WriteOut& out) { writeJsonLines(table_, out); }));
+    std::istringstream lines(exported(capture_, "jsonl"));
     std::vector<Figures> read;
     for (std::string line; std::getline(lines, line);) {
       const auto row = nlohmann::json::parse(line);
@@ -87,7 +80,7 @@ class Agreement {
   void checkPerfetto() const {
     std::vector<Figures> read(events_.size());
     for (const PerfettoSlice& slice :
-         perfettoSlices(written([&](const WriteOut& out) { writePerfetto(capture_, {}, out); }))) {
+         perfettoSlices(exported(capture_, "perfetto"))) {
       if (slice.name == "Context stall") {
         read.at(slice.event.value()).stall = slice.end_ns - slice.start_ns;
       } else if (slice.event) {
@@ -105,7 +98,7 @@ class Agreement {
   }
 
   void checkHtmlTable() const {
-    std::istringstream lines(written([&](const WriteOut& out) { writeTableHtml(capture_, table_, out); }));
+    std::istringstream lines(exported(capture_, "html", "events"));
     std::size_t index = 0;
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with("<tr><td>")) {
@@ -125,7 +118,7 @@ class Agreement {
     const Report& report = *source_.needReport();
     const auto json = nlohmann::json::parse(reportJson(capture_, report));
     const std::string text = pageText(reportPage(capture_, report), false);
-    const std::string html = written([&](const WriteOut& out) { writeHtml(capture_, ExportOptions(), out); });
+    const std::string html = exported(capture_, "html");
     std::int64_t stall_ns = 0;
     std::int64_t timed_ns = 0;
     bool knows_stalls = false;

@@ -8,9 +8,9 @@
 #include "capture_format/rscap/codec.h"
 #include "core/analysis/analyzer.h"
 #include "core/analysis/frame/vulkan_words.h"
-#include "core/output/export.h"
 #include "tests/core/analysis/frame/frame_packets.h"
 #include "tests/support/table_rows.h"
+#include "tests/support/captures.h"
 
 namespace rollscope::test {
 namespace {
@@ -132,9 +132,7 @@ TEST(LayerDetails, TheHtmlShowsAPictureOnlyIfItIsWhole) {
     frame.pass({{"<b>albedo"}});
     rscap::Extension extension = rscap::makeExtension(picture);
     extension.first_command = command;
-    std::string text;
-    writeHtml(frame.load({extension}), {}, [&](std::string_view piece) { text += piece; });
-    return text;
+    return exported(frame.load({extension}), "html");
   };
   const std::string whole = html({2, 1, "abcdef"});
   EXPECT_THAT(whole, HasSubstr("data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAAB"));  // a PNG of 2 by 1
