@@ -8,7 +8,6 @@
 #include "core/base/files.h"
 #include "core/base/safe_text.h"
 #include "core/output/export_formats.h"
-#include "core/output/sarif.h"
 
 namespace rollscope::cli {
 namespace {
@@ -33,7 +32,8 @@ Status exportTo(platform::OutputFile& out, const ExportCommand& command, LoadOpt
   return openCapture(Paths(&path, 1), load_options).and_then([&](const CaptureFiles& files) {
     ExportRequest request{command.format,
                           command.table,
-                          {reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight, reading.scope}};
+                          {reading.settings, command.run == "heavy" ? Run::kHeavy : Run::kLight, reading.scope},
+                          ROLLSCOPE_VERSION};
     request.on_report = [&](Report& report) {
       suppress(reading.suppressions, report);
       if (command.table == "instructions" && report.instruction_timing) {

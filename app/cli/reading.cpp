@@ -1,9 +1,9 @@
 #include "app/cli/reading.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "app/cli/console.h"
-#include <utility>
 
 namespace rollscope::cli {
 namespace {

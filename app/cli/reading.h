@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "app/cli/commands.h"
-#include "core/load/load.h"
 #include "core/analysis/analyzer.h"
+#include "core/load/load.h"
 
 namespace rollscope::cli {
 

@@ -1,11 +1,11 @@
 #include "core/analysis/analyzer.h"
 
 #include <algorithm>
-
-#include "core/analysis/passes.h"
+#include <iterator>
 #include <optional>
 #include <string>
-#include <iterator>
+
+#include "core/analysis/passes.h"
 
 namespace rollscope {
 namespace {

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/stall_model.h"
 #include "core/analysis/scope.h"
-#include "core/model/report.h"
 #include "core/model/parts.h"
-#include <set>
+#include "core/model/report.h"
 
 namespace rollscope {
 

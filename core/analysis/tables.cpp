@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "core/analysis/analyzer.h"
-#include <optional>
 
 namespace rollscope {
 namespace {
@@ -89,8 +89,9 @@ const std::shared_ptr<const Report>& TableSource::needReport() const {
 }
 
 const std::shared_ptr<const CaptureSchedule>& TableSource::needSchedule() const {
-  return schedule ? schedule
-                  : schedule = std::make_shared<const CaptureSchedule>(carry<PartScheduler>(settings, run)->next(*capture));
+  return schedule
+             ? schedule
+             : schedule = std::make_shared<const CaptureSchedule>(carry<PartScheduler>(settings, run)->next(*capture));
 }
 
 bool TableSource::spansFrames() const {
@@ -142,7 +143,7 @@ void forEachBlockInScope(const TableSource& source, const std::function<void(con
     if (source.scope.holdsFrame(block.frame)) {
       const auto narrowed =
           test->narrow(capture.names, block, schedule != nullptr ? schedule->blocks[index].get() : nullptr,
-                      schedule != nullptr ? schedule->origin_ns : 0);
+                       schedule != nullptr ? schedule->origin_ns : 0);
       visit(narrowed ? *narrowed : block);
     }
   }

@@ -1,19 +1,19 @@
 // The list of tables, and what they are made from.
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string_view>
+#include <typeindex>
+#include <vector>
 
 #include "capture_format/support/result.h"
 #include "core/analysis/rolls/capture_schedule.h"
 #include "core/analysis/scope.h"
 #include "core/model/table.h"
-#include <map>
-#include <typeindex>
-#include <cstdint>
-#include <vector>
 
 namespace rollscope {
 

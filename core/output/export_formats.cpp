@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/analyzer.h"
-#include "core/output/sarif.h"
 #include <memory>
 #include <set>
 #include <utility>
+
+#include "core/analysis/analyzer.h"
+#include "core/output/sarif.h"
 
 namespace rollscope {
 namespace {
@@ -104,7 +105,9 @@ Status writeExport(const ExportRequest& request, const ReadParts& read, const Wr
     return (format == "html" ? writeHtml : writePerfetto)(read, request.options, write);
   }
   if (format == "sarif") {
-    return analyse(request, read).map([&](const Analysed& analysed) { write(sarifLog(analysed.capture, analysed.report)); });
+    return analyse(request, read).map([&](const Analysed& analysed) {
+      write(sarifLog(analysed.capture, analysed.report, request.version));
+    });
   }
   return findTableType(request.table.empty() ? "events" : request.table).and_then([&](const TableType* type) {
     const ReadRows read_rows = [&](const TakeRows& take) { return readRows(*type, request, read, take); };

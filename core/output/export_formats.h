@@ -1,13 +1,13 @@
 // The formats that a capture is exported in, for the command line and the window alike.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/analysis/tables.h"
 #include "core/output/export.h"
-#include <functional>
 
 namespace rollscope {
 
@@ -27,6 +27,7 @@ struct ExportRequest {
   std::string_view format;  // any but "rscap", which copyCapture() writes
   std::string_view table;   // with none, "html" and "sarif" are the report, and the others the events
   ExportOptions options;
+  std::string_view version;                                            // Rollscope's, which "sarif" states
   std::function<void(Report&)> on_report = [](Report& /*report*/) {};  // may change it, if the export needs one
 };
 

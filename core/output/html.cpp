@@ -2,6 +2,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <optional>
+#include <set>
 
 #include "core/analysis/analyzer.h"
 #include "core/base/safe_text.h"
@@ -10,8 +12,6 @@
 #include "core/output/page.h"
 #include "core/output/picture_gallery.h"
 #include "core/output/svg_timeline.h"
-#include <optional>
-#include <set>
 
 namespace rollscope {
 namespace {
@@ -115,7 +115,8 @@ std::string openingHtml(const Capture& capture, const std::string& title) {
                      escapeHtml(title), escapeHtml(describeSource(capture)));
 }
 
-void writeReportHtml(const Capture& capture, const Report& report, const ExportOptions& options, const WriteOut& write) {
+void writeReportHtml(const Capture& capture, const Report& report, const ExportOptions& options,
+                     const WriteOut& write) {
   const Page page = reportPage(capture, report);
   write(openingHtml(capture, page.title));
   const auto first_table = std::find_if(page.sections.begin(), page.sections.end(),

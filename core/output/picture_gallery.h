@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/output/export.h"
-#include <optional>
 
 namespace rollscope {
 

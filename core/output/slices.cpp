@@ -112,8 +112,8 @@ class Slicer::SpanJoiner {
     }
     leaveTo(shared);
     for (std::uint32_t depth = shared; depth < path.size(); ++depth) {
-      labels_.emplace_back(path[depth], Slice{Track::kLabels, depth, event.start_ns, event.end_ns,
-                                              {}, spanBasis(event)});
+      labels_.emplace_back(path[depth],
+                           Slice{Track::kLabels, depth, event.start_ns, event.end_ns, {}, spanBasis(event)});
     }
   }
 
@@ -133,7 +133,10 @@ class Slicer::SpanJoiner {
 };
 
 Slicer::Slicer(const ExportOptions& options, Visit visit)
-    : scope_(options.scope), test_(options.scope), parts_(options.settings, options.run), visit_(std::move(visit)),
+    : scope_(options.scope),
+      test_(options.scope),
+      parts_(options.settings, options.run),
+      visit_(std::move(visit)),
       joiner_(std::make_unique<SpanJoiner>(visit_)) {}
 
 Slicer::~Slicer() = default;

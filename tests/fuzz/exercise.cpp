@@ -1,12 +1,13 @@
 #include "tests/fuzz/exercise.h"
 
+#include <tuple>
+
 #include "core/analysis/analyzer.h"
 #include "core/analysis/tables.h"
 #include "core/load/load.h"
 #include "core/output/export.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
-#include <tuple>
 
 namespace rollscope::fuzz {
 

@@ -62,9 +62,9 @@ std::string asRscap(const std::filesystem::path& path) {
 
 std::string exported(const Capture& capture, std::string_view format, std::string_view table) {
   std::string out;
-  writeExport({format, table}, asOnePart(capture), [&](std::string_view piece) { out += piece; }).or_else([](const Error& error) {
-    throw std::runtime_error(error.message);
-  });
+  writeExport({format, table}, asOnePart(capture), [&](std::string_view piece) {
+    out += piece;
+  }).or_else([](const Error& error) { throw std::runtime_error(error.message); });
   return out;
 }
 

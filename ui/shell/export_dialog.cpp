@@ -33,9 +33,9 @@ Status exportInto(platform::OutputFile& file, const ExportOrder& request, const 
   if (request.format != "rscap") {
     // commit() tells of a failure.
     const ExportOptions options{snapshot.settings, snapshot.run, snapshot.scope};
-    return writeExport({request.format, request.table, options}, asOnePart(*snapshot.capture), [&](std::string_view piece) {
-      std::ignore = channel.cancelled() ? Status() : file.write(piece);
-    });
+    return writeExport(
+        {request.format, request.table, options}, asOnePart(*snapshot.capture),
+        [&](std::string_view piece) { std::ignore = channel.cancelled() ? Status() : file.write(piece); });
   }
   LoadOptions options{
       .gpu = request.source.gpu, .frame = request.source.frame, .code_objects = toPaths(request.source.code_objects)};

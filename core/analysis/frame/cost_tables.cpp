@@ -43,7 +43,8 @@ Result<std::vector<CostRow>> costedRows(const TableSource& source, bool by_pipel
       }
       ++so_far->known;
       const PipelineId pipeline = valueAt(block.events.pipeline, row);
-      const std::size_t place = by_pipeline ? so_far->places.try_emplace(pipeline, rows.size()).first->second : rows.size();
+      const std::size_t place =
+          by_pipeline ? so_far->places.try_emplace(pipeline, rows.size()).first->second : rows.size();
       if (place == rows.size()) {
         rows.push_back({block.first_event + row, pipeline, block.passOf(row)->number});
       }

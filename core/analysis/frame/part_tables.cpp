@@ -1,13 +1,13 @@
 // The tables of targets and barriers.
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "core/analysis/frame/target_words.h"
 #include "core/analysis/frame/vulkan_words.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
-#include <optional>
-#include <vector>
 
 namespace rollscope {
 namespace {
@@ -40,11 +40,11 @@ struct TargetsSoFar {
 template <typename Row>
 Result<Table> tableOfParts(const TableSource& source, std::vector<Row> rows, std::vector<Field<Row>> fields) {
   const Blocks& blocks = source.capture->blocks;
-  if (rows.empty() && std::none_of(blocks.begin(), blocks.end(), [](const auto& block) { return block->parts.has_value(); })) {
+  if (rows.empty() &&
+      std::none_of(blocks.begin(), blocks.end(), [](const auto& block) { return block->parts.has_value(); })) {
     return fail("it holds no packets; `rollscope record --virtual GPU` gives them");
   }
-  fields.push_back(
-      {{"frame", source.spansFrames() ? "Frame" : "", Unit::kNumber}, &Row::frame});
+  fields.push_back({{"frame", source.spansFrames() ? "Frame" : "", Unit::kNumber}, &Row::frame});
   const auto list = std::make_shared<const std::vector<Row>>(std::move(rows));
   Table table = tableOf<Row>(list, *list, std::move(fields));
   table.event = [list, count = source.capture->eventCount()](std::size_t row) {

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
 #include <utility>
 
 #include "core/analysis/frame/pass_summaries.h"
@@ -9,8 +11,6 @@
 #include "core/analysis/rolls/draw_state.h"
 #include "core/analysis/tables.h"
 #include "core/model/terms.h"
-#include <iterator>
-#include <optional>
 
 namespace rollscope {
 namespace {

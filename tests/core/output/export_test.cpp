@@ -85,8 +85,7 @@ TEST(Labels, StayTextEverywhere) {
 }
 
 TEST(Html, HoldsTheFindingAndAPictureAndNeedsNothingElse) {
-  const std::string html =
-      exported(loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 1000)), "html");
+  const std::string html = exported(loadContents(repeated("SET_CONTEXT_REG; DRAW_INDEX_2 cycles=100\n", 1000)), "html");
   EXPECT_THAT(
       html, testing::AllOf(HasSubstr("context-starvation"), HasSubstr("Context 7"), HasSubstr("modelled, light run")));
   EXPECT_THAT(html, testing::AllOf(Not(HasSubstr("http:")), Not(HasSubstr("https:")), Not(HasSubstr("src="))));

@@ -77,7 +77,9 @@ TEST(Parts, OfARecordingGiveEveryTableAsTheWholeDoes) {
   for (const TableType& type : tableTypes()) {
     requests.push_back({"csv", type.id});
   }
-  expectPartsEqualWhole(filesOf(readFile(sourcePath("tests/fixtures/scenes/scene-isa.rscap"))), {}, requests);
+  expectPartsEqualWhole(filesOf(readFile(sourcePath("resources/samples/wave-shader-loop-races.rscap"))), {}, requests);
+  expectPartsEqualWhole(filesOf(readFile(sourcePath("tests/fixtures/scenes/deferred-mixed.rscap"))), {},
+                        {{"html"}, {"csv", "passes"}, {"csv", "barriers"}, {"csv", "shaders"}});
 }
 
 TEST(Parts, HoldFewBlocksAtATimeAndAllOfThemInTheEnd) {

@@ -79,8 +79,7 @@ class Agreement {
 
   void checkPerfetto() const {
     std::vector<Figures> read(events_.size());
-    for (const PerfettoSlice& slice :
-         perfettoSlices(exported(capture_, "perfetto"))) {
+    for (const PerfettoSlice& slice : perfettoSlices(exported(capture_, "perfetto"))) {
       if (slice.name == "Context stall") {
         read.at(slice.event.value()).stall = slice.end_ns - slice.start_ns;
       } else if (slice.event) {

@@ -9,8 +9,8 @@
 #include "core/analysis/analyzer.h"
 #include "core/analysis/frame/vulkan_words.h"
 #include "tests/core/analysis/frame/frame_packets.h"
-#include "tests/support/table_rows.h"
 #include "tests/support/captures.h"
+#include "tests/support/table_rows.h"
 
 namespace rollscope::test {
 namespace {
