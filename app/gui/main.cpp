@@ -48,7 +48,7 @@ int takeShot(const Options& options) {
   }
   if (options.event && !page.document().selection().event) {
     return complain({fmt::format("there is no event {}: the capture has {}", *options.event,
-                                 page.document().capture().eventCount())});
+                                 page.document().snapshot().eventCount())});
   }
   for (const rscap::Note& note : page.document().capture().notes) {
     if (note.damage) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
+#include <algorithm>
+
 #include "capture_format/rscap/codec.h"
 
 namespace rollscope::rscap {
@@ -97,6 +99,23 @@ void Reader::readAll(RecordSink& sink) {
   }
 }
 
+void Reader::readFrames(std::uint32_t first, std::uint32_t last, RecordSink& sink) {
+  unpacked_total_ = 0;
+  if (index_.offset.empty()) {
+    loadIndex();
+  }
+  if (index_.offset.empty()) {
+    makeIndex(sink);
+  }
+  index_position_ = index_.offset.size();
+  const std::size_t place = std::find(index_.frame.begin(), index_.frame.end(), first) - index_.frame.begin();
+  offset_ = place < index_.offset.size() ? static_cast<std::uint64_t>(index_.offset[place]) : file_.size();
+  const auto is_beyond = [last](const ChunkHeader& header) { return header.frame != kNoFrame && header.frame > last; };
+  while (!headerAt(offset_).map(is_beyond).value_or(false) && next(sink) &&
+         sink.proceed(static_cast<double>(offset_) / static_cast<double>(file_.size()))) {
+  }
+}
+
 Result<ChunkHeader> Reader::headerAt(std::uint64_t offset) const {
   if (!fits(file_, offset, sizeof(ChunkHeader))) {
     return fail("the file ends inside its header");
@@ -182,6 +201,16 @@ void Reader::loadIndex() {
   auto index = payload(offset).and_then([](Bytes bytes) { return decode<Index>(bytes); });
   if (index && index->offset.size() == index->frame.size()) {
     index_ = std::move(*index);
+  }
+}
+
+void Reader::makeIndex(RecordSink& sink) {
+  for (std::uint64_t at = kFileHeaderBytes; at < file_.size();) {
+    const auto header = headerAt(at);
+    index_.offset.push_back(static_cast<std::int64_t>(at));
+    index_.frame.push_back(header ? header->frame : kNoFrame);
+    at = header ? at + sizeof(ChunkHeader) + header->stored_bytes : findNextChunk(at + 1);
+    sink.proceed(static_cast<double>(at) / static_cast<double>(file_.size()));
   }
 }
 

@@ -27,6 +27,9 @@ class Reader {
   // Reads to the end, and notes a missing end mark as damage.
   void readAll(RecordSink& sink);
 
+  // Gives the records from the first chunk of frame `first` on, up to the first chunk of a frame after `last`.
+  void readFrames(std::uint32_t first, std::uint32_t last, RecordSink& sink);
+
   bool sawEndMark() const { return saw_end_; }
 
  private:
@@ -37,6 +40,7 @@ class Reader {
   Status deliver(const ChunkHeader& header, Bytes payload, RecordSink& sink);
   std::uint64_t findNextChunk(std::uint64_t from) const;
   void loadIndex();
+  void makeIndex(RecordSink& sink);
   void skipByIndex();
   bool wanted(std::uint32_t frame) const { return !only_frame_ || frame == kNoFrame || frame == *only_frame_; }
 

@@ -20,6 +20,7 @@ class Analyzer {
   explicit Analyzer(const ModelSettings& settings = {}, const Scope& scope = {}, Run run = Run::kLight,
                     std::int64_t origin_ns = 0);
 
+  void startAt(std::int64_t cycles) { scheduler_.startAt(cycles); }
   void add(const Capture& capture, const Block& block);
 
   // On the blocks so far.

@@ -82,6 +82,12 @@ Result<SharedBytes> mapFile(int descriptor, std::size_t size) {
 
 bool isMapped(const void* address) { return mappingOf(address) != nullptr; }
 
+void releaseMapping(const void* address) {
+  if (const Mapping* const mapping = mappingOf(address)) {
+    madvise(reinterpret_cast<void*>(mapping->start.load()), mapping->size, MADV_DONTNEED);
+  }
+}
+
 bool wasShortened(const void* address) {
   const Mapping* const mapping = mappingOf(address);
   return mapping != nullptr && mapping->shortened;

@@ -15,4 +15,7 @@ Result<SharedBytes> mapFile(int descriptor, std::size_t size);
 bool isMapped(const void* address);
 bool wasShortened(const void* address);
 
+// Takes what was read of the address's mapping, if it lies in one, out of this process's memory. It stays readable.
+void releaseMapping(const void* address);
+
 }  // namespace rollscope::platform

@@ -40,6 +40,17 @@ CaptureBuilder::CaptureBuilder(std::string file, const LoadOptions& options) : o
   capture_.file = validUtf8(std::move(file));
 }
 
+CaptureBuilder::Place CaptureBuilder::place() const {
+  return {decoder_ ? std::make_shared<const PacketDecoder>(*decoder_) : nullptr, frame_, event_count_, pass_count_};
+}
+
+void CaptureBuilder::rewind(const Place& to) {
+  decoder_ = to.decoder ? std::make_unique<PacketDecoder>(*to.decoder) : nullptr;
+  frame_ = to.frame;
+  event_count_ = to.event_count;
+  pass_count_ = to.pass_count;
+}
+
 void CaptureBuilder::add(rscap::Info info) {
   rscap::Info::fields(info, [](int, auto& value) {
     if constexpr (std::is_same_v<decltype(value), std::string&>) {

@@ -26,6 +26,19 @@ class CaptureBuilder : public LoadSink {
   // Takes what readInputs() gave. An error also if the load was cancelled, or gave nothing to show.
   Result<Capture> finish(const Result<std::string>& format);
 
+ protected:
+  // All that a batch leaves to the next.
+  struct Place {
+    std::shared_ptr<const PacketDecoder> decoder;
+    std::optional<std::uint32_t> frame;
+    EventIndex event_count = 0;
+    std::uint32_t pass_count = 0;
+  };
+  Place place() const;
+  // The batches that came after that place then give the same blocks again.
+  void rewind(const Place& to);
+  Capture& capture() { return capture_; }
+
  private:
   struct Namesakes {
     PipelineId first = 0;

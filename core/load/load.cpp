@@ -42,7 +42,7 @@ Status readCodeObjects(const LoadOptions& options, LoadSink& sink) {
 
 // The one load path.
 template <typename Sink>
-Result<Capture> load(const CaptureFiles& files, const LoadOptions& options, Sink sink) {
+Result<Capture> load(const CaptureFiles& files, const LoadOptions& options, Sink&& sink) {
   return namingErrors(files.name, [&]() -> Result<Capture> {
     const auto format = readInputs(files.inputs, options, sink).and_then([&](const std::string& name) {
       return readCodeObjects(options, sink).map([&] { return name; });
@@ -97,6 +97,10 @@ Result<CaptureFiles> openCapture(Paths paths, const LoadOptions& options) {
 
 Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options) {
   return load(files, options, CaptureBuilder(files.name, options));
+}
+
+Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options, CaptureBuilder& builder) {
+  return load(files, options, builder);
 }
 
 Result<Capture> loadCapture(Paths paths, const LoadOptions& options) {

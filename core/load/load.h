@@ -16,6 +16,8 @@
 
 namespace rollscope {
 
+class CaptureBuilder;
+
 struct LoadOptions {
   const Gpu* gpu = nullptr;  // overrides what the file or its name says
   std::optional<std::uint32_t> frame;
@@ -45,6 +47,8 @@ Result<Capture> loadCapture(const SharedBytes& bytes, const std::string& name, c
 Result<std::vector<CaptureFiles>> openCaptures(Paths paths, const LoadOptions& options = {});
 Result<CaptureFiles> openCapture(Paths paths, const LoadOptions& options = {});  // an error if there are several
 Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options = {});
+// With a builder that is to outlive the load.
+Result<Capture> loadCapture(const CaptureFiles& files, const LoadOptions& options, CaptureBuilder& builder);
 
 // A thread trace comes as one part, since its waves refer to all its blocks. `files` must outlive the result.
 ReadParts partsOf(const CaptureFiles& files, LoadOptions options = {});

@@ -101,7 +101,7 @@ EventIndex Capture::eventCount() const {
 EventRef Capture::locate(EventIndex event) const {
   const auto found = std::partition_point(
       blocks.begin(), blocks.end(), [&](const auto& block) { return block->first_event + block->size() <= event; });
-  if (found == blocks.end()) {
+  if (found == blocks.end() || (*found)->first_event > event) {
     return {};
   }
   return {found->get(), static_cast<std::size_t>(found - blocks.begin()), event - (*found)->first_event};

@@ -7,10 +7,11 @@ namespace {
 
 template <typename Classify>
 std::vector<std::uint8_t> classifyEach(const Capture& capture, const Classify& classify) {
-  std::vector<std::uint8_t> classes(capture.eventCount());
+  std::vector<std::uint8_t> classes;
+  classes.reserve(capture.eventCount() - capture.firstEvent());
   for (const auto& block : capture.blocks) {
     for (std::size_t row = 0; row < block->size(); ++row) {
-      classes[block->first_event + row] = classify(*block, row);
+      classes.push_back(classify(*block, row));
     }
   }
   return classes;
@@ -70,7 +71,7 @@ void classifyByGroup(const Capture& capture, const std::vector<GroupCause>& rank
 }  // namespace
 
 EventClasses classifyEvents(const Capture& capture, const Report& report, ColorBy by) {
-  EventClasses classes{.by = by};
+  EventClasses classes{.by = by, .first_event = capture.firstEvent()};
   if (by == ColorBy::kRoll) {
     classifyByRoll(capture, classes);
   } else if (by == ColorBy::kCause) {

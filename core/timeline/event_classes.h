@@ -21,7 +21,8 @@ struct EventClasses {
   static constexpr std::uint8_t kGroupClasses = 14;
 
   ColorBy by = ColorBy::kContext;
-  std::vector<std::uint8_t> of_event;  // empty for kContext, where the lane decides
+  EventIndex first_event = 0;
+  std::vector<std::uint8_t> of_event;  // from that one on; empty for kContext, where the lane decides
   std::vector<std::string> names;      // by class, the costliest first; of its first member if it has several
 };
 

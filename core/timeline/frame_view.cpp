@@ -54,10 +54,7 @@ timeline::TimeRange FrameView::extent() const {
   return {0, rainbow ? rainbow->extent.end : std::max(work.extent().end, barriers.extent().end)};
 }
 
-bool FrameView::holds(EventIndex event) const {
-  const Block* const block = capture->locate(event).block;
-  return block != nullptr && block->first_event <= event;
-}
+bool FrameView::holds(EventIndex event) const { return capture->locate(event).block != nullptr; }
 
 Capture onlyFrame(Capture capture, std::uint32_t frame) {
   capture.blocks = capture.frame(frame);

@@ -3,12 +3,14 @@
 #include <QElapsedTimer>
 #include <QFileInfo>
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "core/analysis/analyzer.h"
 #include "core/analysis/frame/pass_parts.h"
-#include "core/load/load.h"
+#include "core/load/pager.h"
 #include "core/model/worst_frame.h"
+#include "ui/document/snapshots.h"
 
 namespace rollscope::ui {
 namespace {
@@ -25,20 +27,17 @@ Snapshot makeSnapshot(Snapshot recipe, Capture capture, const Analyzer& analyzer
   return recipe.whole();
 }
 
-Result<Snapshot> withScope(const Snapshot& snapshot, const Scope& scope) {
-  Snapshot next = snapshot.whole();
-  if (!scope.isWhole()) {
-    next.scope = scope;
-    next.report = std::make_shared<Report>(analyze(*next.capture, next.settings, scope, next.run));
-    next.in_scope = std::make_shared<const std::vector<bool>>(eventsInScope(next.tableSource()));
-  }
-  return checkScope(scope, *next.report).map([&] { return next; });
-}
-
-std::optional<std::size_t> placeOfFrame(const Report& report, std::uint32_t number) {
-  const auto found = std::find_if(report.frames.begin(), report.frames.end(),
-                                  [&](const FrameSummary& frame) { return frame.frame == number; });
-  return found != report.frames.end() ? std::optional<std::size_t>(found - report.frames.begin()) : std::nullopt;
+// Posts `tell(fraction_done)` from time to time, from `first_ms` on.
+Progress postedProgress(const Job::Channel& channel, qint64 first_ms, const std::function<void(double)>& tell) {
+  QElapsedTimer timer;
+  timer.start();
+  return [&channel, tell, timer, next_ms = first_ms](double fraction_done) mutable {
+    if (timer.elapsed() >= next_ms) {
+      next_ms = timer.elapsed() + kProgressIntervalMs;
+      channel.post([tell, fraction_done] { tell(fraction_done); });
+    }
+    return !channel.cancelled();
+  };
 }
 
 }  // namespace
@@ -61,6 +60,7 @@ void Document::setOnDisk(OnDisk on_disk) {
 
 void Document::reload() {
   on_disk_ = on_disk_ == OnDisk::kGone ? on_disk_ : OnDisk::kAsRead;
+  analysing_ = false;
   setState(State::kLoading);
   // What is on screen already is a better stand-in than the first blocks would be.
   job_.stream([this, source = source_, recipe = Snapshot{.settings = settings_, .run = run_, .scope = scope_},
@@ -75,24 +75,20 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
   QElapsedTimer timer;
   timer.start();
   qint64 next_snapshot_ms = patience ? patience->count() : std::numeric_limits<qint64>::max();
-  qint64 next_progress_ms = 0;
+  const auto show_early = [&](const Capture& so_far) {
+    channel.post([document, early = makeSnapshot(recipe, so_far, analyzer, true)] { document->publish(early); });
+  };
 
   LoadOptions options{.gpu = source.gpu, .frame = source.frame, .code_objects = toPaths(source.code_objects)};
   options.on_block = [&](const Capture& so_far, const Block& block) {
     analyzer.add(so_far, block);
     // Each snapshot costs as much as all the blocks so far, so they come ever more rarely.
     if (timer.elapsed() >= next_snapshot_ms) {
-      channel.post([document, early = makeSnapshot(recipe, so_far, analyzer, true)] { document->publish(early); });
+      show_early(so_far);
       next_snapshot_ms = timer.elapsed() * 5;
     }
   };
-  options.on_progress = [&](double fraction_done) {
-    if (timer.elapsed() >= next_progress_ms) {
-      next_progress_ms = timer.elapsed() + kProgressIntervalMs;
-      channel.post([document, fraction_done] { emit document->progressed(fraction_done); });
-    }
-    return !channel.cancelled();
-  };
+  options.on_progress = postedProgress(channel, 0, [document](double done) { emit document->progressed(done); });
   options.on_several = [&](const std::vector<std::string>& names) {
     QStringList paths;
     for (const std::string& name : names) {
@@ -101,16 +97,29 @@ void Document::load(Document* document, const Job::Channel& channel, const Sourc
     channel.post([document, paths] { emit document->foundSeveral(paths); });
   };
 
-  Result<Capture> capture = loadCapture(toPaths(source.paths), options);
-  if (!capture) {
-    channel.post([document, error = toQString(capture.error().message)] {
+  const auto on_full = [&](const Capture& so_far) {
+    next_snapshot_ms = std::numeric_limits<qint64>::max();
+    if (patience) {
+      show_early(so_far);
+    }
+  };
+
+  const Result<Snapshot> loaded =
+      Pager::open(toPaths(source.paths), options, source.memory_bytes, on_full).and_then([&](Pager::Opened&& opened) {
+        Snapshot whole = makeSnapshot(recipe, std::move(opened.capture), analyzer, false);
+        whole.pager = opened.pager;
+        return updated(whole, recipe, std::nullopt, options.on_progress).or_else([&](const Error& /*empty_scope*/) {
+          return updated(whole, whole, std::nullopt, options.on_progress);
+        });
+      });
+  if (!loaded) {
+    channel.post([document, error = toQString(loaded.error().message)] {
       document->error_ = error;
       document->setState(State::kFailed);
       document->reanalyse();
     });
-  } else if (!channel.cancelled()) {
-    const Snapshot whole = makeSnapshot(recipe, std::move(*capture), analyzer, false);
-    channel.post([document, scoped = withScope(whole, recipe.scope).value_or(whole)] {
+  } else {
+    channel.post([document, scoped = *loaded] {
       document->publish(scoped);
       document->setState(State::kReady);
       document->reanalyse();
@@ -123,6 +132,19 @@ void Document::stopLoading() {
     job_.cancel();
     setState(State::kStopped);
     reanalyse();
+  } else if (hasSnapshot()) {
+    settings_ = snapshot_.settings;
+    const bool other_run = std::exchange(run_, snapshot_.run) != snapshot_.run;
+    setScope(snapshot_.scope);
+    if (other_run) {
+      emit changed();
+    }
+  }
+}
+
+void Document::setAnalysing(bool analysing) {
+  if (std::exchange(analysing_, analysing) != analysing) {
+    emit stateChanged();
   }
 }
 
@@ -132,13 +154,19 @@ void Document::setState(State state) {
 }
 
 void Document::publish(Snapshot snapshot) {
+  stopPaging();
   const Snapshot old = std::exchange(snapshot_, std::move(snapshot));
   if (old.report != snapshot_.report) {
     worst_frame_ = worstFrameOf(report());
     const auto frame =
         selection_.frame ? placeOfFrame(report(), old.report->frames[*selection_.frame].frame) : std::nullopt;
-    const bool stays = frame && selection_.event < capture().eventCount();
+    const bool stays = frame && selection_.event < snapshot_.eventCount();
     selection_ = stays ? Selection{.event = selection_.event, .frame = frame} : Selection{};
+  }
+  // The user may have moved on while the snapshot was being made.
+  if (const std::uint32_t frame = currentFrameNumber(); !isInMemory(snapshot_, {frame, frame})) {
+    const std::size_t held = frameIndexOf(report(), capture().eventCount() - 1);
+    pageTo(frame, std::exchange(selection_, {.frame = held}), nullptr);
   }
   emit changed();
   selectInScope();
@@ -149,7 +177,15 @@ void Document::setScope(Scope scope, std::optional<Selection> then) {
   if (scope.pass && !scope.frames && hasSnapshot() && snapshot_.whole_report->frames.size() > 1) {
     if (const PassPlace place = findPass(capture(), *scope.pass); place.pass != nullptr) {
       scope.frames = {place.frame, place.frame};
+    } else if (const FrameByPass& longest = report().longest_frame;
+               std::any_of(longest.parts.begin(), longest.parts.end(),
+                           [&](const FrameByPass::Part& part) { return part.pass == scope.pass; })) {
+      scope.frames = {longest.frame, longest.frame};
     }
+  }
+  // A range is marked among the frames in memory, and the others need not be read to find it.
+  if (scope.time_ns && !scope.frames && !isInMemory(snapshot_, kAllFrames)) {
+    scope.frames = framesInMemory(snapshot_);
   }
   scope_ = std::move(scope);
   selection_in_scope_ = std::move(then);
@@ -197,48 +233,86 @@ void Document::setRun(Run run) {
 }
 
 // Brings the snapshot up to the settings, the run and the scope. A load that is under way calls this at its end.
-void Document::reanalyse() {
+void Document::reanalyse(bool hold_scope) {
   if (state_ == State::kLoading || !hasSnapshot()) {
     return;
   }
-  if (snapshot_.settings == settings_ && snapshot_.run == run_ && snapshot_.scope == scope_) {
+  if (snapshot_.settings == settings_ && snapshot_.run == run_ && snapshot_.scope == scope_ && !hold_scope) {
     job_.cancel();
+    setAnalysing(false);
     return;
   }
-  job_.start(
-      [old = snapshot_, settings = settings_, run = run_, scope = scope_] {
-        Snapshot next = old;
-        next.settings = settings;
-        next.run = run;
-        if (settings != old.settings) {
-          next.whole_report = std::make_shared<Report>(analyze(*old.capture, settings));
-        }
-        if (settings != old.settings || run != old.run) {
-          next.schedule = std::make_shared<CaptureSchedule>(scheduleCapture(*old.capture, settings, run));
-        }
-        const bool same_report = settings == old.settings && scope == old.scope && !scope.time_ns;
-        return same_report ? Result<Snapshot>(next) : withScope(next, scope);
-      },
-      [this](Result<Snapshot> next) {
-        if (next) {
-          publish(std::move(*next));
-          return;
-        }
-        const QString reason = "No event lies in " + toQString(scope_.text());
-        // Another run moves events in time, and so may empty the scope that was in force.
-        setScope(scope_ == snapshot_.scope ? Scope() : snapshot_.scope);
-        emit scopeRefused(reason);
+  const auto take = [this](const Result<Snapshot>& next) {
+    setAnalysing(false);
+    if (next) {
+      publish(*next);
+      return;
+    }
+    // Another run moves events in time, and so may empty the scope that was in force.
+    if (scope_ == snapshot_.scope && scope_.time_ns) {
+      setScope({});
+    } else if (scope_ == snapshot_.scope) {
+      stopLoading();
+    } else {
+      setScope(snapshot_.scope);
+    }
+    emit scopeRefused(toQString(next.error().message));
+  };
+  const auto tell = [this](double done) {
+    setAnalysing(true);
+    emit progressed(done);
+  };
+  job_.stream(
+      [take, tell, hold_scope, old = snapshot_, recipe = Snapshot{.settings = settings_, .run = run_, .scope = scope_},
+       frame = selection_.frame ? std::optional(currentFrameNumber()) : std::nullopt](const Job::Channel& channel) {
+        const Progress progress = postedProgress(channel, kProgressIntervalMs, tell);
+        const Result<Snapshot> next = updated(old, recipe, frame, progress).and_then([&](const Snapshot& made) {
+          return hold_scope ? holding(made, made.scope.frames.value_or(kAllFrames), progress) : made;
+        });
+        channel.post([take, next] { take(next); });
       });
 }
 
+// One read is finished before the next begins, or else a drag or a held key would never get to see a frame.
+void Document::pageTo(std::uint32_t frame, Selection then, const QObject* origin) {
+  if (std::exchange(paging_, true)) {
+    selection_after_paging_ = std::move(then);
+    return;
+  }
+  page_job_.stream([this, frame, wanted = std::make_shared<Selection>(std::move(then)), origin,
+                    from = snapshot_](const Job::Channel& channel) {
+    const Result<Snapshot> next = around(from, frame, [&](double /*done*/) { return !channel.cancelled(); });
+    channel.post([this, next, wanted, origin] {
+      const std::optional<Selection> later = selection_after_paging_;
+      stopPaging();
+      if (!next) {
+        emit scopeRefused(toQString(next.error().message));
+        return;
+      }
+      snapshot_ = *next;
+      selection_ = *wanted;
+      emit paged();
+      emit selectionChanged(origin);
+      if (later) {
+        select(*later);
+      }
+    });
+  });
+}
+
+void Document::stopPaging() {
+  page_job_.cancel();
+  paging_ = false;
+  selection_after_paging_.reset();
+}
+
 void Document::select(Selection selection, const QObject* origin) {
-  if (!hasSnapshot() || selection.event >= capture().eventCount() || selection.frame >= report().frames.size() ||
+  if (!hasSnapshot() || selection.event >= snapshot_.eventCount() || selection.frame >= report().frames.size() ||
       selection.finding >= report().findings.size()) {
     return;
   }
   if (selection.event) {
-    if (const std::uint32_t frame = capture().locate(*selection.event).block->frame;
-        !snapshot_.scope.holdsFrame(frame)) {
+    if (const std::uint32_t frame = snapshot_.frameOf(*selection.event); !snapshot_.scope.holdsFrame(frame)) {
       moveScopeTo(frame, {.event = selection.event});
       return;
     }
@@ -246,6 +320,12 @@ void Document::select(Selection selection, const QObject* origin) {
   if (selection.event && !report().frames.empty()) {
     selection.frame = frameIndexOf(report(), *selection.event);
   }
+  const std::uint32_t frame = valueAt(report().frames, selection.frame.value_or(worst_frame_)).frame;
+  if (!isInMemory(snapshot_, {frame, frame})) {
+    pageTo(frame, std::move(selection), origin);
+    return;
+  }
+  stopPaging();
   selection_ = std::move(selection);
   emit selectionChanged(origin);
 }

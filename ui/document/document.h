@@ -12,6 +12,9 @@
 #include "ui/document/job.h"
 #include "ui/theme/text.h"
 
+namespace rollscope {
+class Pager;
+}
 namespace rollscope::sqtt {
 struct Wave;
 }
@@ -24,6 +27,7 @@ struct Source {
   const Gpu* gpu = nullptr;
   std::optional<std::uint32_t> frame;
   QStringList code_objects;
+  std::uint64_t memory_bytes = 160 << 20;  // a .rscap file whose blocks would take more is paged
 
   QString title() const;
   bool operator==(const Source&) const = default;
@@ -40,11 +44,21 @@ struct Snapshot {
   Scope scope;
   std::shared_ptr<const Report> whole_report;
   std::shared_ptr<const std::vector<bool>> in_scope;  // by event; null with no scope
+  // Null unless the capture is too long for memory. Then `capture`, `schedule` and `in_scope` cover only a run of its
+  // frames, which has the document's current one. The reports cover them all.
+  std::shared_ptr<const Pager> pager;
 
   TableSource tableSource() const { return {capture, report, schedule, settings, run, scope}; }
   bool holds(EventIndex event) const { return !in_scope || valueAt(*in_scope, event); }
   // The same with no scope.
-  Snapshot whole() const { return {capture, whole_report, schedule, settings, run, partial, {}, whole_report}; }
+  Snapshot whole() const {
+    return {capture, whole_report, schedule, settings, run, partial, {}, whole_report, {}, pager};
+  }
+  EventIndex eventCount() const;  // in memory or not
+  // The frame that holds one of those events.
+  std::uint32_t frameOf(EventIndex event) const {
+    return whole_report->frames[frameIndexOf(*whole_report, event)].frame;
+  }
 };
 
 // What the user is looking at, shared by all panes.
@@ -85,7 +99,12 @@ class Document : public QObject {
   const Report& report() const { return *snapshot_.report; }
 
   void reload();
+  // Also gives up an analysis, and with it the scope, run or settings that called for it.
   void stopLoading();
+  // True once an analysis has taken long enough to tell of its progress.
+  bool isAnalysing() const { return analysing_; }
+  // Reads all of the scope's frames into memory, whatever that takes.
+  void holdScope() { reanalyse(true); }
   void setGpu(const Gpu* gpu);
   void setCodeObjects(const QStringList& paths);
   void setSettings(const ModelSettings& settings);
@@ -98,7 +117,7 @@ class Document : public QObject {
 
   const Selection& selection() const { return selection_; }
   // `origin` is the pane in which the user chose it, which then need not move to show it.
-  // An event in a frame beyond the scope takes the scope to that frame.
+  // An event in a frame beyond the scope takes the scope to that frame. A frame that is not in memory is read first.
   void select(Selection selection, const QObject* origin = nullptr);
   // Indices into Report::frames, if it has any.
   std::size_t worstFrame() const { return worst_frame_; }
@@ -129,6 +148,8 @@ class Document : public QObject {
   void foundSeveral(const QStringList& paths);  // in an archive, so that loading fails
   // A new snapshot, as for another scope, or a new time unit.
   void changed();
+  // A snapshot that differs only in which frames are in memory. selectionChanged() follows.
+  void paged();
   void scopeRefused(const QString& reason);
   void selectionChanged(const QObject* origin);
   void paneRequested(const QString& id);
@@ -138,7 +159,10 @@ class Document : public QObject {
                    std::optional<std::chrono::milliseconds> patience);
   void setState(State state);
   void publish(Snapshot snapshot);
-  void reanalyse();
+  void reanalyse(bool hold_scope = false);
+  void setAnalysing(bool analysing);
+  void pageTo(std::uint32_t frame, Selection then, const QObject* origin);
+  void stopPaging();
   void moveScopeTo(std::uint32_t frame, Selection then);
   void selectInScope();
 
@@ -156,7 +180,11 @@ class Document : public QObject {
   std::optional<Selection> selection_in_scope_;  // until the snapshot has that scope
   timeline::TimeUnit time_unit_ = timeline::TimeUnit::kAuto;
   EventMarks marks_;
+  bool analysing_ = false;
+  bool paging_ = false;
+  std::optional<Selection> selection_after_paging_;
   Job job_;
+  Job page_job_;
 };
 
 }  // namespace rollscope::ui

@@ -28,6 +28,7 @@ Pane::Pane(Document& document) : document_(document), pages_(new QStackedLayout(
     stale_ = true;
     catchUp();
   });
+  connect(&document, &Document::paged, this, [this] { stale_ = stale_ || showsAllBlocks(); });
   connect(&document, &Document::selectionChanged, this, [this](const QObject* origin) {
     must_reveal_ = origin != this;
     catchUp();

@@ -24,6 +24,9 @@ class Pane : public QWidget {
   // There is a new snapshot or time unit. Hand anything slow to a Job. TimelineViews inside the pane
   // get the time unit by themselves.
   virtual void rebuild() = 0;
+  // True if it shows all the frames that are in memory, and not just the current one. It is then also rebuilt when a
+  // long capture is paged.
+  virtual bool showsAllBlocks() const { return false; }
   // Follows each rebuild(), and each change of selection. `reveal` is set when the selection came
   // from elsewhere, so that the pane should scroll or zoom to it.
   virtual void showSelection(bool /*reveal*/) {}

@@ -73,6 +73,9 @@ std::vector<Scope> partsOfLabel(std::string_view path) {
 
 std::vector<Scope> partsOfEvent(const Capture& capture, EventIndex event) {
   const EventRef place = capture.locate(event);
+  if (place.block == nullptr) {
+    return {};
+  }
   const Block& block = *place.block;
   std::vector<Scope> parts = partsOfLabel(capture.names.labelPath(valueAt(block.events.label, place.row)));
   if (const RenderPass* const pass = block.passOf(place.row)) {

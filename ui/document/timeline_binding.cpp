@@ -186,7 +186,7 @@ std::optional<EventIndex> TimelineBinding::highlightedEvent() const {
       view_.highlights().empty() ? nullptr : dynamic_cast<const IntervalTrack*>(view_.highlights().front().track);
   const auto event = track != nullptr && track->event_of ? std::optional(track->event_of(view_.highlights().front().id))
                                                          : std::nullopt;
-  return event < document_.capture().eventCount() ? event : std::nullopt;
+  return event && document_.capture().locate(*event).block != nullptr ? event : std::nullopt;
 }
 
 std::vector<Scope> TimelineBinding::partsChosen() const {

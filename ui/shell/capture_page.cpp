@@ -99,8 +99,9 @@ QWidget* CapturePage::makeBody() {
   details_ = new DetailsPanel(document_);
   splitter_ = makeSplitter(Qt::Horizontal, {pane_stack_, details_});
   splitter_->setStretchFactor(0, 1);
+  details_width_ = QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt();
   connect(splitter_, &QSplitter::splitterMoved, this,
-          [this] { QSettings().setValue(kDetailsWidthKey, details_->width()); });
+          [this] { QSettings().setValue(kDetailsWidthKey, details_width_ = details_->width()); });
   view_ = makeStack(frame_bar_, splitter_);
   list_ = new PaneList;
   return makeTightRow({list_, makeStack(makeNavigation(), view_)});
@@ -210,7 +211,7 @@ void CapturePage::arrange() {
   const int room = width() - list_->width() - splitter_->handleWidth();
   const int spare =
       front != nullptr && front->shows(&PaneType::details_panel) ? room - front->minimumSizeHint().width() : 0;
-  const int details_width = std::min(QSettings().value(kDetailsWidthKey, kDefaultDetailsWidth).toInt(), spare);
+  const int details_width = std::min(details_width_, spare);
   details_button_->setEnabled(spare >= details_->minimumWidth());
   details_->setVisible(details_button_->isEnabled() && details_wanted_);
   splitter_->setSizes({room - details_width, details_width});

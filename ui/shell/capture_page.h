@@ -63,6 +63,7 @@ class CapturePage : public QWidget {
   History history_;
   QTimer visit_timer_;
   int current_ = 0;
+  int details_width_ = 0;
   bool details_wanted_ = true;
   std::vector<Desk*> desks_;
 

@@ -13,6 +13,7 @@
 #include "core/load/load.h"
 #include "core/output/json_report.h"
 #include "ui/document/save_file.h"
+#include "ui/document/snapshots.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -34,7 +35,8 @@ Status exportInto(platform::OutputFile& file, const ExportOrder& request, const 
     // commit() tells of a failure.
     const ExportOptions options{snapshot.settings, snapshot.run, snapshot.scope};
     return writeExport(
-        {request.format, request.table, options}, asOnePart(*snapshot.capture),
+        {request.format, request.table, options},
+        partsOf(snapshot, [&](double /*done*/) { return !channel.cancelled(); }),
         [&](std::string_view piece) { std::ignore = channel.cancelled() ? Status() : file.write(piece); });
   }
   LoadOptions options{

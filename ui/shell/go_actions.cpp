@@ -14,7 +14,7 @@ namespace {
 
 std::vector<EventIndex> bookmarksOf(Document& document) {
   const auto& all = document.marks().bookmarks();
-  return {all.begin(), all.lower_bound(document.hasSnapshot() ? document.capture().eventCount() : 0)};
+  return {all.begin(), all.lower_bound(document.hasSnapshot() ? document.snapshot().eventCount() : 0)};
 }
 
 void goToEvent(Document& document, EventIndex event) {
@@ -33,10 +33,12 @@ void stepEvent(Document& document, bool forward) {
   const EventIndex step = forward || !selected ? 1 : -1;
   const EventIndex count = snapshot.capture->eventCount();
   EventIndex event = selected ? *selected + step : document.report().frames[document.currentFrame()].first_event;
-  while (event < count && !snapshot.holds(event)) {
+  while (event >= snapshot.capture->firstEvent() && event < count && !snapshot.holds(event)) {
     event += step;
   }
-  document.select({.event = event});  // which ignores one beyond either end
+  if (snapshot.holds(event)) {
+    document.select({.event = event});  // which ignores one beyond either end
+  }
 }
 
 void goToFrame(Document& document, std::uint32_t number) {
@@ -92,8 +94,8 @@ void stepBookmark(Document& document, bool forward) {
 
 void addBookmarks(QMenu& menu, Document& document) {
   for (const EventIndex event : bookmarksOf(document)) {
-    const QString text = QString("Frame %1: ").arg(document.capture().locate(event).block->frame) +
-                         eventTitle(document.capture(), event);
+    const QString text =
+        QString("Frame %1: ").arg(document.snapshot().frameOf(event)) + eventTitle(document.capture(), event);
     menu.addAction(text.simplified().replace('&', "&&"), &document, [&document, event] { goToEvent(document, event); });
   }
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/analysis/table_filter.h"
+#include "ui/document/snapshots.h"
 #include "ui/tables/table_widget.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/widgets.h"
@@ -19,15 +20,21 @@
 namespace rollscope::ui {
 namespace {
 
-Result<Table> matchingEvents(const Table& events, const std::string& text, const Job::Channel& channel) {
-  return TableFilter::parse(text, events.columns).map([&](TableFilter&& filter) {
-    std::vector<std::size_t> rows;
-    for (std::size_t row = 0; row < events.rows && !channel.cancelled(); ++row) {
-      if (filter.matches(events, row)) {
-        rows.push_back(row);
+// In a paged capture, which keeps its memory in bounds.
+constexpr std::size_t kMostMatches = 10'000'000;
+
+// Among the frames in memory.
+Result<Table> matchingEvents(const Snapshot& snapshot, const std::string& text, const Job::Channel& channel) {
+  return makeTable("events", snapshot.tableSource()).and_then([&](const Table& events) {
+    return TableFilter::parse(text, events.columns).map([&](TableFilter&& filter) {
+      std::vector<std::size_t> rows;
+      for (std::size_t row = 0; row < events.rows && !channel.cancelled(); ++row) {
+        if (filter.matches(events, row)) {
+          rows.push_back(row);
+        }
       }
-    }
-    return subset(events, std::move(rows));
+      return subset(events, std::move(rows));
+    });
   });
 }
 
@@ -73,29 +80,39 @@ void SearchBox::keyPressEvent(QKeyEvent* event) {
 
 void SearchBox::search() {
   static const QRegularExpression number(R"(^#?(\d+)$)");
-  const QString text = field_->text().trimmed().replace(number, R"(index = \1)");
+  const std::string text = field_->text().trimmed().replace(number, R"(index = \1)").toStdString();
   found_.reset();
-  if (text.isEmpty() || !document_.hasSnapshot()) {
+  if (text.empty() || !document_.hasSnapshot()) {
     job_.cancel();
     waiting_direction_.reset();
     count_->hide();
     document_.marks().setMatches(nullptr);
     return;
   }
-  job_.stream([this, source = document_.snapshot().tableSource(),
-               wanted = text.toStdString()](const Job::Channel& channel) {
-    const Result<Table> found =
-        makeTable("events", source).and_then([&](const Table& all) { return matchingEvents(all, wanted, channel); });
-    auto events = found ? std::make_shared<std::vector<EventIndex>>() : nullptr;
-    for (std::size_t row = 0; found && row < found->rows; ++row) {
-      events->push_back(found->event(row).value_or(0));
-    }
-    channel.post([this, found, events] { present(found, events); });
+  if (document_.snapshot().pager) {
+    count_->setText("Searching…");
+    count_->show();
+  }
+  job_.stream([this, snapshot = document_.snapshot(), text](const Job::Channel& channel) {
+    const auto events = std::make_shared<std::vector<EventIndex>>();
+    Status parsed;
+    const Status found = forEachRunOfFrames(snapshot, [&](const Snapshot& run) {
+                           parsed = matchingEvents(run, text, channel).map([&](const Table& matches) {
+                             for (std::size_t row = 0; row < matches.rows; ++row) {
+                               events->push_back(matches.event(row).value_or(0));
+                             }
+                           });
+                           return parsed && !channel.cancelled() && events->size() < kMostMatches;
+                         }).and_then([&] { return parsed; });
+    channel.post([this, found, events] { present(found, found ? events : nullptr); });
   });
 }
 
-void SearchBox::present(Result<Table> found, EventMarks::Matches events) {
-  count_->setText(!found ? "Not a filter" : found->rows == 0 ? "No match" : countText(found->rows, "match"));
+void SearchBox::present(Status found, EventMarks::Matches events) {
+  const bool stopped = found && document_.snapshot().pager && events->size() >= kMostMatches;
+  count_->setText(!found            ? "Not a filter"
+                  : events->empty() ? "No match"
+                                    : (stopped ? "The first " : "") + countText(events->size(), "match"));
   count_->setToolTip(plainTooltip(found ? "Lists the matches" : toQString(found.error().message)));
   count_->show();
   found_ = std::move(found);
@@ -118,7 +135,13 @@ void SearchBox::listMatches() {
   popup->setAttribute(Qt::WA_DeleteOnClose);
   popup->setFrameShape(QFrame::StyledPanel);
   auto* list = new TableWidget(document_, "Matches");
-  list->setTable([table = *found_] { return table; });
+  list->setTable([source = document_.snapshot().tableSource(), matches = document_.marks().matches()] {
+    return makeTable("events", source).map([&](Table&& events) {
+      return withEvents(std::move(events), *source.capture, [&](const EventRef& event) {
+        return std::binary_search(matches->begin(), matches->end(), event.block->first_event + event.row);
+      });
+    });
+  });
   makeFlushColumn(popup)->addWidget(list);
   connect(&document_, &Document::paneRequested, popup, &QWidget::close);
   popup->resize(std::min(760, window()->width() - 40), window()->height() * 2 / 5);

@@ -25,12 +25,12 @@ class SearchBox : public QWidget {
 
  private:
   void search();
-  void present(Result<Table> found, EventMarks::Matches events);
+  void present(Status found, EventMarks::Matches events);
 
   Document& document_;
   QPushButton* count_;
   QLineEdit* field_;
-  std::optional<Result<Table>> found_;     // absent while searching
+  std::optional<Status> found_;            // absent while searching
   std::optional<bool> waiting_direction_;  // Enter came before the answer
   Job job_;
 };

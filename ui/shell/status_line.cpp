@@ -100,7 +100,7 @@ StatusLine::StatusLine(Document& document)
 }
 
 void StatusLine::refresh() {
-  const bool loading = document_.state() == Document::State::kLoading;
+  const bool loading = document_.state() == Document::State::kLoading || document_.isAnalysing();
   progress_->setVisible(loading);
   stop_->setVisible(loading);
   model_->setVisible(!loading && document_.hasSnapshot() && document_.report().starvation);

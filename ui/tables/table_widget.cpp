@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "ui/document/event_text.h"
+#include "ui/document/omitted_frames.h"
 #include "ui/document/save_file.h"
 #include "ui/document/scope_actions.h"
 #include "ui/widgets/widgets.h"
@@ -47,7 +48,8 @@ TableWidget::TableWidget(Document& document, const QString& name)
       bar_(new PaneBar),
       filter_(new QLineEdit),
       grid_(new TableGrid),
-      totals_(new ElidedLabel({}, TextStyle::kMuted)) {
+      totals_(new ElidedLabel({}, TextStyle::kMuted)),
+      omitted_(new OmittedFrames(document)) {
   grid_->setAccessibleName(name);
   filter_->setAccessibleName("Filter: " + name);
   filter_->setPlaceholderText("Filter");
@@ -61,6 +63,7 @@ TableWidget::TableWidget(Document& document, const QString& name)
   totals_->setProperty("role", "totals");
   QVBoxLayout* column = makeFlushColumn(this);
   column->addWidget(bar_);
+  column->addWidget(omitted_);
   column->addWidget(grid_, 1);
   column->addWidget(totals_);
   setFocusProxy(grid_);
@@ -143,6 +146,9 @@ void TableWidget::runQuery() {
         auto& [table, view] = result;
         const bool is_new = std::exchange(make_, nullptr) != nullptr;
         table_ = table.value_or(Table{});
+        omitted_->refresh(findTableType(table_.id)
+                              .map([](const TableType* type) { return type->made_from != MadeFrom::kReport; })
+                              .value_or(false));
         // While a filter is half typed, the lines stay as they were.
         if (view || is_new) {
           present(std::make_shared<const TableView>(view ? std::move(*view) : TableView{}));

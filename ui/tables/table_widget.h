@@ -20,6 +20,7 @@ namespace rollscope::ui {
 class Card;
 class ElidedLabel;
 class PaneBar;
+class OmittedFrames;
 
 // Whatever walks the rows runs off the UI thread, so it stays responsive with millions of them.
 class TableWidget : public QWidget {
@@ -92,6 +93,7 @@ class TableWidget : public QWidget {
   QLineEdit* filter_;
   TableGrid* grid_;
   ElidedLabel* totals_;
+  OmittedFrames* omitted_;
 
   std::function<Result<Table>()> make_;  // until it has run
   Table table_;

@@ -41,7 +41,7 @@ std::shared_ptr<const Schedule> Scheduler::next(const Capture& capture, const Bl
     return nullptr;
   }
   if (!model_) {
-    model_.emplace(*capture.gpu, settings_, run_);
+    model_.emplace(*capture.gpu, settings_, run_).startAt(start_cycles_);
   }
   return std::make_shared<const Schedule>(model_->schedule(block, scenarioSteps(block, scenario_)));
 }

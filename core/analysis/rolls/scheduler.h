@@ -20,6 +20,9 @@ class Scheduler {
   explicit Scheduler(const ModelSettings& settings, Run run = Run::kLight, Scenario scenario = Scenario::kRecorded)
       : settings_(settings), run_(run), scenario_(scenario) {}
 
+  // Before the first block: the modelled cycles of the frames before it.
+  void startAt(std::int64_t cycles) { start_cycles_ = cycles; }
+
   // Null for a block without context state, and for a what-if on a hardware trace.
   std::shared_ptr<const Schedule> next(const Capture& capture, const Block& block);
 
@@ -30,6 +33,7 @@ class Scheduler {
   ModelSettings settings_;
   Run run_;
   Scenario scenario_;
+  std::int64_t start_cycles_ = 0;
   std::optional<StallModel> model_;
 };
 

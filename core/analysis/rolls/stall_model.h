@@ -48,6 +48,9 @@ class StallModel {
  public:
   StallModel(const Gpu& gpu, const ModelSettings& settings, Run run);
 
+  // Before the first block: the cycles that the frames before it took.
+  void startAt(std::int64_t cycles) { pipe_.retired = cycles; }
+
   // The schedule's rows are the block's, in whatever order `steps` runs them. Its `contexts` lack the
   // one still in use, which is in the next block's, or else is openContext().
   Schedule schedule(const Block& block, std::span<const ModelStep> steps);

@@ -93,7 +93,7 @@ void MarkerTracker::take(const markers::ApiCall& call, Block& /*block*/) {
 }
 
 void MarkerTracker::take(const markers::PipelineBind& bind, Block& /*block*/) {
-  PipelineId& id = pipelines_[bind.hash];
+  PipelineId& id = (*pipelines_)[bind.hash];
   if (id == 0) {
     id = tables_.pipeline({.hash = bind.hash, .compute = bind.compute});
   }

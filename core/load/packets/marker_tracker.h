@@ -1,6 +1,7 @@
 // Reads the markers that a driver puts among its packets.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -44,7 +45,9 @@ class MarkerTracker {
   StringId barrier_name_ = 0;
   std::string calls_;
   std::vector<LabelId> labels_;
-  std::unordered_map<std::uint64_t, PipelineId> pipelines_;
+  // Copies share it, as they do the tables, so that one which meets a pipeline again gives it the same id.
+  using PipelineIds = std::unordered_map<std::uint64_t, PipelineId>;
+  std::shared_ptr<PipelineIds> pipelines_ = std::make_shared<PipelineIds>();
   PipelineId graphics_pipeline_ = 0;
   PipelineId compute_pipeline_ = 0;
   std::optional<rscap::Range> command_buffer_;

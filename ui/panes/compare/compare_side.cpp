@@ -5,30 +5,41 @@
 #include <QSpinBox>
 #include <tuple>
 
-#include "core/analysis/analyzer.h"
 #include "core/model/worst_frame.h"
+#include "ui/document/snapshots.h"
 #include "ui/document/titles.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
 
 TimelinePair::Side ComparedCapture::prepare(const QString& role) const {
-  Snapshot chosen = snapshot;
+  Snapshot chosen = frame ? holding(snapshot, {*frame, *frame}).value_or(snapshot) : snapshot;
   chosen.scope = scope;
   if (frame) {
+    chosen.pager = nullptr;
     chosen.scope.frames.reset();
     chosen.scope.time_ns.reset();
     chosen.scope.pass.reset();
   }
-  if (frame || gpu != nullptr || scope != snapshot.scope) {
-    auto capture = std::make_shared<Capture>(frame ? onlyFrame(*snapshot.capture, *frame) : *snapshot.capture);
+  const bool differs = frame || gpu != nullptr || scope != snapshot.scope;
+  if (differs) {
+    auto capture = std::make_shared<Capture>(frame ? onlyFrame(*chosen.capture, *frame) : *chosen.capture);
     capture->gpu = gpu != nullptr ? gpu : capture->gpu;
     chosen.capture = capture;
-    chosen.report = std::make_shared<const Report>(analyze(*capture, snapshot.settings, chosen.scope, snapshot.run));
-    chosen.in_scope = std::make_shared<const std::vector<bool>>(
-        eventsInScope({.capture = capture, .settings = chosen.settings, .run = chosen.run, .scope = chosen.scope}));
+    // A file that can no longer be read gives a report that compares with none.
+    chosen.report = std::make_shared<const Report>(reportOn(chosen, chosen.scope).value_or(Report{.complete = false}));
   }
   const std::uint32_t shown = worstFrameNumber(*chosen.report);
+  if (!isInMemory(chosen, {shown, shown})) {
+    chosen = holding(chosen, {shown, shown}).value_or(chosen);
+  } else if (differs) {
+    chosen.in_scope =
+        std::make_shared<const std::vector<bool>>(eventsInScope({.capture = chosen.capture,
+                                                                 .schedule = chosen.pager ? chosen.schedule : nullptr,
+                                                                 .settings = chosen.settings,
+                                                                 .run = chosen.run,
+                                                                 .scope = chosen.scope}));
+  }
   QString caption = role + ": " + title;
   if (snapshot.whole_report->frames.size() > 1) {
     caption += QString(chosen.report->frames.size() == 1 ? ", frame %1" : ", worst frame (%1)").arg(shown);

@@ -5,13 +5,37 @@
 #include <QPlainTextEdit>
 #include <QSplitter>
 #include <QTextBlock>
+#include <set>
 #include <utility>
 
+#include "ui/document/snapshots.h"
 #include "ui/panes/compute/race_map_view.h"
 #include "ui/tables/table_widget.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
+namespace {
+
+// With the blocks of those frames alone, whether or not they are in memory.
+Capture framesOfFindings(const Snapshot& snapshot) {
+  std::set<std::uint32_t> frames;
+  for (const Finding& finding : snapshot.report->findings) {
+    if (!finding.events.empty()) {
+      frames.insert(snapshot.frameOf(finding.events.front()));
+    }
+  }
+  Capture chosen = *snapshot.capture;
+  chosen.blocks.clear();
+  Snapshot held = snapshot;
+  for (const std::uint32_t frame : frames) {
+    held = holding(held, {frame, frame}).value_or(held);
+    const Blocks blocks = held.capture->frame(frame);
+    chosen.blocks.insert(chosen.blocks.end(), blocks.begin(), blocks.end());
+  }
+  return chosen;
+}
+
+}  // namespace
 
 RacesPane::RacesPane(Document& document)
     : Pane(document),
@@ -31,11 +55,12 @@ RacesPane::RacesPane(Document& document)
 }
 
 void RacesPane::rebuild() {
-  job_.start([snapshot = document().snapshot()] { return races::raceRowsOf(*snapshot.capture, *snapshot.report); },
-             [this](std::vector<races::RaceRow> rows) {
-               rows_ = std::move(rows);
-               table_->setTable([listed = rows_] { return races::raceRowTable(listed); });
-             });
+  job_.start(
+      [snapshot = document().snapshot()] { return races::raceRowsOf(framesOfFindings(snapshot), *snapshot.report); },
+      [this](std::vector<races::RaceRow> rows) {
+        rows_ = std::move(rows);
+        table_->setTable([listed = rows_] { return races::raceRowTable(listed); });
+      });
 }
 
 void RacesPane::showRow() {

@@ -13,6 +13,7 @@ class EventsPane : public Pane {
 
  protected:
   void rebuild() override;
+  bool showsAllBlocks() const override { return true; }
 
  private:
   TableWidget* table_;

@@ -17,6 +17,7 @@ class TablesPane : public Pane {
 
  protected:
   void rebuild() override;
+  bool showsAllBlocks() const override { return isFromBlocks(wanted_.toStdString()); }
 
  private:
   void offer(const std::vector<TableType>& types);

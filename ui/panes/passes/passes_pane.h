@@ -19,6 +19,7 @@ class PassesPane : public Pane {
 
  protected:
   void rebuild() override;
+  bool showsAllBlocks() const override { return true; }
   void showSelection(bool reveal) override;
 
  private:

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ui/document/event_text.h"
+#include "ui/document/omitted_frames.h"
 #include "ui/panes/rainbow/measured_pane.h"
 #include "ui/theme/icons.h"
 #include "ui/widgets/kept_choices.h"
@@ -42,6 +43,7 @@ RainbowPane::RainbowPane(Document& document)
         return tracks_ ? tracks_->itemOf(event) : std::nullopt;
       })) {
   contexts_ = makeStack(makeControls(), view_);
+  column()->addWidget(omitted_ = new OmittedFrames(document));
   column()->addWidget(contexts_, 1);
   setFocusProxy(view_);
   view_->setAccessibleName("Context timeline");
@@ -69,6 +71,7 @@ QWidget* RainbowPane::makeControls() {
 void RainbowPane::rebuild() {
   const Schedule* schedule = document().snapshot().schedule->first();
   contexts_->setVisible(schedule != nullptr);
+  omitted_->refresh(schedule != nullptr);
   if (schedule == nullptr) {
     job_.cancel();
     if (measured_ == nullptr) {

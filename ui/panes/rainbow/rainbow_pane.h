@@ -10,6 +10,7 @@ class QComboBox;
 namespace rollscope::ui {
 
 class Legend;
+class OmittedFrames;
 
 class RainbowPane : public Pane {
  public:
@@ -21,6 +22,7 @@ class RainbowPane : public Pane {
 
  protected:
   void rebuild() override;
+  bool showsAllBlocks() const override { return true; }
   void showSelection(bool reveal) override;
   void keyPressEvent(QKeyEvent* event) override;
 
@@ -34,6 +36,7 @@ class RainbowPane : public Pane {
 
   TimelineView* view_;
   TimelineBinding* binding_;
+  OmittedFrames* omitted_ = nullptr;
   QWidget* contexts_ = nullptr;
   Pane* measured_ = nullptr;
   QWidget* run_ = nullptr;

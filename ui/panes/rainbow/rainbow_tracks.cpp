@@ -187,8 +187,9 @@ void RainbowTracks::addPressure() {
   stalls_->noun = "stall";
   stalls_->row_height = 20;
   stalls_->max_growth = 36;
-  stalls_->subtitle =
-      holdsAny(rainbow_->stalls) ? countText(rainbow_->stalls.total(rainbow_->extent).count) + " in all" : "none";
+  stalls_->subtitle = holdsAny(rainbow_->stalls) ? countText(rainbow_->stalls.total(rainbow_->extent).count) +
+                                                       (snapshot_.pager ? " in these frames" : " in all")
+                                                 : "none";
   if (!snapshot_.report->starvation) {
     stalls_->title = "Stalls (unknown)";
     stalls_->subtitle.clear();
@@ -205,7 +206,8 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
     if (!snapshot.holds(event)) {
       return mix(theme().surface, theme().neutral, 0.3);
     }
-    return classes->by == ColorBy::kContext ? theme().context(bank) : classColor(classes->by, classes->of_event[event]);
+    return classes->by == ColorBy::kContext ? theme().context(bank)
+                                            : classColor(classes->by, classes->of_event[event - classes->first_event]);
   };
   const auto held = std::make_shared<HeldContexts>(
       QString(), std::shared_ptr<const timeline::LaneStack>(rainbow_, &rainbow_->contexts.at(bank)));

@@ -16,6 +16,7 @@ class RollsPane : public Pane {
 
  protected:
   void rebuild() override;
+  bool showsAllBlocks() const override { return true; }
   void showSelection(bool reveal) override;
 
  private:
