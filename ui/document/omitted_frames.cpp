@@ -10,6 +10,10 @@
 
 namespace rollscope::ui {
 
+bool isFromBlocks(std::string_view table) {
+  return findTableType(table).map([](const TableType* type) { return type->made_from != MadeFrom::kReport; }).value_or(false);
+}
+
 OmittedFrames::OmittedFrames(Document& document)
     : document_(document),
       words_(new ElidedLabel({}, TextStyle::kMuted)),

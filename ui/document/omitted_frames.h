@@ -2,10 +2,15 @@
 // others.
 #pragma once
 
+#include <string_view>
+
 #include "ui/document/document.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
+
+// Whether the table with this id lists what is in blocks, and not in the report.
+bool isFromBlocks(std::string_view table);
 
 class OmittedFrames : public PaneBar {
  public:

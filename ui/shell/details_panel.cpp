@@ -12,6 +12,7 @@
 #include "ui/document/event_text.h"
 #include "ui/document/frame_work.h"
 #include "ui/document/scope_actions.h"
+#include "ui/document/trend_text.h"
 #include "ui/panes/waves/wave_text.h"
 
 namespace rollscope::ui {
@@ -177,7 +178,7 @@ void addGuide(RichText& text, const Report& report) {
   }
 }
 
-RichText describeSelection(const Document& document) {
+RichText describeSelection(const Document& document, const std::optional<Outlier>& outlier) {
   const Selection& selection = document.selection();
   const Report& report = document.report();
   RichText text;
@@ -203,6 +204,9 @@ RichText describeSelection(const Document& document) {
   } else if (!selection.details) {
     if (!report.frames.empty()) {
       text.append(selection.frame ? frameSummary(document, *selection.frame) : scopeSummary(document));
+      if (outlier) {
+        text.append(outlierText(document, *outlier));
+      }
       const RichText work = frameWork(document, document.currentFrame());
       if (!selection.frame && report.frames.size() > 1 && !work.empty()) {
         text.rule().title(QString("In frame %1").arg(report.frames[document.currentFrame()].frame));
@@ -240,8 +244,18 @@ void DetailsPanel::changeEvent(QEvent* event) {
 }
 
 void DetailsPanel::refresh() {
-  if (isVisible() && document_.hasSnapshot()) {
-    setHtml(describeSelection(document_).html());
+  job_.cancel();
+  if (!isVisible() || !document_.hasSnapshot()) {
+    return;
+  }
+  const Selection& selection = document_.selection();
+  const bool of_frame =
+      (selection.frame || document_.report().frames.size() == 1) && !selection.event && !selection.details;
+  const auto outlier = of_frame ? outlierAt(document_.snapshot(), document_.currentFrameNumber()) : std::nullopt;
+  setHtml(describeSelection(document_, outlier).html());
+  if (outlier) {
+    job_.start([snapshot = document_.snapshot(), found = *outlier] { return explained(snapshot, found); },
+               [this](const Outlier& whole) { setHtml(describeSelection(document_, whole).html()); });
   }
 }
 

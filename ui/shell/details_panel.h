@@ -20,6 +20,7 @@ class DetailsPanel : public QTextBrowser {
   void follow(const QUrl& link);
 
   Document& document_;
+  Job job_;
 };
 
 }  // namespace rollscope::ui

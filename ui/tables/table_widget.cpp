@@ -146,9 +146,7 @@ void TableWidget::runQuery() {
         auto& [table, view] = result;
         const bool is_new = std::exchange(make_, nullptr) != nullptr;
         table_ = table.value_or(Table{});
-        omitted_->refresh(findTableType(table_.id)
-                              .map([](const TableType* type) { return type->made_from != MadeFrom::kReport; })
-                              .value_or(false));
+        omitted_->refresh(isFromBlocks(table_.id));
         // While a filter is half typed, the lines stay as they were.
         if (view || is_new) {
           present(std::make_shared<const TableView>(view ? std::move(*view) : TableView{}));

@@ -36,7 +36,7 @@ Result<Table> eventsForTree(const TableSource& source) {
     const auto firsts = std::make_shared<const std::vector<EventIndex>>(firstEventsOfSubmits(*source.capture));
     appendColumn(table,
                  {"submit", firsts->empty() ? "" : "Submit", Unit::kNumber,
-                  "Counted from 0 in the frames that are in memory, which is all but in a long capture."},
+                  "Counted from 0 in the frames that the table covers."},
                  [firsts, event_of = table.event](const auto& /*cell*/, std::size_t row) {
                    const auto begun = std::upper_bound(firsts->begin(), firsts->end(), event_of(row).value_or(0));
                    return begun == firsts->begin() ? Cell() : Cell(begun - firsts->begin() - 1);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "ui/document/omitted_frames.h"
 #include "ui/document/pane.h"
 
 class QComboBox;
