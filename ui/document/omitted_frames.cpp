@@ -11,7 +11,9 @@
 namespace rollscope::ui {
 
 bool isFromBlocks(std::string_view table) {
-  return findTableType(table).map([](const TableType* type) { return type->made_from != MadeFrom::kReport; }).value_or(false);
+  return findTableType(table)
+      .map([](const TableType* type) { return type->made_from != MadeFrom::kReport; })
+      .value_or(false);
 }
 
 OmittedFrames::OmittedFrames(Document& document)
