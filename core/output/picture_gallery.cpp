@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/analysis/frame/pass_parts.h"
 #include "core/analysis/frame/pass_summaries.h"
 #include "core/analysis/frame/target_words.h"
 #include "core/analysis/frame/vulkan_words.h"
@@ -43,10 +44,7 @@ std::string figureHtml(const Capture& capture, const PassSummary& pass) {
 }
 
 std::vector<PassSummary> picturedPasses(const Capture& capture, const ExportOptions& options) {
-  if (std::none_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
-        return std::any_of(block->passes.begin(), block->passes.end(),
-                           [](const RenderPass& pass) { return pass.picture != nullptr; });
-      })) {
+  if (!hasPictures(capture)) {
     return {};
   }
   PassSummarizer summarizer(options.settings, false);

@@ -24,9 +24,26 @@ QString passTitle(const Capture& capture, const PassOutline& pass) {
   return QString("Pass %1").arg(pass.number) + (name.empty() ? QString() : ": " + toQString(name));
 }
 
+QImage passPicture(const Capture& capture, EventIndex event) {
+  const EventRef place = capture.locate(event);
+  const RenderPass* const own = place.block != nullptr ? place.block->passOf(place.row) : nullptr;
+  QImage image;
+  // It comes with the last of the pass's draws, which may be in a later block.
+  for (const auto& block : own != nullptr ? capture.frame(place.block->frame) : Blocks()) {
+    for (const RenderPass& part : block->passes) {
+      if (const auto& picture = part.picture; picture && part.number == own->number) {
+        image = QImage(reinterpret_cast<const uchar*>(picture->rgb.data()), static_cast<int>(picture->width),
+                       static_cast<int>(picture->height), qsizetype{3} * picture->width, QImage::Format_RGB888)
+                    .copy();
+      }
+    }
+  }
+  return image;
+}
+
 RichText passSummary(const Capture& capture, const PassOutline& pass) {
   RichText text;
-  text.title(passTitle(capture, pass));
+  text.title(passTitle(capture, pass)).picture(passPicture(capture, pass.first_event));
   for (const Target& target : capture.gpu != nullptr ? targetsOfBar(capture, pass) : std::vector<Target>()) {
     QStringList words{QString("%1 × %2").arg(target.width).arg(target.height),
                       toQString(targetFormat(capture.gpu->family, target))};

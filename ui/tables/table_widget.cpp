@@ -218,8 +218,8 @@ void TableWidget::showRow(std::size_t row) {
 
 void TableWidget::selectCurrentRow() {
   const std::optional<std::size_t> row = currentRow();
-  // A branch is many events, and folding one must not move the selection.
-  if (row && !following_ && table_.event && !grid_->table().view()->branches.contains(*row)) {
+  // A branch is many events, and folding one must not move the selection. Nor must a row of another capture.
+  if (row && !following_ && !document_of_row && table_.event && !grid_->table().view()->branches.contains(*row)) {
     if (const std::optional<EventIndex> event = table_.event(*row)) {
       document_.select({.event = event}, this);
     }

@@ -1,6 +1,8 @@
 #include "ui/theme/text.h"
 
+#include <QBuffer>
 #include <QFontMetrics>
+#include <QImage>
 #include <QRegularExpression>
 #include <algorithm>
 
@@ -122,6 +124,13 @@ RichText& RichText::change(const QString& name, const QString& before, const QSt
 RichText& RichText::swatch(const QColor& color, const QString& meaning) {
   html_ += "<p style='margin:1px 0; white-space:pre'><span style='color:" + color.name() + "'>■</span> " +
            escaped(meaning) + "</p>";
+  return *this;
+}
+
+RichText& RichText::picture(const QImage& image) {
+  if (QBuffer png; !image.isNull() && image.save(&png, "PNG")) {
+    html_ += "<p style='margin:4px 0'><img src='data:image/png;base64," + png.data().toBase64() + "'></p>";
+  }
   return *this;
 }
 

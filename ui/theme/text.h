@@ -12,6 +12,7 @@
 #include "ui/theme/theme.h"
 
 class QFontMetrics;
+class QImage;
 
 namespace rollscope::ui {
 
@@ -45,6 +46,7 @@ class RichText {
   // "name  before → after", indented.
   RichText& change(const QString& name, const QString& before, const QString& after);
   RichText& swatch(const QColor& color, const QString& meaning);
+  RichText& picture(const QImage& image);  // nothing if it is null
   RichText& rule();
   RichText& append(const RichText& other);
 

@@ -22,6 +22,13 @@ PassPlace findPass(const Capture& capture, std::uint32_t number) {
   return place;
 }
 
+bool hasPictures(const Capture& capture) {
+  return std::any_of(capture.blocks.begin(), capture.blocks.end(), [](const auto& block) {
+    return std::any_of(block->passes.begin(), block->passes.end(),
+                       [](const RenderPass& pass) { return pass.picture != nullptr; });
+  });
+}
+
 Result<Table> tableForPass(std::string_view id, TableSource source, std::uint32_t pass) {
   if (id != "barriers") {
     source.scope.pass = pass;

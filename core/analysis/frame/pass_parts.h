@@ -19,6 +19,8 @@ struct PassPlace {
 };
 PassPlace findPass(const Capture& capture, std::uint32_t number);
 
+bool hasPictures(const Capture& capture);
+
 // The table `id` for that pass alone. Its barriers include those since the pass before.
 Result<Table> tableForPass(std::string_view id, TableSource source, std::uint32_t pass);
 

@@ -29,7 +29,7 @@ TEST_F(WindowTest, TheStarvedListingShowsItsBannerAndTheOthersSayWhyTheyAreFine)
 
 TEST_F(WindowTest, RedundantRollsAndTheirCauseAreOnTheFirstScreen) {
   open(sample("supertuxkart-zink.gfx11.pm4.zst"));
-  const QWidget& findings = find("Findings");
+  const QWidget& findings = find("Most worth doing");
   EXPECT_THAT(textIn(findings), HasSubstr("190 of 220 rolls are redundant"));
   EXPECT_THAT(textIn(findings), HasSubstr("depth bias"));
   EXPECT_EQ(findings.visibleRegion().boundingRect(), findings.rect());

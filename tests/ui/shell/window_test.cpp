@@ -153,26 +153,6 @@ TEST_F(WindowTest, TheShortcutSheetListsTheMenusKeys) {
   EXPECT_THAT(find<QTextBrowser>("Keyboard shortcuts").toPlainText().toStdString(), HasSubstr("Ctrl+O"));
 }
 
-TEST_F(WindowTest, EveryPaneFitsASmallScreenAndNamesItsControls) {
-  open(scene());
-  for (const PaneType& pane : paneTypes()) {
-    window_.currentPage()->showPane(paneIndex(pane.id));
-    finishJobs();
-    EXPECT_EQ(window_.minimumSizeHint().expandedTo({850, 480}), QSize(850, 480)) << pane.id;
-    for (const QWidget* widget : window_.findChildren<QWidget*>()) {
-      const auto* button = qobject_cast<const QAbstractButton*>(widget);
-      const bool is_control = button != nullptr || widget->inherits("QLineEdit") || widget->inherits("QComboBox") ||
-                              widget->inherits("QAbstractSpinBox") ||
-                              (widget->inherits("QAbstractItemView") && !widget->inherits("QHeaderView"));
-      if (is_control && widget->isVisible() && widget->focusProxy() == nullptr &&
-          (widget->focusPolicy() & Qt::TabFocus) != 0) {
-        EXPECT_FALSE((widget->accessibleName() + (button != nullptr ? button->text() : "")).isEmpty())
-            << widget->metaObject()->className() << " in " << pane.id;
-      }
-    }
-  }
-}
-
 TEST_F(WindowTest, APaneThatACaptureCannotFillSaysWhichRecordingWould) {
   const auto one_draw = folder_.write("one.txt", "DRAW_INDEX_AUTO\n");
   const auto no_draw = folder_.write("none.txt", "SET_CONTEXT_REG CB_TARGET_MASK=1\n");

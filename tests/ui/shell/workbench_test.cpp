@@ -257,6 +257,28 @@ TEST_F(WorkbenchTest, ARowOfCompareLeadsIntoTheCaptureThatItIsOf) {
   EXPECT_EQ(document().report().counts.draws, 3000U);
 }
 
+TEST_F(WorkbenchTest, AFindingOfCompareLeadsToItsEventInTheCaptureThatHasIt) {
+  open(sample("example-starved.gfx9.txt"));
+  const Document* const starved = &document();
+  for (const std::string kind : {"Gone", "New"}) {
+    open(sample("example-batched.gfx9.txt"), "compare");
+    if (kind == "New") {
+      click("Swap before and after");
+    }
+    auto& topic = find<QComboBox>("What to compare");
+    topic.setCurrentText("Findings and warnings");
+    emit topic.activated(topic.currentIndex());
+    finishJobs();
+    auto& changes = find<TableGrid>("Changes");
+    changes.setFocus();
+    changes.setCurrentIndex(lineOf(changes, toQString(kind)));
+    EXPECT_FALSE(document().selection().event);
+    press(Qt::Key_Return);
+    EXPECT_EQ(&document(), starved) << kind;
+    EXPECT_TRUE(document().selection().event);
+  }
+}
+
 TEST_F(WorkbenchTest, DockedPanesShareTheSelectionAndTheLayoutIsKeptUntilItIsReset) {
   const QString dock = "Dock another pane (Ctrl+K)";
   open(game(), "timeline");

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "core/output/page.h"
 #include "ui/document/event_text.h"
 #include "ui/panes/compare/compare_side.h"
 #include "ui/tables/table_widget.h"
@@ -28,16 +29,30 @@ struct Comparison {
 struct Remark {
   const char* kind;
   std::string text;
+  std::string evidence;             // of a new finding, with its remedy
+  std::optional<EventIndex> event;  // a finding's first
 };
+
+constexpr const char* kNewFinding = "New";
 
 std::vector<Remark> remarksOn(const Diff& diff) {
   std::vector<Remark> remarks;
   const auto add_findings = [&](const char* kind, const std::vector<Finding>& findings) {
     for (const Finding& finding : findings) {
-      remarks.push_back({kind, finding.title + (finding.subjects.empty() ? "" : " (" + finding.subject() + ")") + '.'});
+      const Section words = findingSection(finding);
+      Remark remark{kind, finding.title + (finding.subjects.empty() ? "" : " (" + finding.subject() + ")") + '.'};
+      if (&findings == &diff.new_findings) {
+        for (const std::string& paragraph : words.paragraphs) {
+          remark.evidence += (remark.evidence.empty() ? "" : " ") + paragraph;
+        }
+      }
+      if (!finding.events.empty()) {
+        remark.event = finding.events.front();
+      }
+      remarks.push_back(std::move(remark));
     }
   };
-  add_findings("New", diff.new_findings);
+  add_findings(kNewFinding, diff.new_findings);
   add_findings("Not checked again", diff.unchecked_findings);
   add_findings("Gone", diff.fixed_findings);
   for (const std::string& warning : diff.warnings) {
@@ -47,6 +62,28 @@ std::vector<Remark> remarksOn(const Diff& diff) {
     remarks.push_back({"Not checked", gap + '.'});
   }
   return remarks;
+}
+
+Table remarksTable(const std::vector<Remark>& remarks) {
+  Table table = tableOf<Remark>(remarks, {{{"kind", "Kind"}, &Remark::kind},
+                                          {{"message", "What"}, &Remark::text},
+                                          {{"evidence", "Evidence and remedy"}, &Remark::evidence}});
+  table.title = "Findings and warnings";
+  table.event = [remarks](std::size_t row) { return remarks[row].event; };
+  return table;
+}
+
+// A row leads to the side after, unless only the side before has it.
+bool isOfSideAfter(const Table& table, std::size_t row) {
+  if (const std::optional<std::size_t> kind = table.columnOf("kind")) {
+    return table.cell(row, *kind).text() == kNewFinding;
+  }
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (table.columns[column].key.find("after") != std::string::npos && table.cell(row, column).number() > 0.0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 QString firstRemarks(const std::vector<Remark>& remarks) {
@@ -85,10 +122,8 @@ ComparePane::ComparePane(Document& document)
   topic_->setAccessibleName("What to compare");
   topic_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   table_->addControl(topic_);
-  // A row leads to the side after, unless only the side before has it.
   table_->document_of_row = [this](const Table& table, std::size_t row) -> Document& {
-    const std::size_t after = table.columnOf("rolls_after").value_or(table.columnOf("after_ns").value_or(0));
-    return (table.cell(row, after).number() > 0.0 ? after_ : before_)->chosen();
+    return (isOfSideAfter(table, row) ? after_ : before_)->chosen();
   };
   QWidget* verdict = makeTightRow({outcome_, confidence_});
   verdict->layout()->setContentsMargins(0, 0, 10, 0);
@@ -180,15 +215,13 @@ void ComparePane::showDiff(const Diff& diff) {
   confidence_->setText(confidence + " confidence");
   confidence_->setVisible(diff.incomparable.empty());
   setTone(confidence_, diff.confidence == Confidence::kLow ? Tone::kWarning : Tone::kNeutral);
-  std::vector<Remark> remarks = remarksOn(diff);
+  const std::vector<Remark> remarks = remarksOn(diff);
   detail_->setText(firstRemarks(remarks));
 
   tables_ = diffTables(diff);
   // Of captures that cannot be compared, only the totals say anything.
   tables_.resize(diff.incomparable.empty() ? tables_.size() : 1);
-  tables_.push_back(
-      tableOf<Remark>(std::move(remarks), {{{"kind", "Kind"}, &Remark::kind}, {{"message", "What"}, &Remark::text}}));
-  tables_.back().title = "Findings and warnings";
+  tables_.push_back(remarksTable(remarks));
   std::erase_if(tables_, [](const Table& table) { return table.rows == 0; });
   topic_->clear();
   for (const Table& table : tables_) {

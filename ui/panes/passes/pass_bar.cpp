@@ -8,6 +8,7 @@
 #include "core/output/overview.h"
 #include "ui/document/event_text.h"
 #include "ui/document/part_button.h"
+#include "ui/document/pass_text.h"
 #include "ui/widgets/widgets.h"
 
 namespace rollscope::ui {
@@ -21,7 +22,8 @@ class PassSegment : public PartButton {
         place_(part.pass ? std::optional(place) : std::nullopt) {
     setAccessibleName(toQString(part.name).simplified());
     setAccessibleDescription(value_);
-    setToolTip(plainTooltip(accessibleName() + '\n' + value_));
+    const QImage picture = part.first_event ? passPicture(document.capture(), *part.first_event) : QImage();
+    setToolTip(RichText().title(accessibleName()).picture(picture).paragraph(value_).html());
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setMinimumWidth(5);
     setFixedHeight(2 * fontMetrics().height() + 10);

@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "core/analysis/frame/pass_parts.h"
+#include "ui/document/pass_text.h"
 #include "ui/document/scope_actions.h"
 #include "ui/panes/passes/pass_bar.h"
+#include "ui/panes/passes/picture_view.h"
 #include "ui/tables/table_widget.h"
 #include "ui/widgets/kept_choices.h"
 #include "ui/widgets/widgets.h"
@@ -39,7 +41,8 @@ PassesPane::PassesPane(Document& document)
                                   {"The images that are drawn to", "Those within the pass, and since the one before",
                                    "The costliest first, with what bounds each", "Likewise"})),
       reach_(new SegmentedControl("Of which passes", {"This pass", "All"})),
-      parts_(new TableWidget(document, "Parts of the pass")) {
+      parts_(new TableWidget(document, "Parts of the pass")),
+      picture_(new PictureView) {
   keepChoice(topic_);
   keepChoice(reach_);
   passes_->addControl(new ElidedLabel("A pass is a run of draws into the same targets", TextStyle::kMuted), 3);
@@ -47,13 +50,18 @@ PassesPane::PassesPane(Document& document)
   parts_->addControl(topic_);
   parts_->addControl(reach_);
   column()->addLayout(bar_place_);
-  column()->addWidget(makeSplitter(Qt::Vertical, {passes_, parts_}, {5500, 4500}), 1);
+  QWidget* const below = makeSplitter(Qt::Horizontal, {parts_, picture_}, {7400, 2600});
+  column()->addWidget(makeSplitter(Qt::Vertical, {passes_, below}, {5500, 4500}), 1);
   setFocusProxy(passes_);
 
   connect(passes_, &TableWidget::filled, this, &PassesPane::choosePass);
   connect(passes_, &TableWidget::currentRowChanged, this, [this] {
     const std::optional<std::size_t> row = passes_->currentRow();
-    const std::optional<std::uint32_t> pass = row ? passInRow(passes_->grid().table().view()->table, *row) : chosen_;
+    const Table& table = passes_->grid().table().view()->table;
+    const std::optional<std::uint32_t> pass = row ? passInRow(table, *row) : chosen_;
+    if (row) {
+      showPicture(table.event(*row));
+    }
     if (std::exchange(chosen_, pass) != pass && reach_->current() == 0) {
       listParts();
     }
@@ -80,6 +88,7 @@ void PassesPane::rebuild() {
       return std::move(table);
     });
   });
+  picture_->setVisible(hasPictures(document().capture()));
   chosen_.reset();
   listParts();
 }
@@ -109,6 +118,14 @@ void PassesPane::choosePass() {
     passes_->showRow(*std::max_element(view.rows.begin(), view.rows.end(),
                                        [&](std::size_t a, std::size_t b) { return merit(a) < merit(b); }));
   }
+}
+
+void PassesPane::showPicture(std::optional<EventIndex> first_event) {
+  const Capture& capture = document().capture();
+  const QImage image = first_event ? passPicture(capture, *first_event) : QImage();
+  picture_->setPicture(image, image.isNull()
+                                  ? "No picture was kept of this pass"
+                                  : "Its first target, as drawn by " + toQString(capture.info.counting_device));
 }
 
 void PassesPane::listParts() {

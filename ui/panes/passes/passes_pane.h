@@ -1,4 +1,4 @@
-// The render passes, and the targets, barriers and costliest work of one.
+// The render passes, and the targets, barriers, costliest work and picture of one.
 #pragma once
 
 #include <optional>
@@ -10,6 +10,7 @@ class QVBoxLayout;
 namespace rollscope::ui {
 
 class ElidedLabel;
+class PictureView;
 class SegmentedControl;
 class TableWidget;
 
@@ -25,6 +26,7 @@ class PassesPane : public Pane {
  private:
   void choosePass();
   void listParts();
+  void showPicture(std::optional<EventIndex> first_event);
 
   QVBoxLayout* bar_place_;
   TableWidget* passes_;
@@ -32,6 +34,7 @@ class PassesPane : public Pane {
   SegmentedControl* topic_;
   SegmentedControl* reach_;
   TableWidget* parts_;
+  PictureView* picture_;
   std::optional<std::uint32_t> chosen_;
 };
 

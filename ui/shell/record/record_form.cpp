@@ -82,6 +82,10 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   measure_work_ = makeOption(
       tr("&Measure each draw's work, in a second run"), "measure_work",
       tr("Counts primitives and fragments on this machine's Vulkan device, which narrows the modelled cost of rolls"));
+  pictures_ = makeOption(tr("Picture each pa&ss"), "pictures",
+                         tr("Keeps a small picture of each pass's first target, from the second run"));
+  pictures_->setEnabled(false);
+  connect(measure_work_, &QCheckBox::toggled, pictures_, &QWidget::setEnabled);
   full_timing_ = makeOption(tr("&Time every event"), "full_timing",
                             tr("More detail, but the timestamps can keep work from overlapping"));
   check_races_ = makeOption(tr("Check shaders for ra&ces and bad accesses"), "check_races",
@@ -89,7 +93,7 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   isa_ = makeOption(tr("Keep s&haders' ISA"), "isa",
                     tr("Their assembly, on a real or virtual Radeon; pipelines compile slower"));
   auto* options = new QHBoxLayout;
-  for (QCheckBox* box : {measure_work_, full_timing_, check_races_, isa_}) {
+  for (QCheckBox* box : {measure_work_, pictures_, full_timing_, check_races_, isa_}) {
     options->addWidget(box);
   }
   options->addStretch();
@@ -182,6 +186,7 @@ void RecordForm::showOptionsOfGpu() {
   gpu_hint_->setText(is_virtual ? tr("Gives exact context rolls. No shader runs, so the program's window stays blank.")
                                 : tr("Gives measured times. Context rolls are known only on a Radeon."));
   measure_work_->setVisible(is_virtual);
+  pictures_->setVisible(is_virtual);
   full_timing_->setVisible(!is_virtual);
   check_races_->setVisible(!is_virtual);
 }
@@ -221,6 +226,7 @@ QStringList RecordForm::commandArguments(const QString& output_path) const {
   const bool is_virtual = !chosenGpu().isEmpty();
   add_if(is_virtual, {"--virtual", chosenGpu()});
   add_if(is_virtual && measure_work_->isChecked(), {"--measure-work"});
+  add_if(is_virtual && measure_work_->isChecked() && pictures_->isChecked(), {"--pictures"});
   add_if(!is_virtual && full_timing_->isChecked(), {"--timing", "full"});
   add_if(!is_virtual && check_races_->isChecked(), {"--check-races"});
   add_if(isa_->isChecked(), {"--isa"});

@@ -56,6 +56,7 @@ class RecordForm : public QWidget {
   QComboBox* gpu_;
   QLabel* gpu_hint_;
   QCheckBox* measure_work_;
+  QCheckBox* pictures_;
   QCheckBox* full_timing_;
   QCheckBox* check_races_;
   QCheckBox* isa_;

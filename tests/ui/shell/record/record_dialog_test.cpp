@@ -144,6 +144,15 @@ TEST_F(RecordDialogTest, AFailureStaysOpenWithItsCauseAndOpensNoOlderCapture) {
   EXPECT_TRUE(dialog_->isVisible());
 }
 
+TEST_F(RecordDialogTest, PicturesAreAskedForOnlyWithTheRunThatTakesThem) {
+  child<QCheckBox>("pictures").setChecked(true);
+  for (const bool measured : {false, true}) {
+    child<QCheckBox>("measure_work").setChecked(measured);
+    EXPECT_EQ(child<QCheckBox>("pictures").isEnabled(), measured);
+    EXPECT_EQ(child<RecordForm>().commandArguments("x").contains("--pictures"), measured);
+  }
+}
+
 TEST_F(RecordDialogTest, ReplacesNoCaptureUnasked) {
   folder_.write("out é.rscap", "old");
   type("program", "my game");
