@@ -71,9 +71,8 @@ TEST_F(WindowTest, EveryPaneFitsASmallScreenAndItsControlsHaveNamesAndTabStops) 
 
 TEST_F(WindowTest, EveryDialogsControlsHaveNamesAndTabStops) {
   open(scene());
-  for (const QKeyCombination keys :
-       {Qt::CTRL | Qt::Key_E, Qt::CTRL | Qt::Key_Comma, Qt::CTRL | Qt::Key_J, Qt::CTRL | Qt::Key_R,
-        QKeyCombination(Qt::Key_F1), Qt::SHIFT | Qt::Key_F1}) {
+  for (const QKeyCombination keys : {Qt::CTRL | Qt::Key_E, Qt::CTRL | Qt::Key_Comma, Qt::CTRL | Qt::Key_J,
+                                     Qt::CTRL | Qt::Key_R, QKeyCombination(Qt::Key_F1), Qt::SHIFT | Qt::Key_F1}) {
     SCOPED_TRACE(QKeySequence(keys).toString().toStdString());
     window_.activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&window_));
