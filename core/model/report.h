@@ -85,7 +85,8 @@ struct Cause {
   double lost_cycles = 0;              // and so is the light run's loss
   std::vector<std::string> registers;
   std::optional<std::string>
-      call;  // the one that most often set it; empty for the driver, and absent if calls are unknown
+      call;              // the one that most often set it; empty for the driver, and absent if calls are unknown
+  std::string api_call;  // the same in the program's own API; empty if it made none, or that is unknown
 };
 
 // Something that the program keeps doing: the rolls that are blamed on the same states, made in the same way.
@@ -95,6 +96,8 @@ struct Habit {
   bool redundant = false;
   std::vector<std::string> pipelines;  // the two that alternate, or none
   std::vector<std::string> calls;      // that the program made to that end; none if they are unknown
+  std::vector<std::string> api_calls;  // the same in its own API
+  std::string label;                   // the innermost that holds all its rolls
   std::uint64_t rolls = 0;
   double lost_cycles = 0;  // in the light run
   EventIndex first_event = 0;

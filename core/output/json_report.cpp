@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "core/hardware/api_calls.h"
+
 namespace rollscope {
 namespace {
 
@@ -131,7 +133,8 @@ Json causeJson(const Report& report, const Cause& cause) {
           {"wholly_redundant", cause.wholly_redundant},
           {"sole_cause", cause.sole_cause},
           {"lost_cycles", lostJson(report, cause.lost_cycles)},
-          {"call", orNull(cause.call.value_or(""))}};
+          {"call", orNull(cause.call.value_or(""))},
+          {"api_call", orNull(cause.api_call)}};
 }
 
 Json statesJson(StateMask mask) {
@@ -148,7 +151,9 @@ Json habitJson(const Report& report, const Habit& habit) {
           {"calls", habit.calls},
           {"rolls", habit.rolls},
           {"lost_cycles", lostJson(report, habit.lost_cycles)},
-          {"event", habit.first_event}};
+          {"event", habit.first_event},
+          {"api_calls", habit.api_calls},
+          {"label", orNull(habit.label)}};
 }
 
 Json groupJson(const Report& report, const GroupCause& group) {
@@ -209,7 +214,9 @@ Json sourceJson(const Capture& capture) {
           {"device", orNull(capture.info.device)},
           {"driver", orNull(capture.info.driver)},
           {"program", orNull(capture.info.program)},
-          {"notes", arrayOf(capture.notes, [](const rscap::Note& note) { return note.text; })}};
+          {"notes", arrayOf(capture.notes, [](const rscap::Note& note) { return note.text; })},
+          {"api", orNull(apiName(capture.info.api))},
+          {"translator", orNull(capture.info.translator)}};
 }
 
 Json changesJson(const std::vector<CostChange>& changes, const char* name_key) {

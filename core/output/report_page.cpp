@@ -9,6 +9,7 @@
 #include "core/analysis/instructions/timing_tables.h"
 #include "core/analysis/table_query.h"
 #include "core/analysis/tables.h"
+#include "core/hardware/api_calls.h"
 #include "core/output/page.h"
 
 namespace rollscope {
@@ -156,8 +157,8 @@ std::string describeSource(const Capture& capture) {
                        familyName(capture.gpu->family), capture.info.gpu_assumed ? ", assumed" : "");
   }
   const std::string kind = capture.info.typed ? "a modelled example" : "";
-  for (const std::string& part : {capture.info.driver, capture.info.program, capture.format, kind,
-                                  std::string(capture.complete() ? "" : "incomplete")}) {
+  for (const std::string& part : {capture.info.driver, describeApi(capture.info), capture.info.program, capture.format,
+                                  kind, std::string(capture.complete() ? "" : "incomplete")}) {
     text += (text.empty() || part.empty() ? "" : ", ") + part;
   }
   return text;

@@ -66,6 +66,7 @@ bool warnOfSetups(const Report& before, const Report& after, Diff& diff) {
   };
   warn("GPU", gpu(before), gpu(after));
   warn("driver", before.source.driver, after.source.driver);
+  warn("layer of translation", before.source.translator, after.source.translator);
   const bool alike = diff.warnings.empty();
   for (const auto& [list, noun] :
        {std::pair(&GroupTimes::labels, "labels"), std::pair(&GroupTimes::pipelines, "pipelines")}) {

@@ -5,6 +5,7 @@
 
 #include "core/analysis/frame/advice.h"
 #include "core/analysis/frame/vulkan_words.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -62,12 +63,25 @@ class BroadBarrierRule : public AdvicePass {
         seen.where(), countOf(seen.count, "barrier flushes", "barriers flush"), seen.count == 1 ? "s" : "",
         charge(finding, capture, seen.count * settings().retire_latency_cycles));
     if (!seen.examples.empty()) {
-      finding.message += fmt::format(" The program called {}.", fmt::join(seen.examples, "; and "));
+      finding.message +=
+          fmt::format(" {} called {}.", capture.info.translator.empty() ? "The program" : capture.info.translator,
+                      fmt::join(seen.examples, "; and "));
     }
+    constexpr std::string_view kNotOwn =
+        "The program's API has no barriers, so these are added where a dispatch uses what the one before wrote. Put "
+        "independent dispatches next to one another.";
     finding.remedy =
-        "Name only what the dispatch before it did: the COMPUTE_SHADER stage and SHADER_WRITE as the source, in place "
-        "of "
-        "ALL_COMMANDS, MEMORY_WRITE or TRANSFER_WRITE.";
+        ApiAdvice{
+            .vulkan =
+                "Name only what the dispatch before it did: the COMPUTE_SHADER stage and SHADER_WRITE as the source, "
+                "in place of ALL_COMMANDS, MEMORY_WRITE or TRANSFER_WRITE.",
+            .direct3d = kNotOwn,
+            .direct3d12 =
+                "Give ResourceBarrier a UAV barrier on the one resource, in place of a transition through COMMON or a "
+                "copy state.",
+            .opengl = "Give glMemoryBarrier only the bits for how the next dispatch reads.",
+            .webgpu = kNotOwn}
+            .in(capture.info.api);
   }
 
   bool drew_ = false;  // since colour was last flushed

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/frame/advice.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -37,10 +38,16 @@ class DecompressionRule : public AdvicePass {
                                   : "depth and colour",
         (seen.sorts & kOfColour) != 0 ? ", if needed" : "", formatCount(seen.pixels),
         charge(finding, capture, seen.pixels / capture.gpu->pixelsPerCycle()));
-    finding.remedy =
-        "Keep a target out of the GENERAL and feedback-loop layouts: sample it in a read-only one, and copy it in "
-        "TRANSFER_SRC_OPTIMAL. Leave depth that nothing reads in its attachment layout. In OpenGL, do not sample a "
-        "texture while it is attached to the framebuffer.";
+    finding.remedy = ApiAdvice{.vulkan =
+                                   "Keep a target out of the GENERAL and feedback-loop layouts: sample it in a "
+                                   "read-only one, and copy it in TRANSFER_SRC_OPTIMAL. Leave depth that nothing reads "
+                                   "in its attachment layout.",
+                               .direct3d =
+                                   "Do not sample a texture while it is bound as a target, and let only those that "
+                                   "need it be unordered-access or shader resources.",
+                               .opengl = "Do not sample a texture while it is attached to the framebuffer.",
+                               .webgpu = "Give STORAGE_BINDING and TEXTURE_BINDING only to the targets that need them."}
+                         .in(capture.info.api);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/frame/advice.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -35,22 +36,35 @@ class LateDepthRule : public AdvicePass {
     struct Reason {
       DrawKind kind;
       const char* evidence;
-      const char* remedy;
+      ApiAdvice remedy;
     };
     constexpr Reason kReasons[] = {
-        {DrawKind::kLateForStores, "The fragment shader writes to a buffer or an image.",
-         "If hidden fragments need not write, declare layout(early_fragment_tests), or [earlydepthstencil] in HLSL."},
-        {DrawKind::kExportsDepth, "The fragment shader writes depth.",
-         "Do not write gl_FragDepth, or bound it with layout(depth_greater) or layout(depth_less), which Mesa 22 "
-         "ignores."},
-        {DrawKind::kLateOtherwise, "The driver forces it, as it does when the depth attachment is also sampled.",
-         "Sample depth in a read-only layout; in OpenGL, sample a copy of it."}};
+        {DrawKind::kLateForStores,
+         "The fragment shader writes to a buffer or an image.",
+         {.vulkan = "If hidden fragments need not write, declare layout(early_fragment_tests), or [earlydepthstencil] "
+                    "in HLSL.",
+          .direct3d = "If hidden pixels need not write, declare [earlydepthstencil].",
+          .webgpu = "If hidden fragments need not write, do the writing in a later pass."}},
+        {DrawKind::kExportsDepth,
+         "The fragment shader writes depth.",
+         {.vulkan =
+              "Do not write gl_FragDepth, or bound it with layout(depth_greater) or layout(depth_less), which Mesa 22 "
+              "ignores.",
+          .direct3d =
+              "Do not write SV_Depth, or bound it as SV_DepthGreaterEqual or SV_DepthLessEqual, which Mesa 22 ignores.",
+          .webgpu = "Do not write @builtin(frag_depth)."}},
+        {DrawKind::kLateOtherwise,
+         "The driver forces it, as it does when the depth attachment is also sampled.",
+         {.vulkan = "Sample depth in a read-only layout.",
+          .direct3d = "Bind depth through a read-only view while it is sampled.",
+          .opengl = "Sample a copy of the depth.",
+          .webgpu = "Set depthReadOnly while depth is sampled."}}};
     finding.message = fmt::format("Hidden fragments are shaded before they are rejected, in {} {}.",
                                   countOf(seen.count, "draw"), seen.where());
     for (const Reason& reason : kReasons) {
       if ((seen.sorts & bitOf(reason.kind)) != 0) {
         finding.message.append(" ").append(reason.evidence);
-        finding.remedy.append(finding.remedy.empty() ? "" : " ").append(reason.remedy);
+        finding.remedy.append(finding.remedy.empty() ? "" : " ").append(reason.remedy.in(capture.info.api));
       }
     }
     for (const PipelineId pipeline : seen.pipelines) {

@@ -7,6 +7,7 @@
 
 #include "core/analysis/frame/advice.h"
 #include "core/analysis/frame/vulkan_words.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -78,15 +79,21 @@ class LostCompressionRule : public AdvicePass {
                     formatCount(seen.pixels),
                     seen.examples.empty() ? "Packets do not say which of the image's flags is the reason"
                                           : fmt::format("The reason: {}", fmt::join(seen.examples, "; ")));
-    if (!seen.remedies.empty()) {
-      finding.remedy = fmt::to_string(fmt::join(seen.remedies, " "));
-      return;
-    }
-    finding.remedy =
-        fmt::format("With MUTABLE_FORMAT, list the formats in a VkImageFormatListCreateInfo. {}",
-                    capture.gpu->family < Family::kGfx10
-                        ? "On this GPU also avoid STORAGE usage, concurrent sharing and the GENERAL layout."
-                        : "Avoid STORAGE usage with a format that has atomics, such as R32_UINT.");
+    const std::string in_vulkan =
+        !seen.remedies.empty()
+            ? fmt::to_string(fmt::join(seen.remedies, " "))
+            : fmt::format("With MUTABLE_FORMAT, list the formats in a VkImageFormatListCreateInfo. {}",
+                          capture.gpu->family < Family::kGfx10
+                              ? "On this GPU also avoid STORAGE usage, concurrent sharing and the GENERAL layout."
+                              : "Avoid STORAGE usage with a format that has atomics, such as R32_UINT.");
+    finding.remedy = ApiAdvice{.vulkan = in_vulkan,
+                               .direct3d =
+                                   "Give the texture a format that is not TYPELESS, and allow unordered access only if "
+                                   "shaders store to it.",
+                               .webgpu =
+                                   "Give the texture STORAGE_BINDING only if shaders store to it, and no viewFormats "
+                                   "that it does not need."}
+                         .in(capture.info.api);
   }
 
   std::uint32_t frame_ = 0;

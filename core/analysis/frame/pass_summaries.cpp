@@ -55,7 +55,7 @@ void PassSummarizer::count(const Capture& capture, const Block& block, const Ren
       summary.measured_ns = timeline::joined(summary.measured_ns, {times->start->count, times->end->count});
     }
   }
-  summary.states = with_remedies_ ? blame_.heaviest() : 0;
+  summary.states = with_remedies_ ? blame_.heaviestIn(capture.info.api) : 0;
 }
 
 void PassSummarizer::add(const Capture& capture, const Block& block) {

@@ -106,7 +106,9 @@ Table tableOfPasses(const Capture& capture, std::vector<PassSummary> passes, boo
     fields.insert(
         fields.end(),
         {{{"states", of_packets("Rolls mostly for"), kText, "The states most to blame."},
-          [](Row p) { return p.states != 0 ? describeStates(p.states, 2) : std::string(); }},
+          [api = capture.info.api](Row p) {
+            return p.states != 0 ? describeChange(api, {p.states}, 2) : std::string();
+          }},
          {{"saved_without_redundant_ns", of_packets("Saved without redundant"), kDuration,
            "By dropping its redundant rolls, in the light run.", kModelled, kSum},
           time([](Row p) { return p.light.total_cycles - p.cycles_if[0]; })},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/frame/advice.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -50,8 +51,13 @@ class SlowClearRule : public AdvicePass {
         countOf(seen.count, "draw"), seen.where(), formatCount(seen.pixels),
         charge(finding, capture, seen.pixels / capture.gpu->pixelsPerCycle()));
     finding.remedy =
-        "Clear with the attachment's load operation, in an attachment layout and not GENERAL, and to 0 or 1 in each "
-        "channel.";
+        ApiAdvice{.vulkan =
+                      "Clear with the attachment's load operation, in an attachment layout and not GENERAL, and to 0 "
+                      "or 1 in each channel.",
+                  .direct3d = "Clear the whole target before the first draw to it, and to 0 or 1 in each channel.",
+                  .opengl = "Call glClear before the first draw, with no scissor or mask.",
+                  .webgpu = "Clear with loadOp, to 0 or 1 in each channel."}
+            .in(capture.info.api);
   }
 };
 

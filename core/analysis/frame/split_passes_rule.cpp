@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/frame/advice.h"
+#include "core/hardware/api_calls.h"
 
 namespace rollscope {
 namespace {
@@ -36,14 +37,17 @@ class SplitPassesRule : public AdvicePass {
     }
   }
 
-  void word(const Capture& /*capture*/, const Sightings& seen, Finding& finding) const override {
+  void word(const Capture& capture, const Sightings& seen, Finding& finding) const override {
     finding.message = fmt::format(
         "The same targets are bound again {} {}, with no barrier, clear or dispatch between. Each time rolls the "
         "context.",
         countOf(seen.count, "time"), seen.where());
     finding.remedy =
-        "Merge the passes: begin rendering once, make all the draws, and end it after the last. In OpenGL, keep the "
-        "framebuffer bound, and move uploads and copies ahead of the draws.";
+        ApiAdvice{.vulkan = "Merge the passes: begin rendering once, make all the draws, and end it after the last.",
+                  .direct3d = "Set the render targets once, and move updates, copies and queries ahead of the draws.",
+                  .opengl = "Keep the framebuffer bound, and move uploads and copies ahead of the draws.",
+                  .webgpu = "Merge the passes: call beginRenderPass once, and make all the draws in it."}
+            .in(capture.info.api);
   }
 };
 

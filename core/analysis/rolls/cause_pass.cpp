@@ -67,7 +67,7 @@ class CausePass : public Pass {
     if (!block.observed) {
       times_.add(block, schedule.get(), Basis::kModelled);
     }
-    habits_.add(block, loss);
+    habits_.add(capture.names, block, loss);
     addGroups(block, block.events.label, loss, labels_);
     addGroups(block, block.events.pipeline, loss, pipelines_);
   }
@@ -77,13 +77,11 @@ class CausePass : public Pass {
       return;
     }
     const RegisterTable& registers = RegisterTable::of(capture.gpu->family);
-    report.habits = habits_.habits(capture.names);
-    const auto calls = habits_.callsByState(capture.names);
+    report.habits = habits_.habits(capture);
     for (StateId state = 0; state < apiStates().size(); ++state) {
       if (causes_[state].rolls > 0) {
         Cause& cause = report.causes.emplace_back(causes_[state]);
         cause.state = state;
-        cause.call = calls[state];
         cause.blamed_rolls = blamed_.weights[state];
         cause.lost_cycles = lost_.weights[state];
         for (RegisterId reg = 0; reg < pm4::kContextRegisters; ++reg) {
@@ -93,11 +91,13 @@ class CausePass : public Pass {
         }
       }
     }
+    habits_.nameCalls(capture, report.causes);
     std::stable_sort(report.causes.begin(), report.causes.end(), [](const Cause& a, const Cause& b) {
       return std::tie(a.lost_cycles, a.blamed_rolls, a.rolls) > std::tie(b.lost_cycles, b.blamed_rolls, b.rolls);
     });
-    report.labels = ranked(labels_, [&](std::uint32_t id) { return capture.names.labelPath(id); });
-    report.pipelines = ranked(pipelines_, [&](std::uint32_t id) { return capture.names.pipelineName(id); });
+    report.labels = ranked(labels_, capture.info.api, [&](std::uint32_t id) { return capture.names.labelPath(id); });
+    report.pipelines =
+        ranked(pipelines_, capture.info.api, [&](std::uint32_t id) { return capture.names.pipelineName(id); });
     report.modelled_times = times_.result(capture.names);
     report.top_changed_registers = topRegisters(changed_, registers);
     report.top_written_registers = topRegisters(written_, registers);
@@ -159,13 +159,13 @@ class CausePass : public Pass {
   }
 
   template <typename NameOf>
-  static std::vector<GroupCause> ranked(const Groups& groups, NameOf name_of) {
+  static std::vector<GroupCause> ranked(const Groups& groups, Api api, NameOf name_of) {
     std::vector<GroupCause> out;
     for (const auto& [id, group] : groups) {
       GroupCause& cause = out.emplace_back(group.totals);
       cause.id = id;
       cause.name = name_of(id);
-      cause.states = group.blame ? group.blame->heaviest() : 0;
+      cause.states = group.blame ? group.blame->heaviestIn(api) : 0;
     }
     std::stable_sort(out.begin(), out.end(), [](const GroupCause& a, const GroupCause& b) {
       return std::tie(a.lost_cycles, a.rolls) > std::tie(b.lost_cycles, b.rolls);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "capture_format/support/text.h"
+
 namespace rollscope {
 namespace {
 
@@ -85,6 +87,19 @@ std::string describeStates(StateMask states, std::size_t at_most) {
     }
   });
   return named < total ? fmt::format("{} and {} more", text, total - named) : text;
+}
+
+std::string describeChange(Api api, const StateChange& change, std::size_t at_most) {
+  const std::string calls = describeApiCalls(api, change, at_most);
+  return calls.empty() ? describeStates(change.states, at_most) : calls;
+}
+
+bool sharePixelShader(const Names& names, PipelineId a, PipelineId b) {
+  const auto shader = [&](PipelineId id) {
+    std::string_view rest = textAfter(names.text(names.pipeline(id).name), "FS_");
+    return takeUntil(rest, ' ');
+  };
+  return !shader(a).empty() && shader(a) == shader(b);
 }
 
 }  // namespace rollscope

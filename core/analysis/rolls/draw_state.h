@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/hardware/api_calls.h"
 #include "core/hardware/registers.h"
-#include "core/model/block.h"
+#include "core/model/capture.h"
 
 namespace rollscope {
 
@@ -40,5 +41,10 @@ inline constexpr const char* kRollsUnknown = "its rolls are unknown; record with
 
 // "depth bias", "cull mode and depth compare", "a, b, c and 4 more".
 std::string describeStates(StateMask states, std::size_t at_most = 3);
+// The same, but as the calls that set them where the program's API is not Vulkan.
+std::string describeChange(Api api, const StateChange& change, std::size_t at_most = 3);
+
+// Whether two pipelines are known to have one pixel shader, from the names that DXVK gives.
+bool sharePixelShader(const Names& names, PipelineId a, PipelineId b);
 
 }  // namespace rollscope

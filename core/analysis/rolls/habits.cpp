@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 #include <utility>
 
 #include "core/analysis/rolls/draw_state.h"
-#include "core/hardware/state_calls.h"
 
 namespace rollscope {
 namespace {
@@ -33,9 +33,43 @@ std::string habitWords(const Habit& habit, bool by_pipeline) {
                                    : (several ? " change" : " changes"));
 }
 
+// Empty where the words for Vulkan serve: its states are then what there is to tell.
+std::string translatedWords(const Habit& habit, const Capture& capture, const StateChange& change) {
+  const Api api = capture.info.api;
+  if (habit.redundant) {
+    return dropsIdleCalls(api) ? fmt::format("{} or the driver rewrites the same {}",
+                                             capture.info.translator.empty() ? "Mesa" : capture.info.translator,
+                                             describeStates(habit.states, 4))
+                               : "";
+  }
+  const std::string calls = habit.api_calls.empty() ? "" : describeApiCalls(api, change);
+  if (calls.empty() || habit.pipelines.empty()) {
+    return calls.empty() ? "" : "state is changed by " + calls;
+  }
+  return fmt::format("{} alternate{} between {} and {}", calls, habit.api_calls.size() > 1 ? "" : "s",
+                     habit.pipelines[0], habit.pipelines[1]);
+}
+
+// Those that were made before more than a quarter of a habit's rolls.
+std::vector<std::string> usualCalls(const CallCounts& counts, const Habit& habit) {
+  std::vector<std::string> usual;
+  for (const auto& [call, rolls] : counts) {
+    if (!call.empty() && rolls * 4 > habit.rolls) {
+      usual.emplace_back(call);
+    }
+  }
+  return usual;
+}
+
+std::optional<std::string> commonestCall(const CallCounts& counts) {
+  const auto most =
+      std::max_element(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  return most != counts.end() ? std::optional<std::string>(most->first) : std::nullopt;
+}
+
 }  // namespace
 
-void HabitFinder::add(const Block& block, std::span<const double> loss) {
+void HabitFinder::add(const Names& names, const Block& block, std::span<const double> loss) {
   knows_calls_ |= !block.events.calls.empty();
   auto entry = ways_.end();
   for (std::size_t row = 0; row < block.size(); ++row) {
@@ -50,20 +84,37 @@ void HabitFinder::add(const Block& block, std::span<const double> loss) {
     if (previous != pipeline_ && previous != 0 && pipeline_ != 0) {
       std::tie(way.from, way.to) = std::minmax(previous, pipeline_);
     }
+    const LabelId label = valueAt(block.events.label, row);
     if (entry == ways_.end() || entry->first != way) {
-      entry = ways_.try_emplace(way, Tally{.first_event = block.first_event + row}).first;
+      entry = ways_.try_emplace(way, Tally{.first_event = block.first_event + row, .label = label}).first;
     }
     Tally& tally = entry->second;
+    tally.label = tally.label == label ? label : names.commonLabel(tally.label, label);
     tally.frames += std::exchange(tally.last_frame, block.frame) != block.frame || tally.rolls == 0 ? 1 : 0;
     ++tally.rolls;
     tally.lost_cycles += loss[row];
   }
 }
 
-std::vector<Habit> HabitFinder::habits(const Names& names) const {
+std::string_view HabitFinder::apiCall(const Capture& capture, const Way& way, const StateCalls& calls,
+                                      StateId state) const {
+  const Api api = capture.info.api;
+  if (!isTranslated(api)) {
+    return calls.callFor(state);
+  }
+  return (knows_calls_ && calls.callFor(state).empty()) || (way.redundant && dropsIdleCalls(api))
+             ? ""
+             : apiCallFor(api, state, {way.states, sharePixelShader(capture.names, way.from, way.to)});
+}
+
+std::vector<Habit> HabitFinder::habits(const Capture& capture) const {
+  const Names& names = capture.names;
   struct Merged {
     Habit habit;
     CallCounts calls;
+    CallCounts api_calls;
+    LabelId label = 0;
+    bool keeps_pixel_shader = true;
   };
   // By states, redundancy, whether a pipeline brings them, and the pair that alternates.
   std::map<std::tuple<StateMask, bool, bool, PipelineId, PipelineId>, Merged> merged;
@@ -81,21 +132,32 @@ std::vector<Habit> HabitFinder::habits(const Names& names) const {
       }
       habit.words = habitWords(habit, by_pipeline);
     }
+    entry->second.label = is_new ? tally.label : names.commonLabel(entry->second.label, tally.label);
+    entry->second.keeps_pixel_shader &= sharePixelShader(names, way.from, way.to);
     habit.rolls += tally.rolls;
     habit.lost_cycles += tally.lost_cycles;
     habit.first_event = std::min(habit.first_event, tally.first_event);
-    CallCounts made;
-    forEachState(way.states, [&, rolls = tally.rolls](StateId state) { made[calls.callFor(state)] = rolls; });
-    for (const auto& [call, rolls] : made) {
-      entry->second.calls[call] += rolls;
+    std::set<std::string_view> made;
+    std::set<std::string_view> made_in_api;
+    forEachState(way.states, [&, &each = way](StateId state) {
+      made.insert(calls.callFor(state));
+      made_in_api.insert(apiCall(capture, each, calls, state));
+    });
+    for (const std::string_view call : made) {
+      entry->second.calls[call] += tally.rolls;
+    }
+    for (const std::string_view call : made_in_api) {
+      entry->second.api_calls[call] += tally.rolls;
     }
   }
   std::vector<Habit> found;
   for (auto& [key, entry] : merged) {
-    for (const auto& [call, rolls] : entry.calls) {
-      if (!call.empty() && rolls * 4 > entry.habit.rolls) {
-        entry.habit.calls.emplace_back(call);
-      }
+    entry.habit.calls = usualCalls(entry.calls, entry.habit);
+    entry.habit.api_calls = usualCalls(entry.api_calls, entry.habit);
+    entry.habit.label = names.text(names.label(entry.label).name);
+    if (std::string words = translatedWords(entry.habit, capture, {entry.habit.states, entry.keeps_pixel_shader});
+        !words.empty()) {
+      entry.habit.words = std::move(words);
     }
     found.push_back(std::move(entry.habit));
   }
@@ -105,32 +167,36 @@ std::vector<Habit> HabitFinder::habits(const Names& names) const {
   return found;
 }
 
-std::vector<std::optional<std::string>> HabitFinder::callsByState(const Names& names) const {
+void HabitFinder::nameCalls(const Capture& capture, std::span<Cause> causes) const {
   std::vector<CallCounts> counts(apiStates().size());
-  for (const auto& [way, tally] : ways_) {
-    const StateCalls calls(names.text(way.calls));
-    forEachState(way.states, [&, rolls = tally.rolls](StateId state) { counts[state][calls.callFor(state)] += rolls; });
+  std::vector<CallCounts> api_counts(counts.size());
+  for (const auto& entry : ways_) {
+    const StateCalls calls(capture.names.text(entry.first.calls));
+    forEachState(entry.first.states, [&](StateId state) {
+      counts[state][calls.callFor(state)] += entry.second.rolls;
+      api_counts[state][apiCall(capture, entry.first, calls, state)] += entry.second.rolls;
+    });
   }
-  std::vector<std::optional<std::string>> commonest(counts.size());
-  for (std::size_t state = 0; knows_calls_ && state < counts.size(); ++state) {
-    const auto most = std::max_element(counts[state].begin(), counts[state].end(),
-                                       [](const auto& a, const auto& b) { return a.second < b.second; });
-    if (most != counts[state].end()) {
-      commonest[state] = most->first;
-    }
+  for (Cause& cause : causes) {
+    cause.call = knows_calls_ ? commonestCall(counts[cause.state]) : std::nullopt;
+    // A translator sets some states again whenever it sets others, as DXVK does the viewports with the scissors.
+    const bool only_comes_along = dropsIdleCalls(capture.info.api) && cause.redundant * 2 > cause.rolls;
+    cause.api_call = only_comes_along ? "" : commonestCall(api_counts[cause.state]).value_or("");
   }
-  return commonest;
 }
 
-std::string_view habitCure(const Habit& habit) {
+std::string_view habitCure(const Habit& habit, Api api) {
   if (!habit.pipelines.empty()) {
     return "draw all that uses one before the other";
   }
   if (!habit.redundant) {
     return "sort draws by state, or merge small ones";
   }
-  return !habit.calls.empty() && habit.calls[0].starts_with("vkCmdBeginRender")
-             ? "merge the passes, which begin again on the same targets"
+  if (!habit.calls.empty() && habit.calls[0].starts_with("vkCmdBeginRender")) {
+    return "merge the passes, which begin again on the same targets";
+  }
+  return dropsIdleCalls(api)
+             ? "they follow from other changes, such as of shaders or vertex layouts, so sort draws by those"
              : "keep a copy of the last value, and skip the call if it would change nothing";
 }
 

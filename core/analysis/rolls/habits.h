@@ -6,6 +6,8 @@
 #include <tuple>
 #include <vector>
 
+#include "core/hardware/api_calls.h"
+#include "core/hardware/state_calls.h"
 #include "core/model/report.h"
 
 namespace rollscope {
@@ -13,11 +15,11 @@ namespace rollscope {
 class HabitFinder {
  public:
   // `loss` has each row's share of the cycles lost.
-  void add(const Block& block, std::span<const double> loss);
+  void add(const Names& names, const Block& block, std::span<const double> loss);
   // The costliest first.
-  std::vector<Habit> habits(const Names& names) const;
-  // As Cause::call.
-  std::vector<std::optional<std::string>> callsByState(const Names& names) const;
+  std::vector<Habit> habits(const Capture& capture) const;
+  // Fills in the calls of each.
+  void nameCalls(const Capture& capture, std::span<Cause> causes) const;
 
  private:
   struct Way {
@@ -35,7 +37,11 @@ class HabitFinder {
     std::uint32_t last_frame = 0;
     double lost_cycles = 0;
     EventIndex first_event = 0;
+    LabelId label = 0;  // that holds them all
   };
+
+  // In the program's own API; empty if it made none.
+  std::string_view apiCall(const Capture& capture, const Way& way, const StateCalls& calls, StateId state) const;
 
   std::map<Way, Tally> ways_;
   PipelineId pipeline_ = 0;  // of the last draw
@@ -43,6 +49,6 @@ class HabitFinder {
 };
 
 // What to do about a habit, as a clause.
-std::string_view habitCure(const Habit& habit);
+std::string_view habitCure(const Habit& habit, Api api);
 
 }  // namespace rollscope

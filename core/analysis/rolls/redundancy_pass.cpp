@@ -30,7 +30,8 @@ class RedundancyPass : public Pass {
     }
   }
 
-  void finish(const Capture& /*capture*/, Report& report) const override {
+  void finish(const Capture& capture, Report& report) const override {
+    const Api api = capture.info.api;
     if (!report.counts.rolls) {
       return;
     }
@@ -59,11 +60,11 @@ class RedundancyPass : public Pass {
         rewritten += (habit.states & top->states) == top->states ? rank(habit) : 0;
       }
       finding.message += fmt::format(" The main cause is {}, rewritten in {} of them{}.", states,
-                                     formatCount(rewritten), describeCalls(*top));
+                                     formatCount(rewritten), describeCalls(*top, capture.info));
       finding.remedy =
-          std::has_single_bit(top->states)
+          std::has_single_bit(top->states) && !dropsIdleCalls(api)
               ? fmt::format("Set {} only when it changes: keep a copy of the last value and compare.", states)
-              : fmt::format("For {}: {}.", states, habitCure(*top));
+              : fmt::format("For {}: {}.", states, habitCure(*top, api));
     }
     if (report.drop_redundant && report.starvation) {
       const Starvation& now = *report.starvation;
@@ -79,9 +80,12 @@ class RedundancyPass : public Pass {
   }
 
  private:
-  static std::string describeCalls(const Habit& habit) {
-    if (!habit.calls.empty()) {
-      return fmt::format("; the program called {} before them", fmt::join(habit.calls, ", "));
+  static std::string describeCalls(const Habit& habit, const rscap::Info& source) {
+    if (!habit.api_calls.empty()) {
+      return fmt::format("; the program called {} before them", fmt::join(habit.api_calls, ", "));
+    }
+    if (isTranslated(source.api)) {
+      return fmt::format(" by {}the driver", source.translator.empty() ? "" : source.translator + " or ");
     }
     const std::string_view usual =
         std::has_single_bit(habit.states) ? apiStates()[std::countr_zero(habit.states)].call : "";

@@ -51,8 +51,10 @@ Table stateSummaryTable(const Capture& capture, EventIndex draw) {
           return !value.changed ? "" : value.before.empty() ? "different" : std::string_view(value.before);
         }},
        {{"group", "Group"}, [](Row value) { return apiStates()[value.state].group; }},
-       {{"call", "Set by", Unit::kText, "The call that usually sets it."}, [](Row value) {
-          return apiStates()[value.state].call.empty() ? "the driver" : apiStates()[value.state].call;
+       {{"call", "Set by", Unit::kText, "The call that usually sets it."}, [api = capture.info.api](Row value) {
+          const std::string_view call =
+              isTranslated(api) ? apiCallFor(api, value.state, {}) : apiStates()[value.state].call;
+          return call.empty() ? "the driver" : call;
         }}});
 }
 

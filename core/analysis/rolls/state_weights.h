@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/hardware/api_calls.h"
 #include "core/hardware/api_state.h"
 
 namespace rollscope {
@@ -31,6 +32,9 @@ struct StateWeights {
     }
     return found;
   }
+
+  // Enough to name the main calls, since one call of a translated API sets several states.
+  StateMask heaviestIn(Api api) const { return isTranslated(api) ? heaviest(6) : heaviest(); }
 };
 
 }  // namespace rollscope

@@ -50,7 +50,7 @@ Result<Table> groupTable(const TableSource& source, std::vector<GroupCause> Repo
            {{"rolls", "Rolls", Unit::kCount, terms::kRoll, counted, kSum}, &GroupCause::rolls},
            {{"redundant", "Redundant", Unit::kCount, terms::kRedundantRoll, counted, kSum}, &GroupCause::redundant},
            {{"states", "Mostly", Unit::kText, "The states most to blame."},
-            [](const GroupCause& group) { return describeStates(group.states, 2); }}}),
+            [api = report->source.api](const GroupCause& group) { return describeChange(api, {group.states}, 2); }}}),
       *report);
 }
 
@@ -63,6 +63,7 @@ Result<Starvation> starvationOf(const Report& report) {
 Result<Table> causeTable(const TableSource& source) {
   const auto& report = source.needReport();
   const Basis counted = source.capture->countBasis();
+  const bool translated = isTranslated(report->source.api);
   using Row = const Cause&;
   return ofRolls(
       tableOf<Cause>(
@@ -75,10 +76,12 @@ Result<Table> causeTable(const TableSource& source) {
            {{"wholly_redundant", "Wholly redundant", Unit::kCount, terms::kWhollyRedundant, counted},
             &Cause::wholly_redundant},
            {{"sole_cause", "Sole cause", Unit::kCount, terms::kSoleCause, counted}, &Cause::sole_cause},
-           {{"call", "Set by", Unit::kText, "The call that the program most often made to set it."},
+           {{"call", translated ? "" : "Set by", Unit::kText, "The call that the program most often made to set it."},
             [](Row cause) { return cause.call && cause.call->empty() ? Cell("the driver") : Cell(cause.call); }},
            {{"group", ""}, [](Row cause) { return apiStates()[cause.state].group; }},
-           {{"registers", ""}, [](Row cause) { return fmt::format("{}", fmt::join(cause.registers, " ")); }}}),
+           {{"registers", ""}, [](Row cause) { return fmt::format("{}", fmt::join(cause.registers, " ")); }},
+           {{"api_call", translated ? "Set by" : "", Unit::kText, "The program's own call, inferred from the state."},
+            [](Row cause) { return cause.api_call.empty() ? Cell() : Cell(cause.api_call); }}}),
       *report);
 }
 
@@ -97,11 +100,12 @@ Result<Table> habitTable(const TableSource& source) {
        {{"rolls", "Rolls", Unit::kCount, terms::kRoll, source.capture->countBasis(), Column::Total::kSum},
         &Habit::rolls},
        {{"cause", "Cause"}, &Habit::words},
-       {{"calls", knows_calls ? "Calls" : "", Unit::kText,
+       {{"calls", knows_calls && !isTranslated(report->source.api) ? "Calls" : "", Unit::kText,
          "The calls that the program made before those draws to that end."},
         [](const Habit& habit) { return fmt::format("{}", fmt::join(habit.calls, " ")); }},
        {{"states", ""}, names},
-       {{"redundant", "", Unit::kFlag}, &Habit::redundant}});
+       {{"redundant", "", Unit::kFlag}, &Habit::redundant},
+       {{"api_calls", ""}, [](const Habit& habit) { return fmt::format("{}", fmt::join(habit.api_calls, "; ")); }}});
   table.event = [report](std::size_t row) { return report->habits[row].first_event; };
   return ofRolls(std::move(table), *report);
 }

@@ -115,15 +115,19 @@ std::string describeRemedy(const VerdictFacts& facts) {
   for (const Cause& cause : facts.report.causes) {
     weights.weights[cause.state] = cause.lost_cycles;
   }
-  const StateMask states = weights.heaviest() & ~stateMask("other");
+  const Api api = facts.capture.info.api;
+  const StateMask states = weights.heaviestIn(api) & ~stateMask("other");
+  const std::string calls = describeApiCalls(api, {states});
   std::string remedy = states == 0 ? "Draw more between state changes: sort draws by state, or merge small ones."
-                                   : fmt::format("Change {} less often: sort draws by state, or merge small ones.",
-                                                 describeStates(states));
+                                   : fmt::format("{} less often: sort draws by state, or merge small ones.",
+                                                 calls.empty() ? "Change " + describeStates(states) : "Call " + calls);
   // With calls known, and one habit behind most of the loss, say that instead.
   const std::vector<Habit>& habits = facts.report.habits;
   if (!habits.empty() && !habits[0].calls.empty() &&
       habits[0].lost_cycles * 2 > static_cast<double>(facts.starvation.light.lost_cycles)) {
-    remedy = fmt::format("In {}, {}: {}.", countOf(habits[0].rolls, "roll"), habits[0].words, habitCure(habits[0]));
+    remedy = fmt::format("In {}{}, {}: {}.", countOf(habits[0].rolls, "roll"),
+                         habits[0].label.empty() ? "" : " under '" + habits[0].label + "'", habits[0].words,
+                         habitCure(habits[0], api));
   }
   if (facts.starvation.verdict == Verdict::kAtRisk && !facts.work_given) {
     remedy +=

@@ -67,6 +67,9 @@ class WhatIfPass : public Pass {
     for (const Place* place : places) {
       report.sort_by_state->advice.push_back(adviceFor(capture, *place, report.frames.size() > 1));
     }
+    if (dropsIdleCalls(capture.info.api)) {
+      return;
+    }
     std::vector<Cause> causes = report.causes;
     std::stable_sort(causes.begin(), causes.end(),
                      [](const Cause& a, const Cause& b) { return a.wholly_redundant > b.wholly_redundant; });
@@ -86,7 +89,7 @@ class WhatIfPass : public Pass {
     SortedRun best;
     EventIndex first_event = 0;
     std::uint32_t frame = 0;
-    StateMask states = 0;
+    StateChange change;
   };
 
   void addRun(const Capture& capture, const Block& block, const SortedRun& run) {
@@ -101,10 +104,15 @@ class WhatIfPass : public Pass {
     place.rolls_saved += run.rolls_saved;
     if (run.rolls_saved > place.best.rolls_saved) {
       StateWeights weights;
+      bool keeps_pixel_shader = isTranslated(capture.info.api) && !block.events.pipeline.empty();
       for (std::size_t row = run.first_row + 1; row < run.end_row; ++row) {
         weights.share(block.rolls->setOf(row).changed_states, 1);
+        keeps_pixel_shader = keeps_pixel_shader && sharePixelShader(capture.names, block.events.pipeline[row - 1],
+                                                                    block.events.pipeline[row]);
       }
-      place = {label, place.rolls_saved, run, block.first_event + run.first_row, block.frame, weights.heaviest(4)};
+      place = {label,       place.rolls_saved,
+               run,         block.first_event + run.first_row,
+               block.frame, {weights.heaviest(4), keeps_pixel_shader}};
     }
   }
 
@@ -117,7 +125,7 @@ class WhatIfPass : public Pass {
       where += fmt::format(" of frame {}", place.frame);
     }
     return fmt::format("in {}, {} use {}; group them by {}", where, countOf(draws, "draw"),
-                       countOf(place.best.states, "state"), describeStates(place.states, 4));
+                       countOf(place.best.states, "state"), describeChange(capture.info.api, place.change, 4));
   }
 
   ModelSettings settings_;

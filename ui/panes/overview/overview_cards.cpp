@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/analysis/rolls/verdict_words.h"
+#include "core/hardware/api_calls.h"
 #include "core/output/key_figures.h"
 #include "ui/document/event_text.h"
 #include "ui/widgets/tile_grid.h"
@@ -76,6 +77,7 @@ Fact captureFacts(const Capture& capture) {
   add("File", capture.file);
   add("Format", capture.format);
   add("Program", capture.info.program);
+  add("API", describeApi(capture.info));
   add("GPU", deviceText(capture).toStdString());
   add("Driver", capture.info.driver);
   add("Work counted on", capture.info.counting_device);

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "app/recorder/host/launcher/environment.h"
+#include "app/recorder/host/launcher/wine.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -93,6 +94,7 @@ Result<RecordPlan> planRecording(const RecordOptions& options) {
     // It was made on another device, with other memory types and extensions.
     plan.command.insert(plan.command.begin(), {"gfxrecon-replay", "-m", "rebind", "--remove-unsupported"});
   }
+  startThroughWine(plan);
   return plan;
 }
 

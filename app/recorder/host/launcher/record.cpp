@@ -7,6 +7,7 @@
 #include "app/recorder/host/launcher/plan.h"
 #include "app/recorder/host/launcher/supervisor.h"
 #include "app/recorder/host/launcher/trigger.h"
+#include "app/recorder/host/launcher/wine.h"
 #include "app/recorder/host/merge/work_counts.h"
 #include "capture_format/rscap/writer.h"
 #include "core/base/files.h"
@@ -105,10 +106,14 @@ class RecordJob {
   // Many programs need no display, so the lack of one is told only if nothing is recorded.
   void ensureDisplay() {
     const bool has_wayland = plan_.gpu == nullptr && !base_.get("WAYLAND_DISPLAY").empty();
-    if (!base_.get("DISPLAY").empty() || has_wayland) {
+    // DXVK divides by the refresh rate, which Xvfb gives as zero. Without RandR, Wine assumes one.
+    const bool hides_randr = usesWine(plan_);
+    if (hides_randr && isXvfbWithRandr(base_.get("DISPLAY"))) {
+      tellUser("this display is an Xvfb, whose RandR crashes DXVK; the program gets a private one without");
+    } else if (!base_.get("DISPLAY").empty() || has_wayland) {
       return;
     }
-    if (auto server = startPrivateDisplay(workspace_, base_)) {
+    if (auto server = startPrivateDisplay(workspace_, !hides_randr, base_)) {
       display_server_.emplace(std::move(*server));
     } else {
       display_problem_ = server.error().message;
@@ -149,6 +154,7 @@ class RecordJob {
     if (tells_progress) {
       environment.set(kProgressVariable, "1");
     }
+    prepareForWine(environment);
     const bool is_deno = std::filesystem::path(plan_.command.front()).filename() == "deno";
     const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
     return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
@@ -235,6 +241,9 @@ class RecordJob {
     if (!written || (written->summary.frames == 0 && writer.status())) {
       return written;
     }
+    if (std::string changes = describeWineChanges(base_, written->summary.translator); !changes.empty()) {
+      written->notes.push_back(std::move(changes));
+    }
     for (const std::string& note : written->notes) {
       writer.add(rscap::Note{false, note});
     }
@@ -307,6 +316,9 @@ class RecordJob {
           "nothing was recorded: the program drew its last in frame {}, and none in --frames {} (frames count from 0)",
           *summary.last_frame, plan_.options.frames);
     }
+    if (const std::string reason = adviseOnWine(plan_); !reason.empty() && outcome_.interrupt == 0) {
+      return "nothing was recorded: " + reason;
+    }
     if (outcome_.interrupt != 0 || (!summary.complete && outcome_.status == 0)) {
       return "nothing was recorded: the program was interrupted, or skipped its exit handlers, before any work was "
              "written; the last second of such a run can be lost";
@@ -343,7 +355,7 @@ class RecordJob {
   std::filesystem::path streams_ = plan_.options.trigger != 0 ? workspace_.path() / "saved" : live_streams_;
   std::unique_ptr<Trigger> trigger_;
   Environment base_ = Environment::inherited();
-  rscap::Info info_{.program = plan_.title};
+  rscap::Info info_{.program = plan_.title, .api = usesRadeonsi() ? rscap::Api::kOpenGl : rscap::Api::kUnknown};
   std::optional<Helper> display_server_;
   std::string display_problem_;
   RunOutcome outcome_;

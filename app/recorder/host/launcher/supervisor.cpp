@@ -23,6 +23,7 @@
 #include <utility>
 
 #include "app/recorder/host/launcher/trigger.h"
+#include "app/recorder/host/launcher/wine.h"
 #include "core/base/process.h"
 #include "core/base/safe_text.h"
 
@@ -235,13 +236,16 @@ class Supervisor {
 
   void signalAll(int signal) {
     for (const pid_t process : findDescendants(request_.display_server)) {
-      kill(process, signal);
+      if (!isWineService(process)) {
+        kill(process, signal);
+      }
     }
     scheduleSignal(signal == SIGTERM || signal == SIGKILL ? SIGKILL : SIGTERM, kTimeToEnd);
   }
 
   bool leftoversMatter() {
-    outcome_.left_running = findDescendants(request_.display_server).size();
+    const std::vector<pid_t> left = findDescendants(request_.display_server);
+    outcome_.left_running = left.size() - std::count_if(left.begin(), left.end(), isWineService);
     const auto waited = Clock::now() - last_activity_;
     if (outcome_.left_running > 0 && next_signal_ == 0 && waited > kWaitSilently &&
         !std::exchange(told_of_wait_, true)) {
@@ -249,7 +253,9 @@ class Supervisor {
           fmt::format("the program has ended; what it left running has {} seconds to start drawing (Ctrl+C ends it)",
                       kWaitForLeftovers.count()));
     }
-    return outcome_.left_running > 0 && waited < (outcome_.ending.stopped_ns ? 3 * kTimeToEnd : kWaitForLeftovers);
+    // Wine's services are waited for, so that the next program of their prefix does not find them without a display.
+    const bool may_draw = outcome_.left_running > 0 && !outcome_.ending.stopped_ns;
+    return !left.empty() && waited < (may_draw ? kWaitForLeftovers : 3 * kTimeToEnd);
   }
 
   const RunRequest& request_;

@@ -10,6 +10,7 @@
 #include "app/recorder/host/merge/packet_joiner.h"
 #include "capture_format/pm4/context_state.h"
 #include "capture_format/rscap/table_builder.h"
+#include "capture_format/support/text.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -67,6 +68,10 @@ void fillIn(rscap::Info& info, const rscap::Info& from) {
       info.*text = from.*text;
     }
   }
+  if (from.api != rscap::Api::kUnknown) {
+    info.api = from.api;
+    info.translator = from.translator;
+  }
   info.timing = std::max(info.timing, from.timing);
   info.fragment_count = std::max(info.fragment_count, from.fragment_count);
 }
@@ -109,12 +114,18 @@ class InputStream : private rscap::RecordSink {
     return std::nullopt;
   }
 
+  // As far as it has been read.
+  bool isDirect3dUnderWine() const {
+    return info_.api >= rscap::Api::kDirect3d9 && info_.api <= rscap::Api::kDirect3d12 &&
+           lowerCase(info_.program).ends_with(".exe");
+  }
   bool wasCutOff() const { return expected_ && (!source_ || !source_->hasEndMark()); }
   // The frames before this one are whole. A stream with no batches sets no limit.
   std::uint32_t openFrame() const { return source_ ? source_->lastFrame().value_or(~0U) : ~0U; }
 
  private:
   void add(rscap::Info info) override {
+    info_ = info;
     fillIn(capture_.info, info);
     capture_.sink.add(capture_.info);
   }
@@ -130,6 +141,7 @@ class InputStream : private rscap::RecordSink {
 
   MergedCapture& capture_;
   bool expected_;
+  rscap::Info info_;
   std::unique_ptr<BatchSource> source_;
   rscap::TableImport ids_;
 };
@@ -222,6 +234,19 @@ std::vector<FrameRange> framesWantedOf(const ProcessFiles& files, const MergeOpt
   return found != options.chosen->end() ? found->second : std::vector<FrameRange>();
 }
 
+// Direct3D is translated and submitted on threads of its own, which Wine ends when the program exits. So a frame that
+// was begun and never presented is only part of one. It is left out, unless that would leave nothing.
+void dropUnpresentedFrame(std::uint32_t frame, FrameWriter& writer, MergedCapture& capture) {
+  const FrameRange wanted = capture.options.frames;
+  if (frame > wanted.first && wanted.contains(frame)) {
+    writer.endBefore(frame);
+    capture.note({false, fmt::format("frame {} is left out: the program exited before it was presented", frame)});
+  } else if (frame == wanted.first) {
+    capture.note({true, fmt::format("the program exited before frame {} was presented, so its last work may be missing",
+                                    frame)});
+  }
+}
+
 // A program that the launcher stopped is in the middle of some frame, which is left out as if the stop had come a
 // moment sooner. That frame is kept, as damage, if it is the only one, if a check failed in it, or if it may hang.
 void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
@@ -253,7 +278,12 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
   }
   const bool was_cut_off = tap.wasCutOff() || layer.wasCutOff();
   bool may_drop = stopped && was_cut_off && open_frame > options.frames.first && !check_failed;
+  bool may_be_overtaken = !was_cut_off;
   for (auto batch = source(); batch && capture.sink.proceed(0); batch = source()) {
+    if (may_be_overtaken && batch->frame >= open_frame && layer.isDirect3dUnderWine() && holdsWork(*batch)) {
+      may_be_overtaken = false;
+      dropUnpresentedFrame(open_frame, writer, capture);
+    }
     if (may_drop && batch->frame >= open_frame && holdsWork(*batch)) {
       may_drop = false;
       if (batch->submits.empty() || *ending.stopped_ns - batch->submits.front().cpu_start_ns < kStuckNs) {
@@ -322,6 +352,7 @@ MergeSummary mergeStreams(const fs::path& folder, const MergeOptions& options, r
     capture.note({true, "the recording ended early: " + options.ending.failure});
   }
   noteMissingFrames(capture);
+  capture.summary.translator = capture.info.translator;
   return capture.summary;
 }
 

@@ -38,6 +38,7 @@ struct MergeSummary {
   std::uint32_t frames = 0;                 // in the capture
   std::optional<std::uint32_t> last_frame;  // with any work, also outside the requested range
   bool complete = true;
+  std::string translator;  // as in the capture's Info
 };
 
 // Makes one capture of the streams in a folder. Processes follow one another, each with frames of its own.

@@ -63,7 +63,7 @@ class CommandBuffer {
   std::uint32_t addStandIn(const std::shared_ptr<Pipeline>& stand_in, const char* title);
   void noteQuery(Call call, int opened);
   void insertLabel(const char* text);
-  void pushLabel(const char* name);
+  void pushLabel(const char* name);  // one without a name is in no path
   void popLabel() { transcript_->actions.push_back({.kind = Action::kPopLabel}); }
   std::uint32_t pipelineFor(Action::Kind work) const {
     return work == Action::kDraw ? state_.graphics_pipeline : state_.compute_pipeline;

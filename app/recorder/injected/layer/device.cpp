@@ -168,6 +168,8 @@ void Device::describe() {
   info_.device = properties_.deviceName;
   info_.driver = names.driverName[0] == '\0' ? "" : std::string(names.driverName) + " " + names.driverInfo;
   info_.program = program_invocation_short_name;
+  info_.api = translator().api;
+  info_.translator = translator().name;
   info_.timing = settings_.timing;
   info_.distortion = distortionOf(settings_, calibrated_, reads_on_host_);
   if (settings_.count_work) {

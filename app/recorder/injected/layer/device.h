@@ -23,6 +23,7 @@
 #include "app/recorder/injected/layer/resources.h"
 #include "app/recorder/injected/layer/settings.h"
 #include "app/recorder/injected/layer/timing/gpu_clock.h"
+#include "app/recorder/injected/layer/translator.h"
 
 namespace rollscope::layer {
 
@@ -34,6 +35,7 @@ struct Instance {
   PFN_vkGetInstanceProcAddr get_function;
   // Looked up at creation. Later on, some loaders answer with the top of the chain, which leads back to this layer.
   PFN_vkDestroyInstance destroy = nullptr;
+  Translator translator;
 };
 
 struct CommandPool {
@@ -72,6 +74,7 @@ class Device {
   VkDevice handle() const { return driver.device; }
   const Settings& settings() const { return settings_; }
   const rscap::Info& info() const { return info_; }
+  const Translator& translator() const { return instance_.translator; }
   const VkQueueFamilyProperties& queueFamily(std::uint32_t index) const { return queue_families_[index]; }
   // Null without --check, or if the device cannot be checked.
   KernelChecker* checker() const { return checker_.get(); }
@@ -94,6 +97,7 @@ class Device {
   void abandon(std::shared_ptr<Submission> submission);
 
   Driver driver;
+  bool described = false;  // its info() is in the stream; for the collecting thread only
   Guarded<Descriptors> descriptors;
   Guarded<Timelines> timelines;
   HandleMap<VkCommandPool, CommandPool> command_pools;

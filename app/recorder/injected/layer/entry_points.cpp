@@ -45,7 +45,8 @@ VkResult onCreateInstance(const VkInstanceCreateInfo* original, const VkAllocati
       ROLLSCOPE_INSTANCE_FUNCTION(get_function, VK_NULL_HANDLE, vkCreateInstance)(&info, allocator, instance);
   if (result == VK_SUCCESS) {
     const Instance made{*instance, get_function,
-                        ROLLSCOPE_INSTANCE_FUNCTION(get_function, *instance, vkDestroyInstance)};
+                        ROLLSCOPE_INSTANCE_FUNCTION(get_function, *instance, vkDestroyInstance),
+                        Translator::of(application, wineMappedFiles())};
     InstanceMap::global().insert(dispatchKey(*instance), std::make_shared<Instance>(made));
   }
   return result;

@@ -60,6 +60,10 @@ void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Sessio
   }
 }
 
+void addShaderName(Pipeline& pipeline, const std::string& name) {
+  pipeline.shader_names += (pipeline.shader_names.empty() || name.empty() ? "" : " + ") + name;
+}
+
 }  // namespace
 
 ShaderCode::ShaderCode(const VkShaderModuleCreateInfo& info)
@@ -71,7 +75,12 @@ void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, con
   auto pipeline = std::make_shared<Pipeline>();
   for (const auto& stage : std::span(info.pStages, hasStages(info) ? info.stageCount : 0)) {
     const auto code = codeOf(device, stage);
-    pipeline->record.hash += code ? code->hash : 0;
+    if (code) {
+      // A translator writes other SPIR-V for each driver, but its name for the program's shader stays.
+      const std::string name = device.translator().shaderName(code->words);
+      pipeline->record.hash += name.empty() ? code->hash : rscap::payloadChecksum(asBytes(name));
+      addShaderName(*pipeline, name);
+    }
     if (code && device.checker() != nullptr) {
       pipeline->draw_reads.addStage(info, stage, code->words);
     }
@@ -83,9 +92,11 @@ void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, con
       pipeline->record.hash += library ? library->record.hash : 0;
       if (library) {
         pipeline->draw_reads.addLibrary(library->draw_reads);
+        addShaderName(*pipeline, library->shader_names);
       }
     }
   }
+  pipeline->name = device.session().intern(pipeline->shader_names.c_str());
   device.pipelines.insert(handle, std::move(pipeline));
 }
 
@@ -103,6 +114,9 @@ void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, cons
   const auto code = codeOf(device, info.stage);
   record.hash = code ? code->hash : 0;
   pipeline->unstored_code = code;
+  if (code && pipeline->name == 0) {
+    pipeline->name = device.session().intern(device.translator().shaderName(code->words).c_str());
+  }
   auto kernel = std::make_shared<Kernel>(Kernel{handle,
                                                 {.spirv_hash = record.hash,
                                                  .entry_point = info.stage.pName,

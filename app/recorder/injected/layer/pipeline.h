@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "app/recorder/injected/layer/hazards/draw_reads.h"
@@ -29,6 +30,8 @@ struct Pipeline {
   std::shared_ptr<const Kernel> kernel;              // of a compute pipeline
   std::shared_ptr<const rscap::Extension> compiled;  // what the driver says of its code; null if it was not asked
   DrawReads draw_reads;                              // of a graphics pipeline, under --check
+
+  std::string shader_names;  // that a layer of translation gave them, as "VS_1a2b3c4d + FS_5e6f7a8b"
 
   // Of an empty pipeline from webgpu_labels.cjs: the name of the next one bound, then the labels now open.
   std::vector<rscap::StringId> carried_texts;

@@ -204,7 +204,8 @@ bool Session::collect(std::shared_ptr<Submission>& submission, std::optional<std
   if (!settings_.frames.contains(collected_frame_)) {
     BatchBuilder::skip(*submission);
   } else {
-    if (!std::exchange(described_, true)) {
+    // A device that starts later has the last word: Wine and browsers try out others before the program's own.
+    if (!std::exchange(device.described, true)) {
       stream_->add(device.info());
     }
     if (builder_.empty()) {

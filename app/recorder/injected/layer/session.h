@@ -81,7 +81,6 @@ class Session {
   BatchBuilder builder_{tables_};
   std::uint32_t collected_frame_ = 0;
   std::int64_t batch_began_ns_ = 0;
-  bool described_ = false;
   std::set<std::string> unfollowed_;
 };
 

@@ -269,8 +269,11 @@ void addCommandHooks(Hooks& hooks) {
   addPassHooks(hooks);
   hooks.around(OnQuery<1>(), CALL(vkCmdBeginQuery), CALL(vkCmdBeginQueryIndexedEXT));
   hooks.around(OnQuery<-1>(), CALL(vkCmdEndQuery), CALL(vkCmdEndQueryIndexedEXT));
-  hooks.after([](CommandBuffer& buffer, auto label) { buffer.pushLabel(label->pLabelName); },
-              CALL(vkCmdBeginDebugUtilsLabelEXT));
+  hooks.after(
+      [](CommandBuffer& buffer, auto label) {
+        buffer.pushLabel(buffer.device().translator().ownsLabel(*label) ? nullptr : label->pLabelName);
+      },
+      CALL(vkCmdBeginDebugUtilsLabelEXT));
   hooks.after([](CommandBuffer& buffer, auto marker) { buffer.pushLabel(marker->pMarkerName); },
               CALL(vkCmdDebugMarkerBeginEXT));
   hooks.after([](CommandBuffer& buffer, auto label) { buffer.insertLabel(label->pLabelName); },
