@@ -58,7 +58,7 @@ foreach(program advised deferred steps usage-patterns kernel-runner)
 endforeach()
 
 rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
-rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record
+rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record LINKS rs_recorder_host
   NEEDS rollscope rollscope-scene rollscope-wave advised deferred egl-swaps kernel-runner steps two-instances usage-patterns)
 
 if(ROLLSCOPE_GUI)

@@ -227,7 +227,8 @@ CLI::App& addRecord(CLI::App& app, recorder::RecordOptions& options) {
       ->type_name("N");
   record.add_option("--timing", options.timing, "light (the default) keeps overlap; full times each event")
       ->check(CLI::IsMember({"light", "full"}));
-  record.add_option("--opengl", options.opengl, "The OpenGL driver; zink unless on a real Radeon")
+  record.add_flag("--times-only", options.times_only, "On a Radeon: leave out the packets, whose markers take time");
+  record.add_option("--opengl", options.opengl, "The OpenGL driver; zink unless every GPU is a real Radeon")
       ->check(CLI::IsMember({"zink", "radeonsi"}));
   const auto choose_checks = [&options](const std::string& list) {
     const auto* const names = std::begin(hazards::kCheckNames);

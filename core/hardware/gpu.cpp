@@ -13,11 +13,11 @@ namespace rollscope {
 namespace {
 
 // What real devices report to their driver. The first of each family is its typical one. Vangogh
-// reports no clock; 1.6 GHz is its published peak.
+// reports no clock; 1.6 GHz is its published peak. Navi21 has a fourth engine, which is fused off.
 constexpr Gpu kGpus[] = {
     {"polaris10", Family::kGfx8, 4, 8, 1360, 36, 8, 256},  {"vega10", Family::kGfx9, 4, 16, 1630, 64, 10, 256},
     {"raven", Family::kGfx9, 1, 2, 1400, 10, 10, 256},     {"renoir", Family::kGfx9, 1, 2, 1800, 7, 10, 256},
-    {"navi10", Family::kGfx10, 2, 16, 2100, 40, 20, 512},  {"navi21", Family::kGfx10_3, 4, 12, 2475, 60, 16, 512},
+    {"navi10", Family::kGfx10, 2, 16, 2100, 40, 20, 512},  {"navi21", Family::kGfx10_3, 3, 12, 2475, 60, 16, 512},
     {"vangogh", Family::kGfx10_3, 1, 2, 1600, 8, 16, 512}, {"rembrandt", Family::kGfx10_3, 1, 4, 2200, 12, 16, 512},
     {"navi31", Family::kGfx11, 6, 24, 2371, 96, 16, 768},  {"navi33", Family::kGfx11, 2, 8, 2356, 32, 16, 512},
     {"phoenix", Family::kGfx11, 1, 4, 2700, 12, 16, 512},  {"strix1", Family::kGfx11_5, 1, 4, 2900, 16, 16, 512},

@@ -10,6 +10,7 @@
 #include "capture_format/rscap/hazards.h"
 #include "core/base/mapped_file.h"
 #include "core/base/safe_text.h"
+#include "core/hardware/card.h"
 #include "core/load/compiled_shaders.h"
 #include "core/load/packets/api_commands.h"
 #include "core/load/packets/blame.h"
@@ -61,7 +62,9 @@ void CaptureBuilder::add(rscap::Info info) {
   if (decoder_) {
     return;
   }
-  capture_.gpu = findGpu(capture_.info.gpu).value_or(nullptr);
+  if (capture_.gpu == nullptr || capture_.gpu->name != capture_.info.gpu) {
+    capture_.gpu = findGpu(capture_.info.gpu).value_or(nullptr);
+  }
   if (options_.gpu == nullptr || capture_.info.gpu.empty()) {
     return;
   }
@@ -109,7 +112,7 @@ void CaptureBuilder::decodePackets(const rscap::Batch& batch, Block& block) {
   if (frame_ != batch.frame) {
     decoder_->startFrame();
   }
-  if (const std::size_t sound = decoder_->decode(batch.packets, batch.checkpoint, block);
+  if (const std::size_t sound = decoder_->decode(batch, block);
       sound < batch.packets.size()) {
     add(rscap::Note{
         true,
@@ -165,9 +168,24 @@ void CaptureBuilder::publish(Block block) {
   }
 }
 
+// --gpu asks for that very GPU.
+void CaptureBuilder::takeCard(const rscap::Extension& extension) {
+  const auto present = rscap::decode<card::Card>(extension.payload);
+  if (!present || decoder_ || options_.gpu != nullptr || capture_.gpu == nullptr ||
+      capture_.gpu->name != present->relative) {
+    return;
+  }
+  if (const Gpu& gpu = gpuOfCard(*capture_.gpu, *present); std::exchange(capture_.gpu, &gpu) != &gpu) {
+    add(rscap::Note{false, fmt::format("this Radeon is modelled with its own {}; the rest is as for its relative, {}",
+                                       describeFigures(gpu), gpu.name)});
+  }
+}
+
 void CaptureBuilder::add(rscap::Extension extension) {
   if (trace::isTracePiece(extension)) {
     trace_pieces_.push_back(std::move(extension));
+  } else if (extension.type == card::Card::kType) {
+    takeCard(extension);
   } else if (extension.type == hazards::Spirv::kType) {
     if (const auto code = rscap::decode<hazards::Spirv>(extension.payload)) {
       capture_.shaders.emplace(rscap::payloadChecksum(asBytes(Words(code->words))), Shader{code->words});

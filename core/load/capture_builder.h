@@ -45,6 +45,7 @@ class CaptureBuilder : public LoadSink {
     std::uint32_t count = 0;
   };
 
+  void takeCard(const rscap::Extension& extension);
   void decodePackets(const rscap::Batch& batch, Block& block);
   Status decodeTraces();
   bool report(double fraction_done);

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "capture_format/rscap/card.proto.h"
+
 namespace rollscope::recorder {
 
 // The kernel's drm_amdgpu_info_device. New drivers read members that Debian 12's header lacks.
@@ -67,6 +69,7 @@ const VirtualGpu* findVirtualGpu(std::string_view name);
 
 // The entry most like a real Radeon: of its generation and family, and the last chip before it.
 const VirtualGpu& findNearestVirtualGpu(const KernelDeviceInfo& device, const KernelEngineInfo& graphics);
+card::Card describeCard(const KernelDeviceInfo& device, const KernelEngineInfo& graphics);
 
 // The one render node that a program sees.
 inline constexpr unsigned kRenderNodeMinor = 128;

@@ -173,7 +173,8 @@ std::vector<BarrierRun> findBarrierRuns(const rscap::Batch& batch, std::span<con
       run.rows.end = later != transfers.end() ? later->second.first : next_row;
       // The first work after a transfer's tag is taken for the transfer's own.
       if (const auto earlier = transfers.find(command); earlier != transfers.end()) {
-        run.rows.first = std::min(nextWorkRow(block, earlier->second.end) + 1, run.rows.end);
+        const std::uint32_t work = nextWorkRow(block, earlier->second.end);
+        run.rows.first = work < run.rows.end ? work + 1 : earlier->second.end;
       }
       run.rows.first = std::max(run.rows.first, runs.empty() ? 0 : runs.back().rows.end);
       run.rows.end = std::max(run.rows.end, run.rows.first);

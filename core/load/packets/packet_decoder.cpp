@@ -82,7 +82,11 @@ void PacketDecoder::forgetState() {
   tracker_stale_ = starts_pass_ = true;
 }
 
-std::size_t PacketDecoder::decode(const SharedWords& packets, const SharedWords& checkpoint, Block& block) {
+std::size_t PacketDecoder::decode(const rscap::Batch& batch, Block& block) {
+  const SharedWords& packets = batch.packets;
+  const SharedWords& checkpoint = batch.checkpoint;
+  barrier_spans_ = findBarrierSpans(batch);
+  std::reverse(barrier_spans_.begin(), barrier_spans_.end());
   if (!checkpoint.empty()) {
     state_ = {};
     state_.replay(checkpoint);
@@ -129,16 +133,30 @@ void PacketDecoder::takeOther(const pm4::Packet& packet, Block& block) {
   } else if (ordersDraws(packet)) {
     frame_.takeOrdering(packet);
     starts_pass_ = true;
-    if (pm4::waitsForIdle(packet, has_pipeline_waits_)) {
-      if (!in_barrier_) {
-        addEvent(EventKind::kBarrier, 0, packet, {}, block);
-      }
-      after_idle_ = in_barrier_ = true;
-    }
+    takeWait(packet, block);
   } else {
     state_.apply(packet);
     frame_.takeOther(packet);
   }
+}
+
+// A barrier of the program's between dispatches waits for those alone, and with no draw to wait for that idles the GPU.
+void PacketDecoder::takeWait(const pm4::Packet& packet, Block& block) {
+  while (!barrier_spans_.empty() && barrier_spans_.back().end_word <= packet.offset) {
+    barrier_spans_.pop_back();
+  }
+  bool waits = pm4::waitsForIdle(packet, has_pipeline_waits_);
+  if (!barrier_spans_.empty() && barrier_spans_.back().first_word <= packet.offset) {
+    waits |= packet.opcode == Opcode::kEventWrite && pm4::eventTypeOf(packet.word(0)) == pm4::kCsPartialFlush &&
+             block.size() > 0 && !block.isDraw(block.size() - 1);
+    // A copy by the command processor is no event, but it is work between two waits.
+    in_barrier_ &= !std::exchange(barrier_spans_.back().follows_transfer, false);
+  }
+  if (waits && !in_barrier_) {
+    addEvent(EventKind::kBarrier, 0, packet, {}, block);
+  }
+  after_idle_ |= waits;
+  in_barrier_ |= waits;
 }
 
 void PacketDecoder::addDraw(const pm4::Packet& packet, Block& block) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "core/load/packets/barrier_spans.h"
 #include "core/load/packets/draw_traits.h"
 #include "core/load/packets/frame_decoder.h"
 #include "core/load/packets/marker_tracker.h"
@@ -18,7 +19,7 @@ class PacketDecoder {
   PacketDecoder(Family family, rscap::TableBuilder& tables);
 
   // Fills the block's `events`, `rolls`, `passes` and `parts`. Returns the number of words that were whole packets.
-  std::size_t decode(const SharedWords& packets, const SharedWords& checkpoint, Block& block);
+  std::size_t decode(const rscap::Batch& batch, Block& block);
 
   void startFrame();
 
@@ -38,6 +39,7 @@ class PacketDecoder {
   };
 
   void takeOther(const pm4::Packet& packet, Block& block);
+  void takeWait(const pm4::Packet& packet, Block& block);
   void addDraw(const pm4::Packet& packet, Block& block);
   void addDispatch(const pm4::Packet& packet, Block& block);
   void addEvent(EventKind kind, std::uint16_t flags, const pm4::Packet& packet, std::array<std::uint32_t, 3> size,
@@ -57,6 +59,7 @@ class PacketDecoder {
   std::array<StringId, 256> packet_names_{};
   std::unordered_map<std::u16string, std::uint32_t, KeyHash, std::equal_to<>> set_ids_;
   Annotations annotations_;
+  std::vector<BarrierSpan> barrier_spans_;  // those still ahead, the nearest last
   std::uint64_t missing_buffers_ = 0;
   bool tracker_stale_ = true;
   bool after_idle_ = false;

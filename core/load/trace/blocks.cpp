@@ -90,7 +90,7 @@ class BlockMaker {
   // The packets tell what was written and changed, but only the context ID tells that a draw rolled.
   void addRolls(const SharedWords& packets, Block& block) {
     Block draws;
-    decoder_.decode(packets, {}, draws);
+    decoder_.decode({.packets = packets}, draws);
     RollColumns rolls = std::move(draws.rolls).value_or(RollColumns{});
     const std::vector<std::uint32_t> draw_sets =
         std::exchange(rolls.change_set, std::vector<std::uint32_t>(block.size()));

@@ -2,7 +2,9 @@
 
 #include "capture_format/pm4/context_state.h"
 #include "capture_format/rscap/chunk.h"
+#include "capture_format/rscap/codec.h"
 #include "capture_format/rscap/table_builder.h"
+#include "core/hardware/card.h"
 #include "core/output/json_report.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
@@ -41,6 +43,18 @@ TEST(NativeCapture, AStreamAndItsCaptureGiveTheSameReport) {
     const std::string file = asRscap(path);
     EXPECT_EQ(sameSourceJson(loadContents(file)), sameSourceJson(loadCapture(path).value())) << seed;
   }
+}
+
+TEST(NativeCapture, ACardIsModelledWithItsOwnFiguresUnlessAnotherGpuIsAskedFor) {
+  const std::string file = nativeFile([](rscap::RecordSink& sink) {
+    sink.add(rscap::Info{.gpu = "navi21"});
+    sink.add(rscap::makeExtension(card::Card{"navi21", 0x743F, 0xC1, 1, 4, 16, 0}));  // an RX 6500 XT, with no clock
+    sink.add(rscap::Info{.gpu = "navi21", .driver = "radv"});
+    sink.add(rscap::Batch{.packets = packetsOf("DRAW_INDEX_2")});
+  });
+  EXPECT_EQ(describeFigures(*loadContents(file).gpu),
+            "1 shader engine, 4 render backends and 16 compute units at 2,475 MHz");
+  EXPECT_EQ(loadContents(file, "a.rscap", {.gpu = findGpu("navi21").value()}).gpu->compute_units, 60U);
 }
 
 TEST(NativeCapture, TheVersion1FixtureOpensWhole) {

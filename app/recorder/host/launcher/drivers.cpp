@@ -1,11 +1,15 @@
 #include "app/recorder/host/launcher/drivers.h"
 
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "app/recorder/host/launcher/processes.h"
 #include "app/recorder/protocol/protocol.h"
+#include "capture_format/support/text.h"
+#include "core/base/files.h"
 #include "core/base/process.h"
 
 namespace rollscope::recorder {
@@ -28,13 +32,32 @@ std::vector<fs::path> entriesNamed(const fs::path& folder, std::string_view pref
   return found;
 }
 
+bool fileHolds(const fs::path& path, std::string_view text) {
+  std::error_code ignored;
+  const auto contents = fs::is_regular_file(path, ignored) ? platform::readFile(path) : SharedBytes();
+  return contents && contains(asText(*contents), text);
+}
+
 // A RADV that the user has named wins over the system's, which is how to try another Mesa.
-std::vector<fs::path> findRadvManifests(const Environment& environment) {
+Result<std::vector<fs::path>> findRadvManifests(const Environment& environment) {
   constexpr std::string_view kPrefix = "radeon_";
+  const char* variable = environment.get("VK_DRIVER_FILES").empty() ? "VK_ICD_FILENAMES" : "VK_DRIVER_FILES";
   std::vector<fs::path> manifests;
-  for (const fs::path named : environment.list("VK_DRIVER_FILES", environment.get("VK_ICD_FILENAMES"))) {
-    if (named.filename().string().starts_with(kPrefix)) {
-      manifests.push_back(named);
+  std::vector<fs::path> missing;
+  const std::vector<std::string> names = environment.list(variable);
+  for (const fs::path named : names) {
+    std::error_code ignored;
+    for (const fs::path& file : fs::is_directory(named, ignored) ? entriesNamed(named, "") : std::vector{named}) {
+      if (!fs::exists(file, ignored)) {
+        missing.push_back(file);
+      } else if (file.filename().string().starts_with(kPrefix) || fileHolds(file, "vulkan_radeon")) {
+        manifests.push_back(file);
+      }
+    }
+  }
+  for (const fs::path& file : missing) {
+    if (manifests.empty() && (missing.size() == names.size() || contains(file.filename().string(), "radeon"))) {
+      return fail(fmt::format("{} names {}, which does not exist; correct it, or unset it", variable, file.string()));
     }
   }
   std::vector<std::string> folders = environment.list("XDG_DATA_DIRS");
@@ -52,7 +75,21 @@ Status preload(std::string_view library, const Workspace& workspace, Environment
 
 }  // namespace
 
-bool hasRealRadeon() { return !entriesNamed("/sys/bus/pci/drivers/amdgpu", "0").empty(); }
+Radeons findRealRadeons() {
+  bool has_radeon = !entriesNamed("/sys/bus/pci/drivers/amdgpu", "0").empty();
+  bool has_other = !entriesNamed("/dev", "nvidiactl").empty();
+  for (const fs::path& node : entriesNamed("/dev/dri", "renderD")) {
+    const std::string minor = node.filename().string().substr(std::string_view("renderD").size());
+    std::string vendor;
+    std::ifstream("/sys/dev/char/226:" + minor + "/device/vendor") >> vendor;
+    has_radeon |= vendor == "0x1002";
+    has_other |= vendor != "0x1002" && !vendor.empty();
+  }
+  if (!has_radeon) {
+    return Radeons::kNone;
+  }
+  return has_other ? Radeons::kSome : Radeons::kAll;
+}
 
 Status useVirtualRadeon(const VirtualGpu& gpu, const Workspace& workspace, Environment& environment) {
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
@@ -76,15 +113,18 @@ Status useVirtualRadeon(const VirtualGpu& gpu, const Workspace& workspace, Envir
 }
 
 Status useRadv(Environment& environment) {
-  const std::vector<fs::path> manifests = findRadvManifests(environment);
-  if (manifests.empty()) {
+  const auto manifests = findRadvManifests(environment);
+  if (!manifests) {
+    return fail(manifests.error());
+  }
+  if (manifests->empty()) {
     return fail("Mesa's Vulkan driver for Radeons, RADV, is not installed; install the package mesa-vulkan-drivers");
   }
   for (const char* name :
        {"VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_LOADER_DRIVERS_SELECT", "VK_LOADER_DRIVERS_DISABLE"}) {
     environment.unset(name);
   }
-  for (const fs::path& manifest : manifests) {
+  for (const fs::path& manifest : *manifests) {
     environment.prepend("VK_DRIVER_FILES", manifest.string());
   }
   environment.set("VK_ICD_FILENAMES", environment.get("VK_DRIVER_FILES"));  // its name before loader 1.3.207

@@ -6,7 +6,9 @@
 
 namespace rollscope::recorder {
 
-bool hasRealRadeon();
+// Which of the machine's GPUs are Radeons.
+enum class Radeons { kNone, kSome, kAll };
+Radeons findRealRadeons();
 
 Status useVirtualRadeon(const VirtualGpu& gpu, const Workspace& workspace, Environment& environment);
 Status useRadv(Environment& environment);

@@ -19,6 +19,8 @@ Status checkCombination(const RecordOptions& options) {
       {options.output == "-", "the program keeps standard output, so -o needs the name of a file"},
       {is_virtual && !options.timing.empty(),
        "a virtual Radeon has no times to measure; leave out --timing or --virtual"},
+      {options.times_only && (is_virtual || options.isa || options.opengl == "radeonsi"),
+       "--times-only leaves out the packets, which --virtual, --isa and --opengl radeonsi are for"},
       {is_virtual && options.checks != 0, "a virtual Radeon runs no shader; leave out --virtual to check races"},
       {!is_virtual && options.measure_work, "--measure-work adds to a virtual recording; add --virtual GPU"},
       {options.opengl == "radeonsi" && options.measure_work, "work is counted through Vulkan; use --opengl zink"},

@@ -140,10 +140,12 @@ class RecordJob {
     if (plan_.options.checks != 0) {
       environment.set(kChecksVariable, std::to_string(plan_.options.checks));
     }
-    if (plan_.options.opengl == "zink" || (!usesRadeonsi() && !hasRealRadeon())) {
+    // Beside another GPU, only zink is sure to be recorded whichever of them the program draws on.
+    const Radeons radeons = plan_.options.times_only ? Radeons::kNone : findRealRadeons();
+    if (plan_.options.opengl == "zink" || (!usesRadeonsi() && radeons != Radeons::kAll)) {
       useZink(false, environment);
     }
-    return (hasRealRadeon() ? useTap(workspace_, environment) : Status()).map([&] { return environment; });
+    return (radeons != Radeons::kNone ? useTap(workspace_, environment) : Status()).map([&] { return environment; });
   }
 
   Result<RunOutcome> run(Environment environment, const std::filesystem::path& folder) const {
@@ -243,6 +245,11 @@ class RecordJob {
     }
     if (std::string changes = describeWineChanges(base_, written->summary.translator); !changes.empty()) {
       written->notes.push_back(std::move(changes));
+    }
+    if (plan_.gpu == nullptr && !written->summary.used_vulkan) {
+      written->notes.emplace_back(
+          "no times were measured and no shader was checked, since the program did not draw through Vulkan; for "
+          "OpenGL, add --opengl zink");
     }
     for (const std::string& note : written->notes) {
       writer.add(rscap::Note{false, note});

@@ -22,6 +22,7 @@ struct RecordOptions {
   bool isa = false;
   bool progress = false;
   bool pictures = false;
+  bool times_only = false;
 };
 
 // Runs the program and writes its capture. Says what happened on standard error, and gives the exit

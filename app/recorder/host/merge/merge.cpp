@@ -200,6 +200,7 @@ class FrameWriter {
     capture_.sink.add(capture_.tables.takeNew());
     for (rscap::Batch& batch : held_) {
       capture_.summary.frames += capture_.last_written_frame != batch.frame ? 1 : 0;
+      capture_.summary.used_vulkan |= batch.commands.size() != 0 || !batch.ranges.empty();
       capture_.last_written_frame = batch.frame;
       capture_.sink.add(std::move(batch));
     }

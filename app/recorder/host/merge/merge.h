@@ -36,6 +36,7 @@ struct MergeOptions {
 
 struct MergeSummary {
   std::uint32_t frames = 0;                 // in the capture
+  bool used_vulkan = false;                 // the layer saw some of their work
   std::optional<std::uint32_t> last_frame;  // with any work, also outside the requested range
   bool complete = true;
   std::string translator;  // as in the capture's Info

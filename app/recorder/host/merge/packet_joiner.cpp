@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/recorder/host/merge/own_work.h"
 #include "app/recorder/protocol/tags.h"
 
 namespace rollscope::recorder {
@@ -42,9 +43,13 @@ std::optional<rscap::Batch> PacketJoiner::next() {
 }
 
 std::optional<PacketJoiner::Submission> PacketJoiner::readSubmission() {
-  std::optional<rscap::Batch> batch = tap_();
-  if (!batch) {
-    return std::nullopt;
+  std::optional<rscap::Batch> batch;
+  while (!batch || batch->packets.empty()) {
+    batch = tap_();
+    if (!batch) {
+      return std::nullopt;
+    }
+    batch->packets = withoutOwnWork(batch->packets);
   }
   Submission submission{std::move(*batch)};
   TaggedRange open{};

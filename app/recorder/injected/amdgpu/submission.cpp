@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/recorder/injected/amdgpu/streaming_copy.h"
 #include "capture_format/pm4/packet.h"
 
 namespace rollscope::recorder {
@@ -58,11 +59,15 @@ class Flattener {
   bool follow(BufferPlace place, int depth) {
     while (place.size_dwords != 0) {
       const std::size_t start = words_.size();
-      if (depth > kMaxCallDepth || !copy(place)) {
+      if (depth > kMaxCallDepth || place.size_dwords > budget_dwords_) {
         return false;
       }
-      // Packets that a shader was to generate are not there yet. What follows the call is still good.
-      if (pm4::packetWords(words_[start]) == 0) {
+      budget_dwords_ -= place.size_dwords;
+      const Words found = read_(place.address, place.size_dwords);
+      appendFromGpuMemory(found, words_);
+      // Packets that a shader is to generate are not there yet, and the kernel may refuse to map their place. What
+      // follows the call is still good.
+      if (found.empty() || pm4::packetWords(words_[start]) == 0) {
         words_.resize(start);
         skipped_ = true;
         return true;
@@ -78,16 +83,6 @@ class Flattener {
   bool skippedAny() const { return skipped_; }
 
  private:
-  bool copy(const BufferPlace& place) {
-    if (place.size_dwords > budget_dwords_) {
-      return false;
-    }
-    budget_dwords_ -= place.size_dwords;
-    const Words found = read_(place.address, place.size_dwords);
-    words_.insert(words_.end(), found.begin(), found.end());
-    return !found.empty();
-  }
-
   // Replaces the calls from `start` on by their targets, and cuts at a jump, whose target goes to `next`.
   bool expandBranches(std::size_t start, int depth, BufferPlace& next) {
     const std::size_t first = start + findFirstBranch(Words(words_).subspan(start));

@@ -57,6 +57,8 @@ void CommandBuffer::inherit(const VkCommandBufferBeginInfo& info) {
   if ((info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0) {
     state_.stamps = state_.counts = false;
   }
+  // RADV would end it with a wait for its stamps, and inside a pass no marker could say that the wait is the layer's.
+  state_.stamps &= !state_.tags;
   state_.stamp_is_due = fullTiming();
   state_.open_queries = inherited.occlusionQueryEnable != VK_FALSE || inherited.pipelineStatistics != 0 ? 1 : 0;
   state_.in_pass = (info.flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT) != 0;
@@ -68,9 +70,20 @@ void CommandBuffer::inherit(const VkCommandBufferBeginInfo& info) {
   }
 }
 
+// The command buffer before it may have ended with the layer's work.
+void CommandBuffer::afterBegin() const {
+  if (state_.tags && !secondary_ && (device_.settings().timed() || device_.checker() != nullptr)) {
+    device_.handTo(handle_, recorder::Owner::kProgram);
+  }
+}
+
 void CommandBuffer::beforeEnd() {
   if (!secondary_ && state_.unstamped) {
     stamp();
+  }
+  // RADV ends a command buffer that holds stamps with a flush for them.
+  if (transcript_->queries[QueryKind::kTimestamp].count > 0 && canQuery()) {
+    device_.handTo(handle_, recorder::Owner::kLayer);
   }
 }
 
@@ -108,7 +121,9 @@ bool CommandBuffer::addStampAction() {
 
 void CommandBuffer::writeStamp(VkPipelineStageFlagBits stage) const {
   const Query query = lastQuery(QueryKind::kTimestamp);
+  device_.handTo(handle_, recorder::Owner::kLayer);
   device_.driver.vkCmdWriteTimestamp(handle_, stage, query.pool, query.index);
+  device_.handTo(handle_, recorder::Owner::kProgram);
 }
 
 void CommandBuffer::stamp(VkPipelineStageFlagBits stage) {
@@ -140,8 +155,7 @@ bool CommandBuffer::beginCounting() {
 
 void CommandBuffer::writeTag(std::uint32_t offset_bytes) const {
   if (state_.open_tag != 0) {
-    device_.driver.vkCmdWriteBufferMarkerAMD(handle_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, device_.tagBuffer(),
-                                             offset_bytes, state_.open_tag);
+    device_.writeMarker(handle_, offset_bytes, state_.open_tag);
   }
 }
 
@@ -155,7 +169,8 @@ void CommandBuffer::logDrawReads(const Pipeline* pipeline) const {
 }
 
 void CommandBuffer::beforeCommand(Action action, bool countable) {
-  if (action.kind == Action::kBarrier && !fullTiming()) {
+  // On a Radeon a stamp between two barriers would keep the driver from merging them.
+  if (action.kind == Action::kBarrier && (!fullTiming() || state_.tags)) {
     state_.stamp_is_due = true;
   } else if (action.kind == Action::kDispatch && !fullTiming() &&
              device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT) {
@@ -209,7 +224,7 @@ void CommandBuffer::beforeTransfer(Call call) {
 
 void CommandBuffer::afterWork() {
   state_.unstamped = true;
-  if (fullTiming()) {
+  if (fullTiming() && !(state_.tags && state_.stamp_is_due)) {
     stamp();
   }
 }

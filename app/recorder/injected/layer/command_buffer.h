@@ -49,6 +49,7 @@ class CommandBuffer {
 
   // Each `before` or `after` says on which side of the program's own call it belongs.
   void beforeBegin(const VkCommandBufferBeginInfo& info);
+  void afterBegin() const;
   void beforeEnd();
   void beforePass(Call call, PassKind kind);
   void afterNextSubpass(Call call);

@@ -33,6 +33,9 @@ std::string distortionOf(const Settings& settings, bool calibrated, bool reads_o
   text += " The recorder reads the stamps back after each submission";
   text += reads_on_host ? " of a reusable command buffer" : "";
   text += ", which widens the gap before the next.";
+  if (settings.tags) {
+    text += " Markers around each draw tie it to its packets, and take time too; --times-only leaves them out.";
+  }
   if (!calibrated) {
     text += " This device cannot calibrate its clock, so the offset between GPU and CPU times is estimated.";
   }

@@ -24,6 +24,7 @@
 #include "app/recorder/injected/layer/settings.h"
 #include "app/recorder/injected/layer/timing/gpu_clock.h"
 #include "app/recorder/injected/layer/translator.h"
+#include "app/recorder/protocol/tags.h"
 
 namespace rollscope::layer {
 
@@ -80,7 +81,16 @@ class Device {
   KernelChecker* checker() const { return checker_.get(); }
   const std::string& noCheckerReason() const { return no_checker_reason_; }
   Resources& resources() { return *resources_; }
-  VkBuffer tagBuffer() const { return tag_buffer_; }
+  // For the tap to find among the packets. Only with Settings::tags.
+  void writeMarker(VkCommandBuffer commands, std::uint32_t offset_bytes, std::uint32_t value) const {
+    driver.vkCmdWriteBufferMarkerAMD(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, tag_buffer_, offset_bytes, value);
+  }
+  // Says whose the next commands are, if there are packets to tell apart.
+  void handTo(VkCommandBuffer commands, recorder::Owner owner) const {
+    if (settings_.tags) {
+      writeMarker(commands, recorder::kOwnerOffset, static_cast<std::uint32_t>(owner));
+    }
+  }
   // Whether the host can read and reset the stamps of a command buffer that runs once.
   bool readsOnHost() const { return reads_on_host_; }
   // The cheapest stage for a stamp that follows a barrier.

@@ -19,10 +19,15 @@ Chore* Queue::beginChore() {
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   const bool ready = chore != nullptr && driver.vkResetFences(device_.handle(), 1, &chore->fence) == VK_SUCCESS &&
                      driver.vkBeginCommandBuffer(chore->buffer, &info) == VK_SUCCESS;
-  return ready ? chore : nullptr;
+  if (!ready) {
+    return nullptr;
+  }
+  device_.handTo(chore->buffer, recorder::Owner::kLayer);
+  return chore;
 }
 
 bool Queue::submit(const Chore& chore) const {
+  device_.handTo(chore.buffer, recorder::Owner::kLayerAlone);
   const VkSubmitInfo info{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &chore.buffer};
   return device_.driver.vkEndCommandBuffer(chore.buffer) == VK_SUCCESS &&

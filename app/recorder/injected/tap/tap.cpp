@@ -10,6 +10,7 @@
 #include "app/recorder/injected/amdgpu/submission.h"
 #include "app/recorder/protocol/tags.h"
 #include "app/recorder/protocol/virtual_gpus.h"
+#include "capture_format/rscap/codec.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -25,12 +26,14 @@ bool isAmdgpu(int descriptor) {
   return kernelIoctl(descriptor, DRM_IOCTL_VERSION, &version) == 0 && std::string_view(name) == "amdgpu";
 }
 
-// A compute engine's waits do not hold up the graphics queue, whose stream these words will join.
-void keepDispatchesAndTags(std::vector<std::uint32_t>& words, std::size_t start) {
+// These words will join the graphics queue's stream, whose registers and draws a compute engine does not touch.
+void keepComputeWork(std::vector<std::uint32_t>& words, std::size_t start) {
   const std::vector<std::uint32_t> all(words.begin() + static_cast<std::ptrdiff_t>(start), words.end());
   words.resize(start);
   pm4::forEachPacket(all, [&](const pm4::Packet& packet) {
-    if (pm4::roleOf(packet.opcode) == pm4::Role::kDispatch || readTag(packet)) {
+    const bool waits_for_dispatches =
+        packet.opcode == pm4::Opcode::kEventWrite && pm4::eventTypeOf(packet.word(0)) == pm4::kCsPartialFlush;
+    if (pm4::roleOf(packet.opcode) == pm4::Role::kDispatch || waits_for_dispatches || readTag(packet) || readOwner(packet)) {
       pm4::appendPacket(words, packet.opcode, packet.body);
     }
   });
@@ -118,7 +121,7 @@ int Tap::submit(GpuView& gpu, int descriptor, unsigned long request, drm_amdgpu_
       const std::size_t start = words.size();
       whole &= appendIndirectBuffer(buffer, read, words);
       if (buffer.ip_type != AMDGPU_HW_IP_GFX) {
-        keepDispatchesAndTags(words, start);
+        keepComputeWork(words, start);
       }
     }
   });
@@ -151,11 +154,9 @@ void Tap::describeDevice(int descriptor, ProcessStream& stream) {
   queues_.clear();
   const auto device = askGpu<KernelDeviceInfo>(descriptor, {.query = AMDGPU_INFO_DEV_INFO});
   const auto graphics = askGpu<KernelEngineInfo>(descriptor, {.query = AMDGPU_INFO_HW_IP_INFO});  // type 0
-  const VirtualGpu& nearest = findNearestVirtualGpu(device, graphics);
-  stream.add(rscap::Info{.gpu = std::string(nearest.name)});
-  if (nearest.device.device_id != device.device_id) {
-    stream.add(rscap::Note{false, "this Radeon is modelled as its nearest relative, " + std::string(nearest.name)});
-  }
+  const card::Card present = describeCard(device, graphics);
+  stream.add(rscap::Info{.gpu = present.relative});
+  stream.add(rscap::makeExtension(present));
 }
 
 rscap::QueueId Tap::queueOf(const drm_amdgpu_cs_chunk_ib& buffer) {

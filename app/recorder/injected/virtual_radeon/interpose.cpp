@@ -33,7 +33,9 @@ std::atomic<VirtualDevice*> opened_device;
 class Redirected {
  public:
   explicit Redirected(const char* path) : original_(path) {
-    const std::string_view text = path != nullptr ? path : "";
+    // Some callers pass null where the C library's header says that none may, so the test must not be optimised away.
+    const char* const volatile given = path;
+    const std::string_view text = given != nullptr ? given : "";
     if (text == "/dev/dri" || text.starts_with("/dev/dri/") || text.starts_with("/sys/dev/char/226:")) {
       if (const char* tree = std::getenv(kVirtualTreeVariable)) {
         moved_ = tree + std::string(text);
@@ -69,6 +71,12 @@ int openPath(Open next, const char* path, int flags, Mode... mode) {
   return file.isNode() ? openNode(flags) : next(file.path(), flags, mode...);
 }
 
+// Only a whole path is known to lead to the node.
+template <typename Open, typename... Mode>
+int openPathAt(Open next, int folder, const char* path, int flags, Mode... mode) {
+  return openPath([&](const char* moved, auto... rest) { return next(folder, moved, rest...); }, path, flags, mode...);
+}
+
 mode_t modeArgument(int flags, va_list arguments) {
   return (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
 }
@@ -80,14 +88,11 @@ void describeNode(Stat& status) {
   status.st_size = 0;
 }
 
-template <typename Next, typename Stat>
-int statPath(Next next, const char* path, Stat* status) {
-  const Redirected file(path);
-  const int result = next(file.path(), status);
-  if (result == 0 && file.isNode()) {
-    describeNode(*status);
-  }
-  return result;
+void describeNode(struct statx& status) {
+  status.stx_mode = S_IFCHR | 0666;
+  status.stx_rdev_major = kDrmMajor;
+  status.stx_rdev_minor = kRenderNodeMinor;
+  status.stx_size = 0;
 }
 
 // Drivers duplicate descriptors, so the device is known by its inode.
@@ -95,6 +100,24 @@ template <typename Stat>
 bool isDevice(const Stat& status) {
   const VirtualDevice* device = opened_device;
   return device != nullptr && device->identity() == FileIdentity{status.st_dev, status.st_ino};
+}
+
+bool isDevice(const struct statx& status) {
+  struct stat64 older {};
+  older.st_dev = makedev(status.stx_dev_major, status.stx_dev_minor);
+  older.st_ino = status.stx_ino;
+  return isDevice(older);
+}
+
+// With an empty path, the calls that also take a folder describe that descriptor.
+template <typename Next, typename Stat>
+int statPath(Next next, const char* path, Stat* status) {
+  const Redirected file(path);
+  const int result = next(file.path(), status);
+  if (result == 0 && (file.isNode() || isDevice(*status))) {
+    describeNode(*status);
+  }
+  return result;
 }
 
 template <typename Next, typename Stat>
@@ -131,6 +154,30 @@ ROLLSCOPE_EXPORT int __open_2(const char* path, int flags) { return openPath(ROL
 
 ROLLSCOPE_EXPORT int __open64_2(const char* path, int flags) {
   return openPath(ROLLSCOPE_NEXT(__open64_2), path, flags);
+}
+
+ROLLSCOPE_EXPORT int openat(int folder, const char* path, int flags, ...) {
+  va_list arguments;
+  va_start(arguments, flags);
+  const mode_t mode = modeArgument(flags, arguments);
+  va_end(arguments);
+  return openPathAt(ROLLSCOPE_NEXT(openat), folder, path, flags, mode);
+}
+
+ROLLSCOPE_EXPORT int openat64(int folder, const char* path, int flags, ...) {
+  va_list arguments;
+  va_start(arguments, flags);
+  const mode_t mode = modeArgument(flags, arguments);
+  va_end(arguments);
+  return openPathAt(ROLLSCOPE_NEXT(openat64), folder, path, flags, mode);
+}
+
+ROLLSCOPE_EXPORT int __openat_2(int folder, const char* path, int flags) {
+  return openPathAt(ROLLSCOPE_NEXT(__openat_2), folder, path, flags);
+}
+
+ROLLSCOPE_EXPORT int __openat64_2(int folder, const char* path, int flags) {
+  return openPathAt(ROLLSCOPE_NEXT(__openat64_2), folder, path, flags);
 }
 
 ROLLSCOPE_EXPORT FILE* fopen(const char* path, const char* mode) {
@@ -171,6 +218,21 @@ ROLLSCOPE_EXPORT int stat64(const char* path, struct stat64* status) noexcept {
   return statPath(ROLLSCOPE_NEXT(stat64), path, status);
 }
 
+ROLLSCOPE_EXPORT int fstatat(int folder, const char* path, struct stat* status, int flags) noexcept {
+  const auto real = ROLLSCOPE_NEXT(fstatat);
+  return statPath([&](const char* moved, auto* out) { return real(folder, moved, out, flags); }, path, status);
+}
+
+ROLLSCOPE_EXPORT int fstatat64(int folder, const char* path, struct stat64* status, int flags) noexcept {
+  const auto real = ROLLSCOPE_NEXT(fstatat64);
+  return statPath([&](const char* moved, auto* out) { return real(folder, moved, out, flags); }, path, status);
+}
+
+ROLLSCOPE_EXPORT int statx(int folder, const char* path, int flags, unsigned mask, struct statx* status) noexcept {
+  const auto real = ROLLSCOPE_NEXT(statx);
+  return statPath([&](const char* moved, auto* out) { return real(folder, moved, flags, mask, out); }, path, status);
+}
+
 ROLLSCOPE_EXPORT int fstat(int descriptor, struct stat* status) noexcept {
   return statDescriptor(ROLLSCOPE_NEXT(fstat), descriptor, status);
 }
@@ -186,11 +248,14 @@ ROLLSCOPE_EXPORT int ioctl(int descriptor, unsigned long request, ...) noexcept 
   va_end(arguments);
 
   struct stat64 status {};
-  if (_IOC_TYPE(request) != DRM_IOCTL_BASE || ROLLSCOPE_NEXT(fstat64)(descriptor, &status) != 0 || !isDevice(status)) {
+  const bool is_for_device =
+      _IOC_TYPE(request) == DRM_IOCTL_BASE && ROLLSCOPE_NEXT(fstat64)(descriptor, &status) == 0 && isDevice(status);
+  // Structure sizes, which are part of the request, vary between versions of the headers.
+  const int error = is_for_device ? opened_device.load()->control(_IOC_NR(request), argument)
+                                  : controlSyncFile(descriptor, request, argument);
+  if (error == ENOTTY) {
     return ROLLSCOPE_NEXT(ioctl)(descriptor, request, argument);
   }
-  // Structure sizes, which are part of the request, vary between versions of the headers.
-  const int error = opened_device.load()->control(_IOC_NR(request), argument);
   if (error != 0) {
     errno = error;
   }

@@ -122,7 +122,13 @@ void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
     logUnchecked(buffer, device.checker() != nullptr ? log.kernel().uncheckedReason() : device.noCheckerReason());
     next();
   } else {
-    device.checker()->check(buffer.handle(), log, factsOf(buffer, *added, grid), grid, next);
+    device.handTo(buffer.handle(), recorder::Owner::kLayer);
+    device.checker()->check(buffer.handle(), log, factsOf(buffer, *added, grid), grid, [&] {
+      device.handTo(buffer.handle(), recorder::Owner::kProgram);
+      next();
+      device.handTo(buffer.handle(), recorder::Owner::kLayer);
+    });
+    device.handTo(buffer.handle(), recorder::Owner::kProgram);
   }
 }
 
@@ -289,7 +295,16 @@ void addCommandHooks(Hooks& hooks) {
         buffer.afterSecondaries(next.call, {secondaries, count});
       },
       CALL(vkCmdExecuteCommands));
-  hooks.before([](CommandBuffer& buffer, auto info) { buffer.beforeBegin(*info); }, CALL(vkBeginCommandBuffer));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto info) {
+        buffer.beforeBegin(*info);
+        const VkResult result = next();
+        if (result == VK_SUCCESS) {
+          buffer.afterBegin();
+        }
+        return result;
+      },
+      CALL(vkBeginCommandBuffer));
   hooks.before([](CommandBuffer& buffer) { buffer.beforeEnd(); }, CALL(vkEndCommandBuffer));
 }
 

@@ -52,8 +52,9 @@ int VirtualDevice::control(unsigned number, void* argument) {
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_QUERY):
       return sync_objects_.query(as<drm_syncobj_timeline_array>(argument));
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_TRANSFER):
-      return sync_objects_.signal(as<drm_syncobj_transfer>(argument).dst_handle,
-                                  as<drm_syncobj_transfer>(argument).dst_point);
+      return sync_objects_.transfer(as<drm_syncobj_transfer>(argument));
+    case KernelSyncEvent::kIoctlNumber:
+      return sync_objects_.watch(as<KernelSyncEvent>(argument));
     default:
       return controlDriver(number - DRM_COMMAND_BASE, argument);
   }

@@ -96,7 +96,7 @@ int DeviceMemory::locate(drm_amdgpu_gem_mmap& call) {
     return ENOENT;
   }
   call.out.addr_ptr = buffer->file_offset;
-  return buffer->user_address == 0 ? 0 : EPERM;
+  return buffer->user_address == 0 && (buffer->request.domain_flags & AMDGPU_GEM_CREATE_NO_CPU_ACCESS) == 0 ? 0 : EPERM;
 }
 
 int DeviceMemory::exchangeMetadata(drm_amdgpu_gem_metadata& call) {

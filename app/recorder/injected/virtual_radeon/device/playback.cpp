@@ -37,7 +37,8 @@ class Player {
         }
         break;
       case pm4::Opcode::kCopyData:
-        if (bitsOf(packet.word(0), 11, 8) != 0 && !readTag(packet)) {  // tags are many, and nobody reads them back
+        // The layer's markers are many, and nobody reads them back.
+        if (bitsOf(packet.word(0), 11, 8) != 0 && !readTag(packet) && !readOwner(packet)) {
           copy(packet);
         }
         break;

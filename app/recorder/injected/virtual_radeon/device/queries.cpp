@@ -65,9 +65,9 @@ int replyWithRegisters(const VirtualGpu& gpu, const drm_amdgpu_info& call) {
 }  // namespace
 
 int answerVersion(drm_version& call) {
-  // Mesa 26 refuses anything below 3.54.
+  // Mesa 26 refuses anything below 3.54, and compresses gfx12's colour only from 3.58.
   call.version_major = 3;
-  call.version_minor = 57;
+  call.version_minor = 58;
   call.version_patchlevel = 0;
   answerText("amdgpu", call.name, call.name_len);
   answerText("0", call.date, call.date_len);

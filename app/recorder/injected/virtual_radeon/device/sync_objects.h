@@ -5,15 +5,35 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <cstdio>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "app/recorder/injected/common/file_identity.h"
 
 namespace rollscope::recorder {
+
+// The kernel's drm_syncobj_eventfd and drm_syncobj_handle, which are newer than Debian 12's header.
+struct KernelSyncEvent {
+  static constexpr unsigned kIoctlNumber = 0xCF;
+  std::uint32_t handle, flags;
+  std::uint64_t point;
+  std::int32_t fd;
+  std::uint32_t pad;
+};
+
+struct KernelSyncHandle {
+  static constexpr std::uint32_t kHasPoint = 1 << 1;  // among the flags; an older caller's structure ends before it
+  drm_syncobj_handle older;
+  std::uint64_t point;
+};
+
+// Answers an ioctl on a sync file. ENOTTY if the descriptor is not like those that SyncObjects gives out.
+int controlSyncFile(int descriptor, unsigned long request, void* argument);
 
 // The kernel's sync objects, behind Vulkan's fences and semaphores. Work is done as soon as it is
 // submitted, but a wait still blocks, since another thread may submit later. Each function gives 0
@@ -33,11 +53,22 @@ class SyncObjects {
   int signal(const drm_syncobj_array& call);
   int signal(const drm_syncobj_timeline_array& call);
   int signal(std::uint32_t handle, std::uint64_t point);
+  int transfer(const drm_syncobj_transfer& call);
+  int watch(const KernelSyncEvent& call);
 
  private:
+  struct Watcher {
+    std::uint64_t point;
+    std::shared_ptr<std::FILE> event;
+  };
+
   struct State {
     bool signalled = false;
     std::uint64_t point = 0;
+    std::vector<Watcher> watchers;
+
+    bool reached(std::uint64_t wanted) const { return signalled && point >= wanted; }
+    void tellWatchers();
   };
 
   std::uint32_t add(std::shared_ptr<State> state);

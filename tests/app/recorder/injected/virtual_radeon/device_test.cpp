@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <linux/sync_file.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <thread>
 
 #include "capture_format/pm4/packet.h"
+#include "core/hardware/card.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -106,11 +109,51 @@ TEST_F(VirtualDeviceTest, AWaitLastsUntilAnotherThreadSubmits) {
   std::uint64_t point = 5;
   drm_syncobj_timeline_wait wait{.handles = addressOf(object.handle), .points = addressOf(point), .count_handles = 1};
   submit(pm4::Opcode::kNop, {0}, {.handle = object.handle, .point = 4});
+  EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_TIMELINE_WAIT, wait), EINVAL);
+  wait.flags = DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT;
   EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_TIMELINE_WAIT, wait), ETIME);
 
   const std::jthread submitter([&] { submit(pm4::Opcode::kNop, {0}, {.handle = object.handle, .point = 5}); });
   wait.timeout_nsec = INT64_MAX;
   EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_TIMELINE_WAIT, wait), 0);
+}
+
+TEST_F(VirtualDeviceTest, OnlySubmittedWorkCanBeExportedOrTransferred) {
+  drm_syncobj_create source{};
+  drm_syncobj_create target{};
+  ASSERT_EQ(control(DRM_IOCTL_SYNCOBJ_CREATE, source) + control(DRM_IOCTL_SYNCOBJ_CREATE, target), 0);
+  KernelSyncHandle file{{.handle = source.handle, .flags = DRM_SYNCOBJ_HANDLE_TO_FD_FLAGS_EXPORT_SYNC_FILE}};
+  drm_syncobj_transfer transfer{.src_handle = source.handle, .dst_handle = target.handle, .src_point = 2};
+  EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD, file), EINVAL);
+  EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_TRANSFER, transfer), EINVAL);
+  submit(pm4::Opcode::kNop, {0}, {.handle = source.handle, .point = 2});
+  EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_TRANSFER, transfer), 0);
+  ASSERT_EQ(control(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD, file), 0);
+
+  sync_merge_data merged{.fd2 = file.older.fd};
+  sync_file_info info{};
+  ASSERT_EQ(controlSyncFile(file.older.fd, SYNC_IOC_MERGE, &merged), 0);
+  EXPECT_EQ(controlSyncFile(merged.fence, SYNC_IOC_FILE_INFO, &info), 0);
+  EXPECT_EQ(info.status, 1);
+  EXPECT_EQ(controlSyncFile(STDERR_FILENO, SYNC_IOC_FILE_INFO, &info), ENOTTY);
+
+  KernelSyncEvent event{.handle = target.handle, .point = 9, .fd = eventfd(0, EFD_NONBLOCK)};
+  eventfd_t count = 0;
+  ASSERT_EQ(device_.control(KernelSyncEvent::kIoctlNumber, &event), 0);
+  EXPECT_NE(eventfd_read(event.fd, &count), 0);
+  file = {{target.handle, DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE | KernelSyncHandle::kHasPoint, file.older.fd}, 9};
+  EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_FD_TO_HANDLE, file), 0);
+  EXPECT_EQ(eventfd_read(event.fd, &count), 0);
+  for (const int descriptor : {file.older.fd, merged.fence, event.fd}) {
+    close(descriptor);
+  }
+}
+
+TEST_F(VirtualDeviceTest, MemoryWithoutCpuAccessCannotBeMapped) {
+  drm_amdgpu_gem_create create{.in = {.bo_size = kBytes, .domain_flags = AMDGPU_GEM_CREATE_NO_CPU_ACCESS}};
+  ASSERT_EQ(control(DRM_IOCTL_AMDGPU_GEM_CREATE, create), 0);
+  drm_amdgpu_gem_mmap locate{.in = {.handle = create.out.handle}};
+  EXPECT_EQ(control(DRM_IOCTL_AMDGPU_GEM_MMAP, locate), EPERM);
 }
 
 TEST_F(VirtualDeviceTest, AnExportedBufferComesBackAsItself) {
@@ -129,7 +172,14 @@ TEST_F(VirtualDeviceTest, AnAnswerNeverOverrunsAnOlderDriversStructure) {
   EXPECT_THAT(answer, testing::ElementsAre(0x73BF, 77));
 }
 
-TEST(VirtualGpus, ARealRadeonIsModelledAsItsNearestRelative) {
+TEST(VirtualGpus, EachIsModelledWithTheFiguresThatItReports) {
+  for (const VirtualGpu& gpu : virtualGpus()) {
+    const Gpu& listed = *findGpu(gpu.name).value();
+    EXPECT_EQ(describeFigures(gpuOfCard(listed, describeCard(gpu.device, gpu.graphics))), describeFigures(listed));
+  }
+}
+
+TEST(VirtualGpus, ARealRadeonHasANearestRelative) {
   for (const VirtualGpu& gpu : virtualGpus()) {
     EXPECT_EQ(findNearestVirtualGpu(gpu.device, gpu.graphics).name, gpu.name);
   }

@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "app/recorder/injected/amdgpu/address_space.h"
+#include "app/recorder/injected/amdgpu/streaming_copy.h"
 #include "capture_format/pm4/packet.h"
 
 namespace rollscope::recorder {
@@ -53,8 +55,22 @@ TEST(IndirectBuffers, ACallReturnsAndAJumpDoesNot) {
   EXPECT_EQ(result, std::pair(true, drawOf(1) + drawOf(2) + drawOf(3) + drawOf(4) + drawOf(5)));
 }
 
-TEST(IndirectBuffers, AnUnmappedTargetKeepsWhatCameBefore) {
-  EXPECT_EQ(flatten({{0x100, drawOf(1) + callTo(0x900, 3) + drawOf(2)}}), std::pair(false, drawOf(1)));
+TEST(IndirectBuffers, ACallThatCannotBeReadLosesOnlyItsTarget) {
+  EXPECT_EQ(flatten({{0x100, drawOf(1) + callTo(0x900, 3) + drawOf(2)}}), std::pair(false, drawOf(1) + drawOf(2)));
+  EXPECT_EQ(flatten({{0x100, drawOf(1) + jumpTo(0x900, 3) + drawOf(2)}}), std::pair(false, drawOf(1)));
+}
+
+TEST(StreamingCopy, IsExactAtEveryAlignmentAndLength) {
+  Stream memory(2200);
+  std::iota(memory.begin(), memory.end(), 1);
+  for (std::size_t first = 0; first <= 16; ++first) {
+    for (const std::size_t size : {0, 1, 15, 16, 17, 40, 1024, 1039, 2100}) {
+      const Words from = Words(memory).subspan(first, size);
+      Stream words{7};
+      appendFromGpuMemory(from, words);
+      ASSERT_EQ(words, Stream{7} + Stream(from.begin(), from.end())) << first << " " << size;
+    }
+  }
 }
 
 TEST(IndirectBuffers, ACallToPacketsThatNoShaderHasWrittenLosesOnlyThose) {
