@@ -29,9 +29,11 @@ void CommandBuffer::forgetAll(const Device& device, std::optional<VkCommandPool>
 
 void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
   const std::size_t last_size = transcript_ ? transcript_->actions.size() : 0;
+  const std::size_t last_steps = transcript_ ? accesses().commands().steps.size() : 0;
   transcript_.reset();
   transcript_ = std::make_shared<Transcript>(device_.resources());
   transcript_->actions.reserve(last_size);
+  accesses().reserveSteps(last_steps);
   transcript_->runs_once = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
 
   const Settings& settings = device_.settings();
@@ -45,7 +47,9 @@ void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
   state_ = {.stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
             .counts = has_queries && settings.count_work,
             .tags = takes_additions && settings.tags,
-            .pictures = has_queries && settings.pictures};
+            .pictures = has_queries && settings.pictures,
+            .brackets = settings.count_work || settings.tags || device_.checker() != nullptr,
+            .stamps_follow_dispatches = !fullTiming() && device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT};
   if (secondary_) {
     inherit(info);
   }
@@ -110,11 +114,12 @@ CommandBuffer::Query CommandBuffer::lastQuery(QueryKind kind) const {
 }
 
 bool CommandBuffer::addStampAction() {
-  if (!state_.stamps || !canQuery() || !reserveQuery(QueryKind::kTimestamp)) {
+  QueryList& list = transcript_->queries[QueryKind::kTimestamp];
+  if (!state_.stamps || !canQuery() || (list.count % kQueriesPerBlock == 0 && !reserveQuery(QueryKind::kTimestamp))) {
     return false;
   }
-  ++transcript_->queries[QueryKind::kTimestamp].count;
-  transcript_->actions.push_back({.kind = Action::kStamp});
+  ++list.count;
+  transcript_->actions.emplace_back().kind = Action::kStamp;
   state_.stamp_is_due = state_.unstamped = false;
   return true;
 }
@@ -168,18 +173,7 @@ void CommandBuffer::logDrawReads(const Pipeline* pipeline) const {
   }
 }
 
-void CommandBuffer::beforeCommand(Action action, bool countable) {
-  // On a Radeon a stamp between two barriers would keep the driver from merging them.
-  if (action.kind == Action::kBarrier && (!fullTiming() || state_.tags)) {
-    state_.stamp_is_due = true;
-  } else if (action.kind == Action::kDispatch && !fullTiming() &&
-             device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT) {
-    // Just behind the dispatch, such a stamp still reads its start, and is written while it runs instead of delaying
-    // it.
-    state_.stamp_follows = state_.stamp_is_due && addStampAction();
-  } else {
-    stampIfDue();
-  }
+void CommandBuffer::openBrackets(Action& action, bool countable) {
   if (action.kind == Action::kDraw && device_.checker() != nullptr) {
     logDrawReads(transcript_->pipelines[action.pipeline].get());
   }
@@ -195,13 +189,9 @@ void CommandBuffer::beforeCommand(Action action, bool countable) {
   }
   state_.open_tag = action.tag;
   writeTag(recorder::kTagBeginOffset);
-  transcript_->actions.push_back(action);
 }
 
-void CommandBuffer::afterCommand() {
-  if (std::exchange(state_.stamp_follows, false)) {
-    writeStamp(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT);
-  }
+void CommandBuffer::closeBrackets() {
   writeTag(recorder::kTagEndOffset);
   if (state_.counting) {
     for (const QueryKind kind : {QueryKind::kFragments, QueryKind::kPrimitives}) {
@@ -209,7 +199,6 @@ void CommandBuffer::afterCommand() {
       device_.driver.vkCmdEndQuery(handle_, query.pool, query.index);
     }
   }
-  afterWork();
 }
 
 void CommandBuffer::beforeTransfer(Call call) {
@@ -220,13 +209,6 @@ void CommandBuffer::beforeTransfer(Call call) {
   writeTag(recorder::kTagBeginOffset);
   writeTag(recorder::kTagEndOffset);
   transcript_->actions.push_back({.kind = Action::kTransfer, .call = call, .tag = state_.open_tag});
-}
-
-void CommandBuffer::afterWork() {
-  state_.unstamped = true;
-  if (fullTiming() && !(state_.tags && state_.stamp_is_due)) {
-    stamp();
-  }
 }
 
 void CommandBuffer::beforePass(Call call, PassKind kind) {

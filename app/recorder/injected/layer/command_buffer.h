@@ -35,11 +35,23 @@ class CommandBuffer {
   AccessLog& accesses() const { return transcript_->accesses; }
 
   // These pass the program's call on through `next`, between the layer's own commands.
-  void runCommand(const auto& next, Action action, bool countable = false) {
-    action.call = next.call;
-    beforeCommand(action, countable);
+  // Light timing's whole cost for a command is here, so what only other modes need is kept out of line.
+  [[gnu::always_inline]] void runCommand(const auto& next, const Action& action, bool countable = false) {
+    const bool stamp_follows = stampBefore(action.kind);
+    Action& added = transcript_->actions.emplace_back();
+    added = action;
+    added.call = next.call;
+    if (state_.brackets) {
+      openBrackets(added, countable);
+    }
     next();
-    afterCommand();
+    if (stamp_follows) {
+      writeStamp(VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT);
+    }
+    if (state_.brackets) {
+      closeBrackets();
+    }
+    afterWork();
   }
   void runTransfer(const auto& next) {
     beforeTransfer(next.call);
@@ -86,10 +98,11 @@ class CommandBuffer {
     bool counts = false;
     bool tags = false;
     bool pictures = false;
+    bool brackets = false;  // a command needs more than its stamp
+    bool stamps_follow_dispatches = false;
     bool in_pass = false;
     PassKind pass;
     bool stamp_is_due = true;    // before the next work
-    bool stamp_follows = false;  // the current command's starting stamp is written after it
     bool unstamped = false;      // something has happened since the last stamp
     int open_queries = 0;        // the program's own
     std::uint32_t graphics_pipeline = 0;
@@ -101,11 +114,29 @@ class CommandBuffer {
     rscap::StringId carried_name = 0;
   };
 
-  void beforeCommand(Action action, bool countable);
+  // True if the command's starting stamp is to be written after it. Just behind a dispatch, a top-of-pipe stamp still
+  // reads its start, and is written while it runs instead of delaying it.
+  bool stampBefore(Action::Kind kind) {
+    // On a Radeon a stamp between two barriers would keep the driver from merging them.
+    if (kind == Action::kBarrier && (!fullTiming() || state_.tags)) {
+      state_.stamp_is_due = true;
+    } else if (kind == Action::kDispatch && state_.stamps_follow_dispatches) {
+      return state_.stamp_is_due && addStampAction();
+    } else if (state_.stamp_is_due) {
+      stampIfDue();
+    }
+    return false;
+  }
+  void openBrackets(Action& action, bool countable);
   void logDrawReads(const Pipeline* pipeline) const;
-  void afterCommand();
+  void closeBrackets();
   void beforeTransfer(Call call);
-  void afterWork();
+  void afterWork() {
+    state_.unstamped = true;
+    if (fullTiming() && !(state_.tags && state_.stamp_is_due)) {
+      stamp();
+    }
+  }
   bool fullTiming() const { return device_.settings().timing == rscap::Timing::kFull; }
   bool canQuery() const;
   void inherit(const VkCommandBufferBeginInfo& info);

@@ -1,6 +1,7 @@
 // Maps Vulkan handles to what the layer knows of them.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -25,12 +26,17 @@ class HandleMap {
 
   void insert(Handle handle, Pointer value) {
     const std::scoped_lock lock(mutex_);
+    if (Seat& seat = seatOf(handle); this == &global() && (seat.handle == Handle() || seat.handle == handle)) {
+      seat.value = value.get();
+      seat.handle = handle;
+    }
     entries_[handle] = std::move(value);
   }
 
   Pointer take(Handle handle) {
     const std::scoped_lock lock(mutex_);
     ++removals;
+    leaveSeat(handle);
     auto entry = entries_.extract(handle);
     return entry ? std::move(entry.mapped()) : nullptr;
   }
@@ -39,7 +45,13 @@ class HandleMap {
   void eraseIf(Predicate matches) {
     const std::scoped_lock lock(mutex_);
     ++removals;
-    std::erase_if(entries_, [&](const auto& entry) { return matches(*entry.second); });
+    std::erase_if(entries_, [&](const auto& entry) {
+      const bool goes = matches(*entry.second);
+      if (goes) {
+        leaveSeat(entry.first);
+      }
+      return goes;
+    });
   }
 
   // For tables of the whole process. It is never destroyed, since other threads may still be in Vulkan
@@ -49,8 +61,33 @@ class HandleMap {
     return *map;
   }
 
-  // A known handle's value in the global table. A thread keeps to one handle for a long while, so it seldom locks.
+  // A known handle's value in the global table. Every hook starts here, so it seldom locks.
   static Value& of(Handle handle) {
+    const Seat& seat = seatOf(handle);
+    return seat.handle.load(std::memory_order_acquire) == handle ? *seat.value : ofUnseated(handle);
+  }
+
+ private:
+  // A handle of the global table takes the seat for its hash if that is free, and keeps it for life.
+  struct Seat {
+    std::atomic<Handle> handle;
+    Value* value;
+  };
+
+  static Seat& seatOf(Handle handle) {
+    constexpr int kBits = 10;
+    static constinit std::array<Seat, 1 << kBits> seats{};
+    return seats[std::uint64_t{std::hash<Handle>()(handle)} * 0x9E3779B97F4A7C15 >> (64 - kBits)];
+  }
+
+  void leaveSeat(Handle handle) {
+    if (Seat& seat = seatOf(handle); this == &global() && seat.handle == handle) {
+      seat.handle = Handle();
+    }
+  }
+
+  // A thread keeps to one handle for a long while.
+  [[gnu::noinline]] static Value& ofUnseated(Handle handle) {
     struct Lookup {
       Handle handle;
       std::uint64_t removals;
@@ -64,7 +101,6 @@ class HandleMap {
     return *last.value;
   }
 
- private:
   // Rises whenever a handle may come to mean another object.
   static inline std::atomic<std::uint64_t> removals = 0;
 

@@ -1,6 +1,7 @@
 #include "app/recorder/injected/layer/hazards/access_log.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rollscope::layer {
 namespace {
@@ -30,9 +31,9 @@ bool isSameRange(const hazards::Commands& commands, const hazards::BufferRange& 
 
 }  // namespace
 
-const Kernel& AccessLog::kernel() const {
+const Kernel& AccessLog::unknownKernel() {
   static const Kernel kUnknown{.shader = {.unread_reason = "its shader did not come from a compute pipeline"}};
-  return kernel_ ? *kernel_ : kUnknown;
+  return kUnknown;
 }
 
 hazards::BufferRange AccessLog::record(const BoundRange& range) {
@@ -47,12 +48,14 @@ hazards::BufferRange AccessLog::record(const BoundRange& range) {
           range.texels.bytes, range.texels.width, range.texels.height};
 }
 
-void AccessLog::addStep(hazards::Step step, std::uint32_t entry) {
-  if (step != hazards::Step::kTransfer) {
-    draw_reads_.clear();
-  }
-  commands_.steps.push_back(step);
-  commands_.step_entries.push_back(entry);
+const KnownSet& AccessLog::rememberSet(VkDescriptorSet handle, std::shared_ptr<DescriptorSet> set) {
+  DescriptorSet* const kept = kept_sets_.emplace_back(std::move(set)).get();
+  return recent_sets_.add() = {handle, {std::shared_ptr<DescriptorSet>(), kept}};
+}
+
+void AccessLog::reserveSteps(std::size_t count) {
+  commands_.steps.reserve(count);
+  commands_.step_entries.reserve(count);
 }
 
 std::uint32_t AccessLog::shaderIndex() {
@@ -92,17 +95,6 @@ void AccessLog::rememberDispatch(std::uint64_t update_count) {
     known.update_count = update_count;
     known.entry = commands_.step_entries.back();
   }
-}
-
-const hazards::Dispatch* AccessLog::repeatDispatch(std::uint64_t update_count) {
-  const KnownDispatch* same = recent_dispatches_.find([&](const KnownDispatch& known) {
-    return known.kernel == kernel_.get() && known.update_count == update_count && known.sets == sets_;
-  });
-  if (same == nullptr) {
-    return nullptr;
-  }
-  addStep(hazards::Step::kDispatch, same->entry);
-  return &commands_.dispatches[same->entry];
 }
 
 void AccessLog::addBareDispatch(const std::string& unread_reason) {
@@ -168,6 +160,13 @@ void AccessLog::addDependency(hazards::Step step) {
   }
 }
 
+void AccessLog::addNewGlobalBarrier(BarrierScopes scopes) {
+  addBarrier({scopes.source_stages, scopes.source_access, scopes.destination_stages, scopes.destination_access});
+  addDependency(hazards::Step::kBarrier);
+  global_scopes_ = scopes;
+  global_entry_ = commands_.step_entries.back();
+}
+
 void AccessLog::addSecondary(const AccessLog& secondary) {
   const hazards::Commands& added = secondary.commands_;
   const auto first_buffer = static_cast<std::uint32_t>(commands_.buffers.size());
@@ -177,6 +176,9 @@ void AccessLog::addSecondary(const AccessLog& secondary) {
                                     : step == hazards::Step::kTransfer ? commands_.transfers.size()
                                                                        : commands_.dependencies.size();
     addStep(step, first_entry + added.step_entries[index]);
+  }
+  if (!secondary.late_dispatches_.empty()) {
+    kept_sets_.insert(kept_sets_.end(), secondary.kept_sets_.begin(), secondary.kept_sets_.end());
   }
   for (LateDispatch late : secondary.late_dispatches_) {
     late.entry += commands_.dispatches.size();

@@ -41,13 +41,6 @@ BoundRange clipped(const TrackedBuffer* buffer, VkDeviceSize offset_bytes, VkDev
   return {buffer, offset_bytes, std::min(size_bytes, buffer->size_bytes - offset_bytes), texels};
 }
 
-BoundSet& boundAt(BoundSets& bound, std::size_t set) {
-  if (bound.size() <= set) {
-    bound.resize(set + 1);
-  }
-  return bound[set];
-}
-
 }  // namespace
 
 SetLayout::SetLayout(const VkDescriptorSetLayoutCreateInfo& info)
@@ -104,17 +97,6 @@ BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use) {
   const bool has_offset = binding->dynamic && offset_index < bound.dynamic_offsets.size();
   return clipped(slice->buffer.get(), slice->offset_bytes + (has_offset ? bound.dynamic_offsets[offset_index] : 0),
                  slice->size_bytes, slice->texels);
-}
-
-std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
-                                       const std::shared_ptr<DescriptorSet>& set,
-                                       std::span<const std::uint32_t> dynamic_offsets) {
-  BoundSet& target = boundAt(bound, number);
-  target.set = set;
-  target.pushed = false;
-  const std::size_t count = set ? std::min(set->layout->dynamicOffsetCount(), dynamic_offsets.size()) : 0;
-  target.dynamic_offsets.assign(dynamic_offsets.begin(), dynamic_offsets.begin() + count);
-  return dynamic_offsets.subspan(count);
 }
 
 // Until it is bound, and for good if it is sparse, a buffer counts as its own allocation.

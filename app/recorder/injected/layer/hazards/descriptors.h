@@ -4,6 +4,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <span>
@@ -92,10 +93,28 @@ struct BoundRange {
 
 BoundRange resolve(const BoundSets& sets, const spirv::BufferUse& use);
 
+inline BoundSet& boundAt(BoundSets& bound, std::size_t set) {
+  if (bound.size() <= set) {
+    bound.resize(set + 1);
+  }
+  return bound[set];
+}
+
 // Gives the dynamic offsets that are left for later sets.
-std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
-                                       const std::shared_ptr<DescriptorSet>& set,
-                                       std::span<const std::uint32_t> dynamic_offsets);
+inline std::span<const std::uint32_t> bindSet(BoundSets& bound, std::uint32_t number,
+                                              const std::shared_ptr<DescriptorSet>& set,
+                                              std::span<const std::uint32_t> dynamic_offsets) {
+  BoundSet& target = boundAt(bound, number);
+  target.set = set;
+  target.pushed = false;
+  target.dynamic_offsets.clear();
+  if (dynamic_offsets.empty() || !set) {
+    return dynamic_offsets;
+  }
+  const std::size_t count = std::min(set->layout->dynamicOffsetCount(), dynamic_offsets.size());
+  target.dynamic_offsets.assign(dynamic_offsets.begin(), dynamic_offsets.begin() + count);
+  return dynamic_offsets.subspan(count);
+}
 
 class Descriptors {
  public:

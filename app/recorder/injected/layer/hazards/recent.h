@@ -14,9 +14,12 @@ class Recent {
   // Null if none matches.
   template <typename Predicate>
   const T* find(Predicate matches) const {
-    const auto end = items_.begin() + std::min(added_, items_.size());
-    const auto found = std::find_if(items_.begin(), end, matches);
-    return found == end ? nullptr : &*found;
+    for (std::size_t index = std::min(added_, items_.size()); index-- > 0;) {
+      if (matches(items_[index])) {
+        return &items_[index];
+      }
+    }
+    return nullptr;
   }
 
   // The oldest one's place, to be overwritten.

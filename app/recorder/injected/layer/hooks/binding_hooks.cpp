@@ -24,12 +24,13 @@ void forEachBindPoint(CommandBuffer& buffer, auto point, const auto& visit) {
   }
 }
 
-const std::shared_ptr<DescriptorSet>& findSet(CommandBuffer& buffer, VkDescriptorSet handle) {
-  Recent<KnownSet>& recent = buffer.accesses().recentSets();
-  if (const KnownSet* known = recent.find([&](const KnownSet& other) { return other.handle == handle; })) {
-    return known->set;
-  }
-  return (recent.add() = {handle, buffer.device().descriptors->findSet(handle)}).set;
+[[gnu::noinline]] const KnownSet& rememberSet(CommandBuffer& buffer, VkDescriptorSet handle) {
+  return buffer.accesses().rememberSet(handle, buffer.device().descriptors->findSet(handle));
+}
+
+inline const std::shared_ptr<DescriptorSet>& findSet(CommandBuffer& buffer, VkDescriptorSet handle) {
+  const KnownSet* known = buffer.accesses().recentSet(handle);
+  return known != nullptr ? known->set : rememberSet(buffer, handle).set;
 }
 
 constexpr auto kBindSets = [](CommandBuffer& buffer, auto point, VkPipelineLayout, std::uint32_t first_set,

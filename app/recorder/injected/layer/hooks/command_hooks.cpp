@@ -100,7 +100,7 @@ spirv::DispatchFacts factsOf(CommandBuffer& buffer, const hazards::Dispatch& dis
 }
 
 // Logs the buffers of a dispatch, and passes it on with the kernel's checks around it if it has any.
-void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
+[[gnu::noinline]] void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
                     const VkDescriptorBufferInfo& arguments) {
   Device& device = buffer.device();
   AccessLog& log = buffer.accesses();
@@ -132,9 +132,17 @@ void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
   }
 }
 
-void runDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
+[[gnu::flatten]] void runDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
                  const VkDescriptorBufferInfo& arguments = {}) {
-  const auto checked = [&] { passOnDispatch(buffer, next, grid, arguments); };
+  const auto checked = [&] {
+    Device& device = buffer.device();
+    const bool is_plain = device.settings().checks == 0 && grid.counts[0] != 0 && grid.counts[1] != 0 && grid.counts[2] != 0;
+    if (is_plain && buffer.accesses().repeatDispatch(device.descriptors.unlocked().updateCount()) != nullptr) {
+      next();
+    } else {
+      passOnDispatch(buffer, next, grid, arguments);
+    }
+  };
   const auto size = arguments.buffer == VK_NULL_HANDLE ? std::optional(grid.counts) : std::nullopt;
   buffer.runCommand(Next<decltype(checked)>{checked, next.call}, work(buffer, Action::kDispatch, size));
 }

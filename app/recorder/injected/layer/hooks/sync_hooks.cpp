@@ -85,6 +85,11 @@ void addBarrierHooks(Hooks& hooks) {
   hooks.around(
       [](CommandBuffer& buffer, auto next, auto source, auto destination, auto, auto global_count, auto global,
          auto buffer_count, auto buffers, auto image_count, auto images) {
+        if (global_count == 1 && buffer_count == 0 && image_count == 0) {
+          buffer.accesses().addGlobalBarrier({source, global->srcAccessMask, destination, global->dstAccessMask});
+          buffer.runCommand(next, {.kind = Action::kBarrier});
+          return;
+        }
         addBarriers(buffer, {source, 0, destination}, {global, global_count}, {buffers, buffer_count},
                     {images, image_count});
         runBarrier(buffer, next);
