@@ -33,7 +33,8 @@ function(rollscope_test name)
     string(APPEND label .threaded)
   endif()
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300 LABELS ${label})
+    PROPERTIES TIMEOUT 300 LABELS ${label}
+      ENVIRONMENT XDG_STATE_HOME=${PROJECT_BINARY_DIR}/no-calibration)
 endfunction()
 
 rollscope_test(format_tests THREADED FOLDERS capture_format LINKS protobuf::libprotobuf)

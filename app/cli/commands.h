@@ -68,6 +68,7 @@ struct WindowCommand {
 };
 int run(const WindowCommand& command);
 
+int calibrate(const std::string& output);
 int listGpus();
 int listRules(bool json);
 

@@ -109,12 +109,13 @@ void addReading(CLI::App& app, Reading& reading) {
   addScope(app, reading.scope);
   ModelSettings& settings = reading.settings;
   const auto add_setting = [&](const char* name, auto& value, auto low, auto high, const char* help) {
-    addNumber(app, name, value, low, high, help)->group("Stall model");
+    return addNumber(app, name, value, low, high, help)->group("Stall model");
   };
+  const auto drop_calibration = [&settings](const std::string&) { settings.takes_calibration = false; };
   add_setting("--retire-latency", settings.retire_latency_cycles, 0, 1'000'000,
-              "Cycles from the end of a draw's work to its end of pipe");
+              "Cycles from the end of a draw's work to its end of pipe")->each(drop_calibration);
   add_setting("--issue-cycles", settings.issue_cycles, 0, 1'000'000,
-              "Cycles that the command processor spends on a draw");
+              "Cycles that the command processor spends on a draw")->each(drop_calibration);
   add_setting("--shader-cost", settings.shader_cost, 1, 10'000, "Heavy work over light work, for counted draws");
   add_setting("--hurt-share", settings.hurt_share, 0.0, 1.0, "A run hurts if it loses this share of its total");
   add_setting("--hurt-cycles", settings.hurt_cycles, 0, 2'000'000'000, "... and at least this many cycles");
@@ -311,6 +312,12 @@ int runProgram(int argc, char** argv) {
   app.add_subcommand("gpus", "List the virtual Radeons, and which the installed Mesa supports")->callback([&] {
     status = listGpus();
   });
+  std::string calibration_copy = "rollscope-calibration.json";
+  app.add_subcommand("calibrate", "Fit the stall model to this machine's Radeon")
+      ->callback([&] { status = calibrate(calibration_copy); })
+      ->add_option("-o,--output", calibration_copy, "Where to write the times and the fit, to send to us")
+      ->type_name("FILE")
+      ->capture_default_str();
 
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

@@ -4,7 +4,7 @@
 _rollscope() {
   local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' help command=()
   case ${COMP_WORDS[1]} in
-    report | shot | export | record | diff | gpus | rules) ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}") ;;
+    report | shot | export | record | diff | gpus | rules | calibrate) ((COMP_CWORD > 1)) && command=("${COMP_WORDS[1]}") ;;
   esac
   if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
     COMPREPLY=()
@@ -22,7 +22,7 @@ _rollscope() {
   if [[ -z $words && $current == -* ]]; then
     words=$(grep -oE -- '--[a-z][a-z-]+' <<<"$help" | sort -u)
   elif ((COMP_CWORD == 1)); then
-    words='report shot export record diff gpus rules'
+    words='report shot export record diff gpus rules calibrate'
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

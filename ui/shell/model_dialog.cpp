@@ -21,8 +21,8 @@ class ModelDialog : public QDialog {
     form_->setContentsMargins(18, 16, 18, 14);
     form_->setVerticalSpacing(8);
     form_->addRow(makeParagraph(
-        "A command stream holds no times, so they come from a model that has not been calibrated on a Radeon. "
-        "Changes apply to this capture until it is closed.",
+        "A command stream holds no times, so they come from a model. Its constants are assumed, unless "
+        "“rollscope calibrate” has timed this Radeon on this machine. Changes apply to this capture until it is closed.",
         TextStyle::kMuted));
     addGpus();
     banks_ = addNumber("Usable &contexts", 0, static_cast<int>(kContextBanks) - 1, "",
@@ -67,7 +67,13 @@ class ModelDialog : public QDialog {
     return box;
   }
 
-  void fill(const ModelSettings& settings, const Gpu* gpu) {
+  ModelSettings inForce(const ModelSettings& settings) const {
+    const Gpu* gpu = document_.capture().gpu;
+    return gpu != nullptr ? settings.forGpu(*gpu) : settings;
+  }
+
+  void fill(const ModelSettings& chosen, const Gpu* gpu) {
+    const ModelSettings settings = inForce(chosen);
     gpu_->setCurrentIndex(gpu == nullptr ? 0 : static_cast<int>(gpu - knownGpus().data()) + 1);
     banks_->setValue(static_cast<int>(settings.banks));
     latency_->setValue(static_cast<int>(settings.retire_latency_cycles));
@@ -78,12 +84,15 @@ class ModelDialog : public QDialog {
   }
 
   void apply() {
-    document_.setSettings({.retire_latency_cycles = latency_->value(),
-                           .issue_cycles = issue_->value(),
+    const ModelSettings usual = inForce({});
+    const bool is_usual = latency_->value() == usual.retire_latency_cycles && issue_->value() == usual.issue_cycles;
+    document_.setSettings({.retire_latency_cycles = is_usual ? ModelSettings().retire_latency_cycles : latency_->value(),
+                           .issue_cycles = is_usual ? ModelSettings().issue_cycles : issue_->value(),
                            .shader_cost = shader_cost_->value(),
                            .hurt_share = share_->value() / 100.0,
                            .hurt_cycles = floor_->value(),
-                           .banks = static_cast<std::uint32_t>(banks_->value())});
+                           .banks = static_cast<std::uint32_t>(banks_->value()),
+                           .takes_calibration = is_usual});
     document_.setGpu(gpu_->currentIndex() == 0 ? nullptr : &knownGpus()[gpu_->currentIndex() - 1]);
     accept();
   }

@@ -15,10 +15,12 @@ namespace {
 struct SceneOptions {
   std::string order = "interleaved";
   std::string size = "small";
+  std::uint32_t side = 0;
   std::uint32_t draws = 1000;
   std::uint32_t materials = 10;
   std::uint32_t frames = 1;
   bool redundant = false;
+  bool quiet = false;
   std::string image;
 };
 
@@ -29,16 +31,19 @@ void describe(CLI::App& app, SceneOptions& options) {
   app.add_option("--order", options.order, "Change material with every draw, or draw each material's quads together")
       ->check(CLI::IsMember({"interleaved", "batched"}));
   app.add_option("--size", options.size, "Quads of 8x8 or 256x256 pixels")->check(CLI::IsMember({"small", "large"}));
+  app.add_option("--side", options.side, "Quads of this many pixels a side, in place of --size")->check(CLI::Range(1, 1000));
   app.add_option("--draws", options.draws, "Draws in a frame")->check(CLI::Range(1, 1'000'000));
   app.add_option("--materials", options.materials, "Pipelines that differ in state")->check(CLI::Range(1, 1000));
   app.add_option("--frames", options.frames, "Frames to draw")->check(CLI::Range(1, 1'000'000));
   app.add_flag("--redundant", options.redundant, "Set an unchanged scissor before each draw");
+  app.add_flag("--quiet", options.quiet, "Print nothing but errors");
   app.add_option("--image", options.image, "Save the last frame as a PPM file");
 }
 
 // Each quad is nearer than the last, and keeps its depth when sorted, so both orders give one image.
 std::vector<Quad> layOut(const SceneOptions& options) {
-  const std::uint32_t side = options.size == "small" ? 8 : 256;
+  const std::uint32_t named_side = options.size == "small" ? 8 : 256;
+  const std::uint32_t side = options.side != 0 ? options.side : named_side;
   std::minstd_rand random;
   const auto below = [&](std::uint32_t limit) { return static_cast<std::uint32_t>(random() % limit); };
   std::vector<Quad> quads;
@@ -79,7 +84,10 @@ int run(const SceneOptions& options) {
     }
     rollscopeEndFrame();
   }
-  fmt::print("{} {} {} draws a frame on {}\n", options.draws, options.size, options.order, gpu.deviceName());
+  if (!options.quiet) {
+    const std::string size = options.side != 0 ? fmt::format("{0}x{0}", options.side) : options.size;
+    fmt::print("{} {} {} draws a frame on {}\n", options.draws, size, options.order, gpu.deviceName());
+  }
   return 0;
 }
 

@@ -43,6 +43,7 @@ void AdvicePass::add(const Capture& capture, const Block& block) {
   }
   if (block.parts && canJudge(capture, block)) {
     judged_ = true;
+    settings_ = settings_.forGpu(*capture.gpu);
     look(capture, block);
   } else {
     skipped_ |= block.size() > 0 && !block.parts;

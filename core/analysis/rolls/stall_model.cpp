@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hardware/calibration.h"
+
 namespace rollscope {
 namespace {
 
@@ -28,6 +30,16 @@ std::string_view limitName(Limit limit) {
   return kNames[static_cast<std::size_t>(limit)];
 }
 
+ModelSettings ModelSettings::forGpu(const Gpu& gpu) const {
+  ModelSettings settled = *this;
+  settled.takes_calibration = false;
+  if (const auto found = takes_calibration ? storedCalibration(gpu).value_or(std::nullopt) : std::nullopt) {
+    settled.retire_latency_cycles = found->retire_latency_cycles;
+    settled.issue_cycles = found->issue_cycles;
+  }
+  return settled;
+}
+
 bool ModelSettings::hurts(const RunTotals& run) const {
   return run.lost_cycles > 0 && run.lost_cycles >= hurt_cycles &&
          static_cast<double>(run.lost_cycles) >= hurt_share * static_cast<double>(run.total_cycles);
@@ -46,7 +58,7 @@ std::vector<ModelStep> recordedSteps(const Block& block) {
 }
 
 StallModel::StallModel(const Gpu& gpu, const ModelSettings& settings, Run run)
-    : gpu_(gpu), settings_(settings), run_(run) {
+    : gpu_(gpu), settings_(settings.forGpu(gpu)), run_(run) {
   const std::vector<std::uint8_t> banks = rollscope::usableBanks(gpu.family);
   held_.resize(settings.banks != 0 ? settings.banks : banks.size());
   for (std::size_t slot = 0; slot < held_.size(); ++slot) {

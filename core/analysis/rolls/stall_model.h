@@ -15,7 +15,10 @@ struct ModelSettings {
   double hurt_share = 0.05;            // a run hurts if it loses this share of its total
   std::int64_t hurt_cycles = 100'000;  // and this many cycles
   std::uint32_t banks = 0;             // 0 for the GPU's own number
+  bool takes_calibration = true;       // this machine's, if it has one for the GPU, replaces the first two
 
+  // With that settled.
+  ModelSettings forGpu(const Gpu& gpu) const;
   bool hurts(const RunTotals& run) const;
   Verdict verdict(const RunTotals& light, const RunTotals& heavy) const;
   bool operator==(const ModelSettings&) const = default;

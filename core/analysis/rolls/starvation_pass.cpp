@@ -5,6 +5,7 @@
 #include "core/analysis/rolls/scheduler.h"
 #include "core/analysis/rolls/verdict_words.h"
 #include "core/analysis/waves/trace_facts.h"
+#include "core/hardware/calibration.h"
 
 namespace rollscope {
 namespace {
@@ -12,6 +13,20 @@ namespace {
 constexpr Rule kStarvationRisk{"starvation-risk", "Risk of context starvation", Severity::kWarning, kNeedsContextState};
 constexpr Rule kStarvation{"context-starvation", "Context starvation", Severity::kError, kNeedsContextState, false,
                            &kStarvationRisk};
+
+void reportCalibration(const Gpu& gpu, Report& report) {
+  const auto stored = storedCalibration(gpu);
+  if (!stored) {
+    report.sections.push_back({"", "Stall model", Fact::Group{{"", "Not calibrated", stored.error().message}}});
+  } else if (const std::optional<Calibration>& found = *stored) {
+    report.sections.push_back(
+        {"calibration", "Stall model, calibrated on this machine",
+         Fact::Group{{"retire_latency_cycles", "Retire latency (cycles)", found->retire_latency_cycles},
+                     {"issue_cycles", "Issue cost (cycles)", found->issue_cycles},
+                     {"error", "", found->error},
+                     {"", "The fit missed its times by", formatShare(found->error, 1)}}});
+  }
+}
 
 class StarvationPass : public Pass {
  public:
@@ -104,7 +119,10 @@ class StarvationPass : public Pass {
     coverRolls(kStarvationRisk, report);
     const bool work_given = given_draws_ == report.counts.draws;
     const Rule& rule = starvation.verdict == Verdict::kStarved ? kStarvation : kStarvationRisk;
-    auto finding = wordVerdict(capture, settings_, work_given, rule, report);
+    auto finding = wordVerdict(capture, heavy_ ? settings_.forGpu(*capture.gpu) : settings_, work_given, rule, report);
+    if (heavy_ && settings_.takes_calibration) {
+      reportCalibration(*capture.gpu, report);
+    }
     if (trace != nullptr) {
       report.starvation->explanation +=
           " The trace passes both context checks, but reading graphics traces is unconfirmed on real data.";
