@@ -80,7 +80,7 @@ Status calibrateIn(const recorder::Workspace& workspace, const std::string& outp
         .and_then([&] {
           printMessage("note", fmt::format("timing the scene on {}, with {}; leave the GPU alone meanwhile",
                                            device.info.device, describeFigures(*device.gpu)));
-          return timer.timeDraws({}, {device.gpu->clockHz()});
+          return timer.timeDraws({device.gpu->clockHz()});
         })
         .and_then([&](const std::vector<DrawTime>& times) {
           const Calibration fit = fitModel(*device.gpu, times);

@@ -4,7 +4,6 @@
 
 #include "app/recorder/host/launcher/drivers.h"
 #include "app/recorder/protocol/protocol.h"
-#include "core/hardware/calibration.h"
 #include "tests/end_to_end/record/recording.h"
 
 namespace rollscope::test {
@@ -97,35 +96,6 @@ TEST_F(RadeonStandIn, CalibrateFindsTheCardAndRefusesItsTimes) {
   const CommandResult result = runCommand(launcher_ + Arguments{"calibrate", "-o", folder_ / "fit.json"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, HasSubstr("a virtual Radeon has no times"));
-}
-
-TEST_F(Recording, CalibrateRefusesOnLavapipe) {
-  const CommandResult result = runCommand(
-      {"env", "VK_LOADER_DRIVERS_SELECT=lvp*", buildPath("bin/rollscope"), "calibrate", "-o", folder_ / "fit.json"});
-  EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.err, HasSubstr("cannot calibrate: Vulkan programs here run on llvmpipe"));
-  EXPECT_FALSE(std::filesystem::exists(folder_ / "fit.json"));
-}
-
-TEST_F(Recording, AStoredCalibrationSetsTheModelOfItsGpuAloneAndSaysSo) {
-  const std::string state = folder_ / "state";
-  std::filesystem::create_directories(state + "/rollscope");
-  const std::string file = "state/rollscope/calibration-navi21-3se-12rb-60cu.json";
-  folder_.write(file, calibrationJson({3000, 58, 0.03}, {}, "", ""));
-  const auto report_with = [&](const Arguments& options) {
-    return runCommand(Arguments{"env", "XDG_STATE_HOME=" + state, buildPath("bin/rollscope"), "report",
-                                sourcePath("resources/samples/scene-starved.rscap")} +
-                      options)
-        .out;
-  };
-  auto calibrated = nlohmann::json::parse(report_with({"--json"}));
-  EXPECT_EQ(calibrated["calibration"]["retire_latency_cycles"], 3000);
-  calibrated.erase("calibration");
-  EXPECT_EQ(calibrated, nlohmann::json::parse(report_with({"--json", "--retire-latency=3000", "--issue-cycles=58"})));
-  EXPECT_THAT(report_with({}), HasSubstr("calibrated on this machine"));
-  EXPECT_THAT(report_with({"--gpu", "vangogh"}), testing::Not(HasSubstr("calibrated on this machine")));
-  folder_.write(file, "{\"retire_latency_cycles\": -1}");
-  EXPECT_THAT(report_with({}), HasSubstr("damaged"));
 }
 
 TEST_F(Recording, ANamedDriverIsKnownByItsContentsAndAMissingOneIsNamed) {

@@ -14,6 +14,10 @@
 namespace rollscope::recorder {
 namespace {
 
+constexpr std::uint32_t kTimedSides[] = {2, 4, 8, 32, 128, 256};
+constexpr std::uint32_t kTimedDraws = 4000;
+constexpr std::uint32_t kTimedFrames = 60;
+
 // The little that is needed of a recording of the scene.
 struct SceneRecords : rscap::RecordSink {
   void add(rscap::Info info) override { device.info = std::move(info); }
@@ -75,16 +79,15 @@ Result<SceneDevice> SceneTimer::findDevice() const {
 }
 
 // The median of the later frames, by when the GPU has raised its clock.
-Result<double> SceneTimer::passNs(const std::string& order, std::uint32_t side, std::uint32_t draws,
-                                  std::uint32_t frames) const {
+Result<double> SceneTimer::passNs(const std::string& order, std::uint32_t side, std::uint32_t draws) const {
   SceneRecords records;
   return runScene(false,
                   {"--order", order, "--side", std::to_string(side), "--draws", std::to_string(draws), "--frames",
-                   std::to_string(frames)},
+                   std::to_string(kTimedFrames)},
                   records)
       .and_then([&]() -> Result<double> {
         std::vector<std::int64_t>& times = records.pass_ns;
-        if (times.size() * 2 <= frames) {
+        if (times.size() * 2 <= kTimedFrames) {
           return fail("the device gave no believable timestamps");
         }
         const std::size_t first = times.size() / 2;
@@ -93,21 +96,21 @@ Result<double> SceneTimer::passNs(const std::string& order, std::uint32_t side, 
       });
 }
 
-Result<std::vector<DrawTime>> SceneTimer::timeDraws(const SceneLoad& load, Clock clock) const {
+Result<std::vector<DrawTime>> SceneTimer::timeDraws(Clock clock) const {
   // A pass of one draw has the clears, the stamps and the last retirement.
-  const Result<double> fixed_ns = passNs("batched", 1, 1, load.frames);
+  const Result<double> fixed_ns = passNs("batched", 1, 1);
   if (!fixed_ns) {
     return fail(fixed_ns.error());
   }
   std::vector<DrawTime> times;
-  for (const std::uint32_t side : load.sides) {
+  for (const std::uint32_t side : kTimedSides) {
     for (const bool rolls : {false, true}) {
-      const Result<double> ns = passNs(rolls ? "interleaved" : "batched", side, load.draws, load.frames);
+      const Result<double> ns = passNs(rolls ? "interleaved" : "batched", side, kTimedDraws);
       if (!ns || *ns <= *fixed_ns) {
         return fail(ns ? "thousands of draws took no longer than one; other programs may be using the GPU"
                        : ns.error().message);
       }
-      times.push_back({side, rolls, (*ns - *fixed_ns) / (load.draws - 1) * static_cast<double>(clock.hz) / 1e9});
+      times.push_back({side, rolls, (*ns - *fixed_ns) / (kTimedDraws - 1) * static_cast<double>(clock.hz) / 1e9});
     }
   }
   return times;

@@ -18,13 +18,6 @@ struct SceneDevice {
   const Gpu* gpu = nullptr;  // null unless it is a Radeon whose packets can be read
 };
 
-// How much a measurement draws.
-struct SceneLoad {
-  std::vector<std::uint32_t> sides{2, 4, 8, 32, 128, 256};
-  std::uint32_t draws = 4000;
-  std::uint32_t frames = 60;
-};
-
 class SceneTimer {
  public:
   // Runs the `rollscope-scene` of that folder, in that environment.
@@ -33,11 +26,11 @@ class SceneTimer {
   // The device that the scene chooses.
   Result<SceneDevice> findDevice() const;
   // Rolling and batched draws of each size, without packets and their markers. Cycles are those of `clock`.
-  Result<std::vector<DrawTime>> timeDraws(const SceneLoad& load, Clock clock) const;
+  Result<std::vector<DrawTime>> timeDraws(Clock clock) const;
 
  private:
   Status runScene(bool with_packets, std::vector<std::string> arguments, rscap::RecordSink& sink) const;
-  Result<double> passNs(const std::string& order, std::uint32_t side, std::uint32_t draws, std::uint32_t frames) const;
+  Result<double> passNs(const std::string& order, std::uint32_t side, std::uint32_t draws) const;
 
   std::filesystem::path scene_;
   const Workspace& workspace_;
