@@ -36,10 +36,11 @@ std::string describeFit(const Calibration& fit) {
                         fmt::format("{:+.0f}%", 100 * (time.modelled_cycles / time.measured_cycles - 1)));
   }
   const ModelSettings assumed;
-  return text + fmt::format("\nRetire latency  {} cycles, where {} are assumed\nIssue cost      {} cycles, where {} are "
-                            "assumed\nThe fit misses by {} (root mean square)\n",
-                            formatCount(fit.retire_latency_cycles), formatCount(assumed.retire_latency_cycles),
-                            formatCount(fit.issue_cycles), formatCount(assumed.issue_cycles), formatShare(fit.error, 1));
+  return text + fmt::format(
+                    "\nRetire latency  {} cycles, where {} are assumed\nIssue cost      {} cycles, where {} are "
+                    "assumed\nThe fit misses by {} (root mean square)\n",
+                    formatCount(fit.retire_latency_cycles), formatCount(assumed.retire_latency_cycles),
+                    formatCount(fit.issue_cycles), formatCount(assumed.issue_cycles), formatShare(fit.error, 1));
 }
 
 Status writeWhole(const std::filesystem::path& path, const std::string& text) {
@@ -53,7 +54,8 @@ Status keepFit(const recorder::SceneDevice& device, const Calibration& fit, cons
   const std::filesystem::path stored = calibrationPath(*device.gpu);
   return writeWhole(output, json)
       .and_then([&] {
-        printMessage("note", output + " has the times and the fit, and names only the GPU and its driver; please send it to us");
+        printMessage(
+            "note", output + " has the times and the fit, and names only the GPU and its driver; please send it to us");
         return checkFit(*device.gpu, fit);
       })
       .and_then([&] {
@@ -62,7 +64,9 @@ Status keepFit(const recorder::SceneDevice& device, const Calibration& fit, cons
         return stored.empty() ? fail("there is no folder to keep it in; set HOME or XDG_STATE_HOME")
                               : writeWhole(stored, json);
       })
-      .map([&] { printMessage("note", "reports on this GPU now use the fit; to undo that, remove " + stored.string()); });
+      .map([&] {
+        printMessage("note", "reports on this GPU now use the fit; to undo that, remove " + stored.string());
+      });
 }
 
 Status calibrateIn(const recorder::Workspace& workspace, const std::string& output) {

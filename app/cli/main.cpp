@@ -113,9 +113,11 @@ void addReading(CLI::App& app, Reading& reading) {
   };
   const auto drop_calibration = [&settings](const std::string&) { settings.takes_calibration = false; };
   add_setting("--retire-latency", settings.retire_latency_cycles, 0, 1'000'000,
-              "Cycles from the end of a draw's work to its end of pipe")->each(drop_calibration);
+              "Cycles from the end of a draw's work to its end of pipe")
+      ->each(drop_calibration);
   add_setting("--issue-cycles", settings.issue_cycles, 0, 1'000'000,
-              "Cycles that the command processor spends on a draw")->each(drop_calibration);
+              "Cycles that the command processor spends on a draw")
+      ->each(drop_calibration);
   add_setting("--shader-cost", settings.shader_cost, 1, 10'000, "Heavy work over light work, for counted draws");
   add_setting("--hurt-share", settings.hurt_share, 0.0, 1.0, "A run hurts if it loses this share of its total");
   add_setting("--hurt-cycles", settings.hurt_cycles, 0, 2'000'000'000, "... and at least this many cycles");

@@ -23,7 +23,7 @@ struct DrawTime {
 struct Calibration {
   std::int64_t retire_latency_cycles = 0;
   std::int64_t issue_cycles = 0;
-  double error = 0;  // the root mean square of the model's misses, each as a share of the measured time
+  double error = 0;      // the root mean square of the model's misses, each as a share of the measured time
   double fill_cost = 0;  // of the scene's pixels, over that of the peak fill rate
   std::vector<DrawTime> times;
 };

@@ -112,8 +112,7 @@ void CaptureBuilder::decodePackets(const rscap::Batch& batch, Block& block) {
   if (frame_ != batch.frame) {
     decoder_->startFrame();
   }
-  if (const std::size_t sound = decoder_->decode(batch, block);
-      sound < batch.packets.size()) {
+  if (const std::size_t sound = decoder_->decode(batch, block); sound < batch.packets.size()) {
     add(rscap::Note{
         true,
         fmt::format("frame {}: word {} of a batch does not start a whole packet; the rest of the batch is left out",

@@ -32,7 +32,8 @@ inline constexpr const char* kHeavyRun =
     "The model with the most work that each draw could be. Long draws hide stalls, so this is the hopeful case.";
 inline constexpr const char* kExact = "Read from the command stream that the driver built.";
 inline constexpr const char* kMeasured = "Timed or counted by a GPU.";
-inline constexpr const char* kModelled = "Computed by the stall model, whose constants are assumed unless `rollscope calibrate` has timed this Radeon.";
+inline constexpr const char* kModelled =
+    "Computed by the stall model, whose constants are assumed unless `rollscope calibrate` has timed this Radeon.";
 inline constexpr const char* kShared = "An even share of a span that a GPU timed for several events together.";
 inline constexpr const char* kInvolved = "Rolls in which this state was written.";
 inline constexpr const char* kRedundant = "Rolls in which this state was written with the value that it already had.";

@@ -20,10 +20,11 @@ class ModelDialog : public QDialog {
     setAttribute(Qt::WA_DeleteOnClose);
     form_->setContentsMargins(18, 16, 18, 14);
     form_->setVerticalSpacing(8);
-    form_->addRow(makeParagraph(
-        "A command stream holds no times, so they come from a model. Its constants are assumed, unless "
-        "“rollscope calibrate” has timed this Radeon on this machine. Changes apply to this capture until it is closed.",
-        TextStyle::kMuted));
+    form_->addRow(
+        makeParagraph("A command stream holds no times, so they come from a model. Its constants are assumed, unless "
+                      "“rollscope calibrate” has timed this Radeon on this machine. Changes apply to this capture "
+                      "until it is closed.",
+                      TextStyle::kMuted));
     addGpus();
     banks_ = addNumber("Usable &contexts", 0, static_cast<int>(kContextBanks) - 1, "",
                        "How many contexts can be in flight.");
@@ -86,13 +87,14 @@ class ModelDialog : public QDialog {
   void apply() {
     const ModelSettings usual = inForce({});
     const bool is_usual = latency_->value() == usual.retire_latency_cycles && issue_->value() == usual.issue_cycles;
-    document_.setSettings({.retire_latency_cycles = is_usual ? ModelSettings().retire_latency_cycles : latency_->value(),
-                           .issue_cycles = is_usual ? ModelSettings().issue_cycles : issue_->value(),
-                           .shader_cost = shader_cost_->value(),
-                           .hurt_share = share_->value() / 100.0,
-                           .hurt_cycles = floor_->value(),
-                           .banks = static_cast<std::uint32_t>(banks_->value()),
-                           .takes_calibration = is_usual});
+    document_.setSettings(
+        {.retire_latency_cycles = is_usual ? ModelSettings().retire_latency_cycles : latency_->value(),
+         .issue_cycles = is_usual ? ModelSettings().issue_cycles : issue_->value(),
+         .shader_cost = shader_cost_->value(),
+         .hurt_share = share_->value() / 100.0,
+         .hurt_cycles = floor_->value(),
+         .banks = static_cast<std::uint32_t>(banks_->value()),
+         .takes_calibration = is_usual});
     document_.setGpu(gpu_->currentIndex() == 0 ? nullptr : &knownGpus()[gpu_->currentIndex() - 1]);
     accept();
   }

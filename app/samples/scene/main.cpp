@@ -31,7 +31,8 @@ void describe(CLI::App& app, SceneOptions& options) {
   app.add_option("--order", options.order, "Change material with every draw, or draw each material's quads together")
       ->check(CLI::IsMember({"interleaved", "batched"}));
   app.add_option("--size", options.size, "Quads of 8x8 or 256x256 pixels")->check(CLI::IsMember({"small", "large"}));
-  app.add_option("--side", options.side, "Quads of this many pixels a side, in place of --size")->check(CLI::Range(1, 1000));
+  app.add_option("--side", options.side, "Quads of this many pixels a side, in place of --size")
+      ->check(CLI::Range(1, 1000));
   app.add_option("--draws", options.draws, "Draws in a frame")->check(CLI::Range(1, 1'000'000));
   app.add_option("--materials", options.materials, "Pipelines that differ in state")->check(CLI::Range(1, 1000));
   app.add_option("--frames", options.frames, "Frames to draw")->check(CLI::Range(1, 1'000'000));

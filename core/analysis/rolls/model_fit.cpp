@@ -38,8 +38,8 @@ struct SteadyRun {
 };
 
 SteadyRun steadyRunOn(const Gpu& gpu, double latency, double issue, double fill_cost) {
-  return {static_cast<double>(usableBanks(gpu.family).size()), static_cast<double>(gpu.pixelsPerCycle()), latency, issue,
-          fill_cost};
+  return {static_cast<double>(usableBanks(gpu.family).size()), static_cast<double>(gpu.pixelsPerCycle()), latency,
+          issue, fill_cost};
 }
 
 // The error is flat wherever a figure sets no time, so this tries ever finer grids and follows no slope.
@@ -91,9 +91,10 @@ Calibration fitModel(const Gpu& gpu, std::vector<DrawTime> times) {
 
 Status checkFit(const Gpu& gpu, const Calibration& fit) {
   if (fit.error > kLargestFitError) {
-    return fail(fmt::format("the model misses the measured times by {}, and may miss by {}; other programs may be using "
-                            "the GPU, or its clock may be changing",
-                            formatShare(fit.error, 1), formatShare(kLargestFitError, 1)));
+    return fail(
+        fmt::format("the model misses the measured times by {}, and may miss by {}; other programs may be using "
+                    "the GPU, or its clock may be changing",
+                    formatShare(fit.error, 1), formatShare(kLargestFitError, 1)));
   }
   const SteadyRun run = steadyRunOn(gpu, static_cast<double>(fit.retire_latency_cycles),
                                     static_cast<double>(fit.issue_cycles), fit.fill_cost);

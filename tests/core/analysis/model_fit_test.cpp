@@ -17,8 +17,9 @@ std::vector<DrawTime> simulatedTimes(const Gpu& gpu, const ModelSettings& truth,
   for (const std::uint32_t side : {2, 4, 8, 32, 128, 256}) {
     for (const bool rolls : {false, true}) {
       const auto total = [&](int draws) {
-        const std::string draw = fmt::format("{}DRAW_INDEX_2 cycles={:.0f}\n", rolls ? "SET_CONTEXT_REG DB_EQAA=1; " : "",
-                                             fill_cost * side * side / gpu.pixelsPerCycle() + 0.5);
+        const std::string draw =
+            fmt::format("{}DRAW_INDEX_2 cycles={:.0f}\n", rolls ? "SET_CONTEXT_REG DB_EQAA=1; " : "",
+                        fill_cost * side * side / gpu.pixelsPerCycle() + 0.5);
         const Capture capture = loadContents(repeated(draw, draws), "scene.txt", {.gpu = &gpu});
         return static_cast<double>(analyze(capture, truth).starvation->light.total_cycles);
       };

@@ -23,9 +23,9 @@ class SimulatedRadeon : public Recording {
     fs::copy_file(buildPath("bin/rollscope"), folder_ / "bin/rollscope");
     fs::create_directory_symlink(buildPath("lib"), folder_ / "lib");
     // Its arguments are "--quiet --draws 1" to find the device, and then "--quiet --order ORDER --side SIDE ...".
-    const std::string text = fmt::format("#!/bin/sh\ncp '{}'/\"$3-$5\" \"${}/{}\"\n", folder_.path().string(),
-                                         recorder::kStreamFolderVariable,
-                                         recorder::formatStreamName({recorder::StreamKind::kLayer, 1}));
+    const std::string text =
+        fmt::format("#!/bin/sh\ncp '{}'/\"$3-$5\" \"${}/{}\"\n", folder_.path().string(),
+                    recorder::kStreamFolderVariable, recorder::formatStreamName({recorder::StreamKind::kLayer, 1}));
     fs::permissions(folder_.write("bin/rollscope-scene", text), fs::perms::owner_all);
     writeStream("1-", 0);
   }
@@ -60,7 +60,8 @@ class SimulatedRadeon : public Recording {
   }
 
   CommandResult runWithState(const Arguments& arguments) const {
-    return runCommand(Arguments{"env", "XDG_STATE_HOME=" + folder_.path().string(), folder_ / "bin/rollscope"} + arguments);
+    return runCommand(Arguments{"env", "XDG_STATE_HOME=" + folder_.path().string(), folder_ / "bin/rollscope"} +
+                      arguments);
   }
 
   std::string reportWith(const Arguments& options) const {
@@ -81,8 +82,9 @@ TEST_F(SimulatedRadeon, TheFitSetsTheModelOfItsGpuAloneAndReportsSaySo) {
   auto calibrated = nlohmann::json::parse(reportWith({"--json"}));
   EXPECT_EQ(calibrated["calibration"]["retire_latency_cycles"], fit["retire_latency_cycles"]);
   calibrated.erase("calibration");
-  EXPECT_EQ(calibrated, nlohmann::json::parse(reportWith({"--json", "--retire-latency", fit["retire_latency_cycles"].dump(),
-                                                          "--issue-cycles", fit["issue_cycles"].dump()})));
+  EXPECT_EQ(calibrated,
+            nlohmann::json::parse(reportWith({"--json", "--retire-latency", fit["retire_latency_cycles"].dump(),
+                                              "--issue-cycles", fit["issue_cycles"].dump()})));
   EXPECT_THAT(reportWith({}), HasSubstr("calibrated on this machine"));
   EXPECT_THAT(reportWith({"--gpu", "vangogh"}), testing::Not(HasSubstr("calibrated on this machine")));
   folder_.write("rollscope/calibration-navi21-3se-12rb-60cu.json", R"({"retire_latency_cycles": -1})");

@@ -87,8 +87,8 @@ TEST_F(RadeonStandIn, OpenGlGoesThroughZinkOnlyBesideAnotherGpu) {
 }
 
 TEST_F(RadeonStandIn, RadeonsiSaysThatItMeasuredNothing) {
-  const CommandResult result =
-      record({"--timing", "full"}, onStandIn({"EGL_PLATFORM=surfaceless", buildPath("test-bin/egl-swaps"), "dlsym", "2"}));
+  const CommandResult result = record(
+      {"--timing", "full"}, onStandIn({"EGL_PLATFORM=surfaceless", buildPath("test-bin/egl-swaps"), "dlsym", "2"}));
   EXPECT_THAT(result.err, HasSubstr("no times were measured"));
 }
 
@@ -104,8 +104,8 @@ TEST_F(Recording, ANamedDriverIsKnownByItsContentsAndAMissingOneIsNamed) {
     return record(navi21_, scene("batched"));
   };
   EXPECT_THAT(record_with(folder_ / "lost.json").err, HasSubstr("lost.json, which does not exist"));
-  const std::string broken =
-      folder_.write("mine.json", R"({"file_format_version": "1.0.0", "ICD": {"library_path": "/no/libvulkan_radeon.so"}})");
+  const std::string broken = folder_.write(
+      "mine.json", R"({"file_format_version": "1.0.0", "ICD": {"library_path": "/no/libvulkan_radeon.so"}})");
   EXPECT_EQ(record_with(broken).status, 2);
 }
 

@@ -57,7 +57,9 @@ Status SceneTimer::runScene(bool with_packets, std::vector<std::string> argument
   arguments.insert(arguments.begin(), {scene_.string(), "--quiet"});
   return (with_packets ? useTap(workspace_, environment) : Status())
       .and_then([&] { return useLayer(workspace_, environment); })
-      .and_then([&] { return runRecorded({arguments, environment, folder, signals_.get()}); })
+      .and_then([&] {
+        return runRecorded({arguments, environment, folder, signals_.get()});
+      })
       .and_then([&](const RunOutcome& outcome) -> Status {
         if (outcome.interrupt != 0 || outcome.discarded) {
           return fail("it was interrupted");

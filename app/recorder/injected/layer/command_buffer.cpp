@@ -44,12 +44,13 @@ void CommandBuffer::beforeBegin(const VkCommandBufferBeginInfo& info) {
   const bool takes_additions =
       (family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) != 0 && !pool_.is_protected;
   const bool has_queries = takes_additions && !too_early && !device_.session().isOver();
-  state_ = {.stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
-            .counts = has_queries && settings.count_work,
-            .tags = takes_additions && settings.tags,
-            .pictures = has_queries && settings.pictures,
-            .brackets = settings.count_work || settings.tags || device_.checker() != nullptr,
-            .stamps_follow_dispatches = !fullTiming() && device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT};
+  state_ = {
+      .stamps = has_queries && settings.timed() && family.timestampValidBits > 0,
+      .counts = has_queries && settings.count_work,
+      .tags = takes_additions && settings.tags,
+      .pictures = has_queries && settings.pictures,
+      .brackets = settings.count_work || settings.tags || device_.checker() != nullptr,
+      .stamps_follow_dispatches = !fullTiming() && device_.stageAfterBarrier() == VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT};
   if (secondary_) {
     inherit(info);
   }

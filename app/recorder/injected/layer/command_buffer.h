@@ -102,9 +102,9 @@ class CommandBuffer {
     bool stamps_follow_dispatches = false;
     bool in_pass = false;
     PassKind pass;
-    bool stamp_is_due = true;    // before the next work
-    bool unstamped = false;      // something has happened since the last stamp
-    int open_queries = 0;        // the program's own
+    bool stamp_is_due = true;  // before the next work
+    bool unstamped = false;    // something has happened since the last stamp
+    int open_queries = 0;      // the program's own
     std::uint32_t graphics_pipeline = 0;
     std::uint32_t compute_pipeline = 0;
     CallSet calls;  // since the last draw

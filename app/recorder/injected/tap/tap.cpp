@@ -33,7 +33,8 @@ void keepComputeWork(std::vector<std::uint32_t>& words, std::size_t start) {
   pm4::forEachPacket(all, [&](const pm4::Packet& packet) {
     const bool waits_for_dispatches =
         packet.opcode == pm4::Opcode::kEventWrite && pm4::eventTypeOf(packet.word(0)) == pm4::kCsPartialFlush;
-    if (pm4::roleOf(packet.opcode) == pm4::Role::kDispatch || waits_for_dispatches || readTag(packet) || readOwner(packet)) {
+    if (pm4::roleOf(packet.opcode) == pm4::Role::kDispatch || waits_for_dispatches || readTag(packet) ||
+        readOwner(packet)) {
       pm4::appendPacket(words, packet.opcode, packet.body);
     }
   });

@@ -101,7 +101,7 @@ spirv::DispatchFacts factsOf(CommandBuffer& buffer, const hazards::Dispatch& dis
 
 // Logs the buffers of a dispatch, and passes it on with the kernel's checks around it if it has any.
 [[gnu::noinline]] void passOnDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
-                    const VkDescriptorBufferInfo& arguments) {
+                                      const VkDescriptorBufferInfo& arguments) {
   Device& device = buffer.device();
   AccessLog& log = buffer.accesses();
   const bool direct = arguments.buffer == VK_NULL_HANDLE;
@@ -133,10 +133,11 @@ spirv::DispatchFacts factsOf(CommandBuffer& buffer, const hazards::Dispatch& dis
 }
 
 [[gnu::flatten]] void runDispatch(CommandBuffer& buffer, const auto& next, const Grid& grid,
-                 const VkDescriptorBufferInfo& arguments = {}) {
+                                  const VkDescriptorBufferInfo& arguments = {}) {
   const auto checked = [&] {
     Device& device = buffer.device();
-    const bool is_plain = device.settings().checks == 0 && grid.counts[0] != 0 && grid.counts[1] != 0 && grid.counts[2] != 0;
+    const bool is_plain =
+        device.settings().checks == 0 && grid.counts[0] != 0 && grid.counts[1] != 0 && grid.counts[2] != 0;
     if (is_plain && buffer.accesses().repeatDispatch(device.descriptors.unlocked().updateCount()) != nullptr) {
       next();
     } else {

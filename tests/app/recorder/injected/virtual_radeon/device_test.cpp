@@ -141,7 +141,8 @@ TEST_F(VirtualDeviceTest, OnlySubmittedWorkCanBeExportedOrTransferred) {
   eventfd_t count = 0;
   ASSERT_EQ(device_.control(KernelSyncEvent::kIoctlNumber, &event), 0);
   EXPECT_NE(eventfd_read(event.fd, &count), 0);
-  file = {{target.handle, DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE | KernelSyncHandle::kHasPoint, file.older.fd}, 9};
+  file = {{target.handle, DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE | KernelSyncHandle::kHasPoint, file.older.fd},
+          9};
   EXPECT_EQ(control(DRM_IOCTL_SYNCOBJ_FD_TO_HANDLE, file), 0);
   EXPECT_EQ(eventfd_read(event.fd, &count), 0);
   for (const int descriptor : {file.older.fd, merged.fence, event.fd}) {
