@@ -95,6 +95,7 @@ enum class Notice : char {
   kCheckFailed = 'C',  // "PROCESS FRAME" of a process's first failed check, which reaches the disk only later
   kProgress = 'P',     // "PROCESS FRAMES": how many of the requested frames a process has finished
   kTrigger = 'T',      // "PROCESS FRAME": the program asks for the frames before this one to be saved
+  kExiting = 'X',      // "PROCESS STATUS" of a program that begins to exit with a Direct3D device still at work
   kWarning = 'W',      // shown to the user once
   kFailure = 'F',      // the recording cannot go on
 };

@@ -27,6 +27,7 @@ class Direct3D : public Recording {
                           "-C",
                           folder_.path(),
                           "WINEDEBUG=-all",
+                          "DXVK_LOG_LEVEL=warn",
                           "WINEPREFIX=" + (wine_ / "prefix").string(),
                           "WINEDLLOVERRIDES=d3d9,d3d11,dxgi=n,b"} +
                 launcher_;

@@ -50,6 +50,7 @@ class Supervisor {
       : request_(request), notices_(notices), program_(program) {}
 
   RunOutcome run() {
+    const auto program = static_cast<std::uint32_t>(program_);
     do {
       pollfd waiting[] = {{request_.signals, POLLIN}, {notices_, POLLIN}, {keyboard(), POLLIN}};
       poll(waiting, std::size(waiting), kPollMs);
@@ -70,6 +71,12 @@ class Supervisor {
     refuseNewStreams(request_.stream_folder);
     readNotices();
     follow(&Trigger::finish);
+    // Wine kills a program whose exit handlers take about a second, as the recorder's can on a busy machine.
+    if (const auto own = outcome_.ending.exit_statuses.find(program);
+        own != outcome_.ending.exit_statuses.end() && outcome_.status == 128 + SIGKILL) {
+      outcome_.status = own->second;
+      outcome_.ending.crashed = false;
+    }
     outcome_.duration = Clock::now() - start_;
     return outcome_;
   }
@@ -156,6 +163,11 @@ class Supervisor {
       std::uint32_t frame = 0;
       std::istringstream(text) >> process >> frame;
       request_.trigger->fire(process, frame);
+    } else if (kind == Notice::kExiting) {
+      std::uint32_t process = 0;
+      int status = 0;
+      std::istringstream(text) >> process >> status;
+      ending.exit_statuses[process] = status;
     } else if (kind == Notice::kProgress) {
       // Both of a process's streams tell of the same frames.
       std::uint32_t process = 0;

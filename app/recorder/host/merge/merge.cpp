@@ -10,7 +10,6 @@
 #include "app/recorder/host/merge/packet_joiner.h"
 #include "capture_format/pm4/context_state.h"
 #include "capture_format/rscap/table_builder.h"
-#include "capture_format/support/text.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -114,18 +113,12 @@ class InputStream : private rscap::RecordSink {
     return std::nullopt;
   }
 
-  // As far as it has been read.
-  bool isDirect3dUnderWine() const {
-    return info_.api >= rscap::Api::kDirect3d9 && info_.api <= rscap::Api::kDirect3d12 &&
-           lowerCase(info_.program).ends_with(".exe");
-  }
   bool wasCutOff() const { return expected_ && (!source_ || !source_->hasEndMark()); }
   // The frames before this one are whole. A stream with no batches sets no limit.
   std::uint32_t openFrame() const { return source_ ? source_->lastFrame().value_or(~0U) : ~0U; }
 
  private:
   void add(rscap::Info info) override {
-    info_ = info;
     fillIn(capture_.info, info);
     capture_.sink.add(capture_.info);
   }
@@ -134,14 +127,14 @@ class InputStream : private rscap::RecordSink {
   void add(rscap::Extension extension) override { capture_.sink.add(std::move(extension)); }
   void add(rscap::Note note) override {
     // Ending a program can tear the chunk that it was writing; the reader's notes open with the place.
-    if (!capture_.options.ending.stopped_ns || !note.text.starts_with("byte ")) {
+    const Ending& ending = capture_.options.ending;
+    if ((!ending.stopped_ns && ending.exit_statuses.empty()) || !note.text.starts_with("byte ")) {
       capture_.note(std::move(note));
     }
   }
 
   MergedCapture& capture_;
   bool expected_;
-  rscap::Info info_;
   std::unique_ptr<BatchSource> source_;
   rscap::TableImport ids_;
 };
@@ -277,11 +270,13 @@ void mergeProcess(const ProcessFiles& files, MergedCapture& capture) {
     joiner.emplace([&] { return tap.next(); }, source);
     source = [&] { return joiner->next(); };
   }
-  const bool was_cut_off = tap.wasCutOff() || layer.wasCutOff();
+  // A Direct3D program's last frames may be lost at any exit, so it is no worse if Wine cuts its exit handlers short.
+  const bool exited = ending.exit_statuses.contains(files.process_id) && !ending.crashed && !files.replaced;
+  const bool was_cut_off = (tap.wasCutOff() || layer.wasCutOff()) && !exited;
   bool may_drop = stopped && was_cut_off && open_frame > options.frames.first && !check_failed;
-  bool may_be_overtaken = !was_cut_off;
+  bool may_be_overtaken = exited;
   for (auto batch = source(); batch && capture.sink.proceed(0); batch = source()) {
-    if (may_be_overtaken && batch->frame >= open_frame && layer.isDirect3dUnderWine() && holdsWork(*batch)) {
+    if (may_be_overtaken && batch->frame >= open_frame && holdsWork(*batch)) {
       may_be_overtaken = false;
       dropUnpresentedFrame(open_frame, writer, capture);
     }

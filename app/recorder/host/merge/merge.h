@@ -20,6 +20,7 @@ struct Ending {
   std::optional<std::int64_t> stopped_ns;                // when the launcher ended what still ran, by the steady clock
   std::set<std::uint32_t> ended_earlier;                 // the processes that were gone by then
   std::map<std::uint32_t, std::uint32_t> failed_checks;  // for a process, the frame of its first
+  std::map<std::uint32_t, int> exit_statuses;            // of those that exited with a Direct3D device still at work
   std::string failure;                                   // why the recording could not go on
 };
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "app/recorder/injected/common/deferred_quit.h"
 #include "app/recorder/injected/common/quiet_thread.h"
 
 namespace rollscope::recorder {
@@ -116,6 +117,7 @@ void ProcessStream::enqueue(Record record, std::size_t bytes) {
 }
 
 void ProcessStream::flush() {
+  const DeferredQuit deferred;
   const std::scoped_lock writing(writer_mutex_);
   std::vector<Record> records;
   {

@@ -1,12 +1,17 @@
+#include <unistd.h>
 #include <vulkan/vk_layer.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstdlib>
 #include <cstring>
+#include <string>
 #include <string_view>
 
 #include "app/recorder/injected/layer/device.h"
 #include "app/recorder/injected/layer/hooks/hooks.h"
 #include "app/recorder/injected/layer/session.h"
+#include "app/recorder/protocol/protocol.h"
 
 // How the Vulkan loader reaches the layer, and the lives of instances and devices.
 namespace rollscope::layer {
@@ -58,6 +63,15 @@ void onDestroyInstance(VkInstance handle, const VkAllocationCallbacks* allocator
   }
 }
 
+std::atomic<int> direct3d_devices;
+
+void announceExit(int status, void* /*unused*/) {
+  if (direct3d_devices > 0) {
+    recorder::notifyLauncher(recorder::Notice::kExiting,
+                             std::to_string(getpid()) + " " + std::to_string(status & 0xFF));
+  }
+}
+
 VkResult onCreateDevice(VkPhysicalDevice physical_device, const VkDeviceCreateInfo* info,
                         const VkAllocationCallbacks* allocator, VkDevice* handle) {
   constexpr VkStructureType kType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
@@ -79,6 +93,8 @@ VkResult onCreateDevice(VkPhysicalDevice physical_device, const VkDeviceCreateIn
     Device::Map::global().insert(dispatchKey(*handle), device);
     device->afterCreation(*handle, below.pfnNextGetDeviceProcAddr, callback->u.pfnSetDeviceLoaderData);
     Session::drainAtExit();
+    direct3d_devices += device->translator().isDirect3d() ? 1 : 0;
+    on_exit(announceExit, nullptr);  // runs before the draining
   }
   return result;
 }
@@ -93,6 +109,7 @@ void onDestroyDevice(VkDevice handle, const VkAllocationCallbacks* allocator) {
     device.driver.vkDeviceWaitIdle(handle);  // the program has waited only for its own work
     device.session().drain();
   }
+  direct3d_devices -= device.translator().isDirect3d() ? 1 : 0;
   Device::Map::global().take(dispatchKey(handle));
   destroy(handle, allocator);
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <iterator>
 
+#include "app/recorder/injected/common/deferred_quit.h"
 #include "app/recorder/injected/common/quiet_thread.h"
 #include "capture_format/support/text.h"
 
@@ -96,6 +97,7 @@ void Session::enqueue(Item item) {
 }
 
 void Session::endFrame() {
+  const recorder::DeferredQuit deferred;
   enqueue(FrameEnd{});
   recorder::tellTapThatFrameEnded();
   const std::uint32_t frame = frame_++;
@@ -143,6 +145,7 @@ void Session::noteUnfollowed(const std::string& call) {
 }
 
 void Session::drain() {
+  const recorder::DeferredQuit deferred;
   const std::scoped_lock lock(collect_mutex_);
   collect(nowNs() + kDrainPatienceNs);
   writeBatch();

@@ -15,6 +15,7 @@ struct Translator {
   // `mapped_files` is the text of /proc/self/maps, which tells what Wine's own Direct3D was loaded for.
   static Translator of(const VkApplicationInfo& application, std::string_view mapped_files);
 
+  bool isDirect3d() const { return api >= rscap::Api::kDirect3d9 && api <= rscap::Api::kDirect3d12; }
   // Whether a label only marks the translator's own command buffers or passes. Those begin and end in the middle of
   // the program's markers, at points that differ from run to run.
   bool ownsLabel(const VkDebugUtilsLabelEXT& label) const;

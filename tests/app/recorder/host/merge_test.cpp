@@ -103,23 +103,18 @@ TEST_F(Merge, TagsTieCommandsToPacketsPastTheDriversOwnDraws) {
   EXPECT_EQ(wordsOut(), words_in_);
 }
 
-TEST_F(Merge, AFrameThatAWindowsProgramNeverPresentedIsNotWhole) {
-  const auto record = [&](std::uint32_t process, const std::string& program) {
-    rscap::Writer writer = fileWriter(folder_ / formatStreamName({StreamKind::kLayer, process}));
-    writer.add(rscap::Info{.program = program, .api = rscap::Api::kDirect3d11});
-    writer.add(rscap::Tables{.strings = {"vkCmdDraw"}});
-    for (const rscap::Batch& batch : {apiCalls(0, {1, 2}), endOfFrame(0), apiCalls(1, {1})}) {
-      writer.add(batch);
-    }
-    writer.finish();
-  };
-  record(1, "Game.EXE");
-  EXPECT_TRUE(merge().complete);
-  EXPECT_THAT(frames(), ElementsAre(0));
-  EXPECT_FALSE(merge({.frames = {0, 1}}).complete);
-  EXPECT_FALSE(merge({.frames = {1, 1}}).complete);
-  record(2, "native");
-  EXPECT_EQ(merge().frames, 1U + 2);
+TEST_F(Merge, AFrameThatADirect3dProgramNeverPresentedIsNotWhole) {
+  const Ending overtaking{.exit_statuses = {{1, 0}}};
+  for (const bool exit_handlers_finish : {false, true}) {
+    std::filesystem::remove(folder_ / formatStreamName({StreamKind::kLayer, 1}));
+    layer({apiCalls(0, {1, 2}), endOfFrame(0), apiCalls(1, {1})}, exit_handlers_finish);
+    EXPECT_TRUE(merge({.ending = overtaking}).complete);
+    EXPECT_THAT(frames(), ElementsAre(0));
+    EXPECT_FALSE(merge({.frames = {0, 1}, .ending = overtaking}).complete);
+    EXPECT_FALSE(merge({.frames = {1, 1}, .ending = overtaking}).complete);
+    EXPECT_EQ(merge().complete, exit_handlers_finish);
+    EXPECT_THAT(frames(), ElementsAre(0, 1));
+  }
 }
 
 TEST_F(Merge, AReusedCommandBufferGetsEachOfItsRuns) {
