@@ -236,7 +236,11 @@ std::string Module::name(Id id) const {
 
 std::string Module::memberName(Id structure, std::uint32_t member) const {
   const auto found = member_names_.find({structure, member});
-  return found == member_names_.end() ? std::string() : instructions_[found->second].text(3);
+  const std::string text = found == member_names_.end() ? std::string() : instructions_[found->second].text(3);
+  // Tint makes each WGSL variable NAME the member "inner" of a structure NAME_block.
+  const std::string wrapper = text == "inner" ? name(structure) : "";
+  const std::size_t suffix = wrapper.rfind("_block");
+  return suffix != std::string::npos ? wrapper.substr(0, suffix) : text;
 }
 
 std::optional<std::uint32_t> Module::constant(Id id) const {

@@ -142,7 +142,7 @@ TEST_F(Programs, WebGpuUnderDenoHasItsDispatchesAndLabels) {
     GTEST_SKIP() << "deno is not installed";
   }
   const CommandResult result =
-      record({}, {"deno", "run", "--unstable-webgpu", sourcePath("tests/programs/doubling.ts")});
+      record({}, {"env", "NO_COLOR=1", "deno", "run", "--unstable-webgpu", sourcePath("tests/programs/doubling.ts")});
   ASSERT_EQ(result.status, 0) << result.err;
   const std::vector<Event> dispatches = eventsOf(loadCapture(capture_).value(), EventKind::kDispatch);
   ASSERT_EQ(dispatches.size(), 12);

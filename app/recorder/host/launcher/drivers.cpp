@@ -10,7 +10,6 @@
 #include "app/recorder/protocol/protocol.h"
 #include "capture_format/support/text.h"
 #include "core/base/files.h"
-#include "core/base/process.h"
 
 namespace rollscope::recorder {
 namespace {
@@ -69,8 +68,8 @@ Result<std::vector<fs::path>> findRadvManifests(const Environment& environment) 
 }
 
 Status preload(std::string_view library, const Workspace& workspace, Environment& environment) {
-  return workspace.linkLibrary(library).map(
-      [&](const fs::path& link) { environment.prepend("LD_PRELOAD", link.string()); });
+  return workspace.addLibrary(library).map(
+      [&](const fs::path& path) { environment.prepend("LD_PRELOAD", path.string()); });
 }
 
 }  // namespace
@@ -138,21 +137,10 @@ Status useTap(const Workspace& workspace, Environment& environment) {
 }
 
 Status useLayer(const Workspace& workspace, Environment& environment) {
+  // Steam's container shares /tmp, but no other folder that TMPDIR may name.
+  environment.prepend("PRESSURE_VESSEL_FILESYSTEMS_RW", workspace.path().string());
   return workspace.addLayerManifest().map(
       [&](const fs::path& folder) { environment.prepend("XDG_DATA_DIRS", folder.string(), kDefaultDataFolders); });
-}
-
-Status useWebGpuLabels(const Workspace& workspace, Environment& environment) {
-  // A copy, since Deno would need permission to follow a link.
-  const fs::path script = workspace.path() / "webgpu_labels.cjs";
-  std::error_code error;
-  fs::copy_file(platform::libraryFolder() / script.filename(), script, fs::copy_options::overwrite_existing, error);
-  if (error) {
-    return fail("cannot copy " + script.filename().string() + ": " + error.message() +
-                "; build or install Rollscope again");
-  }
-  environment.set("NODE_OPTIONS", "--require " + script.string() + " " + environment.get("NODE_OPTIONS"));
-  return {};
 }
 
 void useZink(bool on_virtual_radeon, Environment& environment) {
@@ -179,8 +167,8 @@ Result<DriverAnswer> probeVirtualRadeon(const VirtualGpu& gpu, const Workspace& 
   Environment environment = Environment::inherited();
   return useVirtualRadeon(gpu, workspace, environment)
       .and_then([&] { return useRadv(environment); })
-      .and_then([&] { return workspace.linkLibrary("rollscope-probe"); })
-      .and_then([&](const fs::path& link) { return Helper::start({link.string()}, environment); })
+      .and_then([&] { return workspace.addLibrary("rollscope-probe"); })
+      .and_then([&](const fs::path& path) { return Helper::start({path.string()}, environment); })
       .map([](const Helper& probe) {
         return DriverAnswer{probe.readLine(), probe.readLine()};
       });

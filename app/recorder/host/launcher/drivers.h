@@ -14,8 +14,6 @@ Status useVirtualRadeon(const VirtualGpu& gpu, const Workspace& workspace, Envir
 Status useRadv(Environment& environment);
 Status useTap(const Workspace& workspace, Environment& environment);
 Status useLayer(const Workspace& workspace, Environment& environment);
-// Has Deno load the script that carries WebGPU labels to the layer.
-Status useWebGpuLabels(const Workspace& workspace, Environment& environment);
 
 // OpenGL on top of Vulkan, where the layer sees it.
 void useZink(bool on_virtual_radeon, Environment& environment);

@@ -4,9 +4,11 @@
 
 #include "app/recorder/host/launcher/display.h"
 #include "app/recorder/host/launcher/drivers.h"
+#include "app/recorder/host/launcher/lookout.h"
 #include "app/recorder/host/launcher/plan.h"
 #include "app/recorder/host/launcher/supervisor.h"
 #include "app/recorder/host/launcher/trigger.h"
+#include "app/recorder/host/launcher/webgpu.h"
 #include "app/recorder/host/launcher/wine.h"
 #include "app/recorder/host/merge/work_counts.h"
 #include "capture_format/rscap/writer.h"
@@ -157,12 +159,12 @@ class RecordJob {
       environment.set(kProgressVariable, "1");
     }
     prepareForWine(environment);
-    const bool is_deno = std::filesystem::path(plan_.command.front()).filename() == "deno";
-    const Status labels = is_deno ? useWebGpuLabels(workspace_, environment) : Status();
-    return labels.and_then([&] { return useLayer(workspace_, environment); }).and_then([&] {
-      return runRecorded({plan_.command, std::move(environment), folder, signals_,
-                          display_server_ ? display_server_->id() : -1, tells_progress, trigger_.get()});
-    });
+    return useLayer(workspace_, environment)
+        .and_then([&] { return prepareForWebGpu(plan_, workspace_, environment); })
+        .and_then([&](const std::vector<std::string>& command) {
+          return runRecorded({command, std::move(environment), folder, signals_,
+                              display_server_ ? display_server_->id() : -1, tells_progress, trigger_.get()});
+        });
   }
 
   // Runs the program again, on the machine's own Vulkan device.
@@ -313,6 +315,17 @@ class RecordJob {
                                  streams_.string());
   }
 
+  std::string explainUnseenWork() const {
+    std::string reason = outcome_.on_32_bit.empty() ? outcome_.ending.on_swiftshader : outcome_.on_32_bit;
+    // A short program may have ended before it was looked at. Steam and Wine start 64-bit ones through 32-bit ones.
+    if (base_.get("SteamAppId").empty() && !usesWine(plan_)) {
+      for (const std::filesystem::path& input : plan_.inputs) {
+        reason = reason.empty() ? explainIf32Bit(input) : reason;
+      }
+    }
+    return reason;
+  }
+
   std::string explainEmptyCapture(const MergeSummary& summary) const {
     if (trigger_ && trigger_->sawWork()) {
       return "nothing was recorded: --trigger saves whole frames, and the program ended none that held any work; a "
@@ -324,6 +337,9 @@ class RecordJob {
           *summary.last_frame, plan_.options.frames);
     }
     if (const std::string reason = adviseOnWine(plan_); !reason.empty() && outcome_.interrupt == 0) {
+      return "nothing was recorded: " + reason;
+    }
+    if (const std::string reason = explainUnseenWork(); !reason.empty()) {
       return "nothing was recorded: " + reason;
     }
     if (outcome_.interrupt != 0 || (!summary.complete && outcome_.status == 0)) {
@@ -346,7 +362,7 @@ class RecordJob {
           "in an X window, OpenGL falls back to llvmpipe on the CPU; leave out --opengl radeonsi to go through zink";
     } else if (plan_.gpu != nullptr) {
       advice =
-          "it may have fallen back to llvmpipe on the CPU; check that it is a 64-bit Vulkan or OpenGL program, and "
+          "it may have fallen back to llvmpipe on the CPU; check that it is a Vulkan or OpenGL program, and "
           "that no launch script chooses another driver or clears LD_PRELOAD";
     } else if (plan_.frames.first > 0) {
       advice = fmt::format("it may have ended before frame {}", plan_.frames.first);

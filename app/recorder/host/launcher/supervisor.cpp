@@ -22,6 +22,7 @@
 #include <sstream>
 #include <utility>
 
+#include "app/recorder/host/launcher/lookout.h"
 #include "app/recorder/host/launcher/trigger.h"
 #include "app/recorder/host/launcher/wine.h"
 #include "core/base/process.h"
@@ -67,6 +68,7 @@ class Supervisor {
       follow(&Trigger::passOn);
       insist();
       tellProgress();
+      lookout_.look(request_.display_server);
     } while (program_ > 0 || leftoversMatter());
     refuseNewStreams(request_.stream_folder);
     readNotices();
@@ -77,6 +79,8 @@ class Supervisor {
       outcome_.status = own->second;
       outcome_.ending.crashed = false;
     }
+    outcome_.on_32_bit = lookout_.on32Bit();
+    outcome_.ending.on_swiftshader = lookout_.onSwiftShader();
     outcome_.duration = Clock::now() - start_;
     return outcome_;
   }
@@ -275,6 +279,7 @@ class Supervisor {
   pid_t program_;  // -1 once it has ended
   bool listens_ = listensForEnter(request_);
   RunOutcome outcome_;
+  Lookout lookout_;
   std::string unread_;
   std::set<std::string> warnings_;
   bool ended_by_choice_ = false;

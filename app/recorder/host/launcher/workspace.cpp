@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kFolderPrefix = "rollscope-";
+constexpr const char* kFolder32Bit = "i686";
 // Written once a workspace is locked, so that a folder which has it and no lock has lost its launcher.
 constexpr const char* kLockedMark = "locked-while-recording";
 
@@ -32,6 +34,20 @@ Status makeLink(const fs::path& target, const fs::path& link) {
   fs::remove(link, error);
   fs::create_symlink(target, link, error);
   return error ? failToCreate(link, error.message()) : Status();
+}
+
+// A copy, since Steam's container has a /usr of its own, in which a link would dangle. Where a copy has no room or
+// may not run, a link is still good for all other programs.
+Status placeLibrary(const fs::path& library, const fs::path& place) {
+  std::error_code error;
+  if (!fs::exists(library, error)) {
+    return fail(fmt::format("{} is missing; build or install Rollscope again", library.string()));
+  }
+  fs::create_directories(place.parent_path(), error);
+  struct statvfs volume {};
+  const bool may_run = statvfs(place.parent_path().c_str(), &volume) == 0 && (volume.f_flag & ST_NOEXEC) == 0;
+  return fs::exists(place, error) || (may_run && fs::copy_file(library, place, error)) ? Status()
+                                                                                       : makeLink(library, place);
 }
 
 // Not open if the folder is locked already, or is another user's.
@@ -54,6 +70,11 @@ void removeAbandonedWorkspaces(const fs::path& parent) {
 }
 
 }  // namespace
+
+bool has32BitLibraries() {
+  std::error_code ignored;
+  return fs::exists(platform::libraryFolder() / kFolder32Bit / kLayerLibrary, ignored);
+}
 
 Result<std::unique_ptr<Workspace>> Workspace::create() {
   const char* variable = std::getenv("TMPDIR");
@@ -102,23 +123,37 @@ Result<fs::path> Workspace::writeFile(const fs::path& relative, std::string_view
   return path;
 }
 
-Result<fs::path> Workspace::linkLibrary(std::string_view name) const {
-  const fs::path library = platform::libraryFolder() / name;
-  if (std::error_code ignored; !fs::exists(library, ignored)) {
-    return fail(fmt::format("{} is missing; build or install Rollscope again", library.string()));
+Result<fs::path> Workspace::addLibrary(std::string_view name) const {
+  const fs::path folder = path_ / "lib";
+  const Status placed = placeLibrary(platform::libraryFolder() / name, folder / name);
+  const fs::path library_32 = platform::libraryFolder() / kFolder32Bit / name;
+  if (std::error_code ignored; !placed || !fs::exists(library_32, ignored)) {
+    return placed.map([&] { return folder / name; });
   }
-  return makeLink(library, path_ / name).map([&] { return path_ / name; });
+  // The dynamic loader puts one of these names for the token. What $LIB stands for differs among distributions.
+  for (const char* platform : {"x86_64", "haswell", "xeon_phi"}) {
+    if (const Status linked = makeLink(".", folder / platform); !linked) {
+      return fail(linked.error());
+    }
+  }
+  return placeLibrary(library_32, folder / kFolder32Bit / name).map([&] { return folder / "${PLATFORM}" / name; });
 }
 
 Result<fs::path> Workspace::addLayerManifest() const {
   // An implicit layer lies above those that the user or the program asks for.
-  const std::string manifest = fmt::format(R"({{"file_format_version": "1.1.2", "layer": {{
-  "name": "{}", "type": "GLOBAL", "library_path": "../../../{}",
+  const auto add_manifest = [&](std::string_view suffix, const fs::path& library) {
+    return writeFile(fmt::format("share/vulkan/implicit_layer.d/rollscope{}.json", suffix),
+                     fmt::format(R"({{"file_format_version": "1.1.2", "layer": {{
+  "name": "{}{}", "type": "GLOBAL", "library_path": "../../../lib/{}",
   "api_version": "1.4.0", "implementation_version": "1", "description": "Rollscope's recorder",
   "disable_environment": {{"ROLLSCOPE_DISABLE_LAYER": "1"}}}}}})",
-                                           kLayerName, kLayerLibrary);
-  return linkLibrary(kLayerLibrary)
-      .and_then([&](const fs::path&) { return writeFile("share/vulkan/implicit_layer.d/rollscope.json", manifest); })
+                                 kLayerName, suffix, library.string()));
+  };
+  return addLibrary(kLayerLibrary)
+      .and_then([&](const fs::path&) { return add_manifest("", kLayerLibrary); })
+      .and_then([&](const fs::path& manifest) {
+        return has32BitLibraries() ? add_manifest("_32", fs::path(kFolder32Bit) / kLayerLibrary) : manifest;
+      })
       .map([&](const fs::path&) { return path_ / "share"; });
 }
 

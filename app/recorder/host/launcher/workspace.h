@@ -11,8 +11,10 @@
 
 namespace rollscope::recorder {
 
+bool has32BitLibraries();
+
 // A private temporary folder for one recording, removed with all that it holds. Its path has no
-// space or colon, at which LD_PRELOAD splits, so the libraries are loaded through links in it.
+// space or colon, at which LD_PRELOAD splits, so the libraries are loaded from it.
 class Workspace {
  public:
   // Also removes the folders that killed recordings have left.
@@ -27,7 +29,8 @@ class Workspace {
 
   // Each of these makes something in the folder and gives its path.
   Result<std::filesystem::path> writeFile(const std::filesystem::path& relative, std::string_view contents) const;
-  Result<std::filesystem::path> linkLibrary(std::string_view name) const;
+  // The path is for LD_PRELOAD, and serves 32-bit programs too if the installation has the library for them.
+  Result<std::filesystem::path> addLibrary(std::string_view name) const;
   // A folder for XDG_DATA_DIRS, in which the Vulkan loader finds the layer.
   Result<std::filesystem::path> addLayerManifest() const;
   // The files under /dev and /sys through which libdrm finds a GPU.

@@ -347,6 +347,9 @@ MergeSummary mergeStreams(const fs::path& folder, const MergeOptions& options, r
   if (!options.ending.failure.empty()) {
     capture.note({true, "the recording ended early: " + options.ending.failure});
   }
+  if (!options.ending.on_swiftshader.empty() && !contains(capture.info.device, "SwiftShader")) {
+    capture.note({true, options.ending.on_swiftshader});
+  }
   noteMissingFrames(capture);
   capture.summary.translator = capture.info.translator;
   return capture.summary;

@@ -16,6 +16,7 @@ class Linker {
     for (const Instruction& instruction : library_.instructions()) {
       share(instruction);
     }
+#ifndef ROLLSCOPE_NO_SPIRV_TOOLS
     const auto on_instruction = [](void* self, const spv_parsed_instruction_t* instruction) {
       static_cast<Linker*>(self)->copy(*instruction);
       return SPV_SUCCESS;
@@ -23,6 +24,7 @@ class Linker {
     const spvtools::Context context(SPV_ENV_UNIVERSAL_1_3);
     spvBinaryParse(context.CContext(), this, library_.words().data(), library_.words().size(), nullptr, on_instruction,
                    nullptr);
+#endif
   }
 
   Id renamed(Id id) {

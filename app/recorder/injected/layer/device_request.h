@@ -3,6 +3,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <cstdint>
 #include <vector>
 
 #include "app/recorder/injected/layer/chain.h"
@@ -49,12 +50,14 @@ class DeviceRequest {
   }
 
   bool hasExtension(const char* name) const;
+  std::uint32_t deviceVersion() const { return properties_.apiVersion; }
   const VkDeviceCreateInfo& info() const { return info_; }
 
  private:
   VkPhysicalDevice physical_device_;
   PFN_vkGetPhysicalDeviceFeatures2 get_features_;
   VkDeviceCreateInfo info_;
+  VkPhysicalDeviceProperties properties_{};
   VkPhysicalDeviceFeatures features_{};
   VkPhysicalDeviceFeatures supported_features_{};
   std::vector<VkExtensionProperties> supported_extensions_;

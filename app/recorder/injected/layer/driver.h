@@ -28,6 +28,9 @@ struct Driver {
 #define ROLLSCOPE_LOAD(name) name = reinterpret_cast<PFN_##name>(get_function(device, #name));
     ROLLSCOPE_DRIVER_FUNCTIONS(ROLLSCOPE_LOAD)
 #undef ROLLSCOPE_LOAD
+    if (vkGetBufferDeviceAddressKHR == nullptr) {
+      vkGetBufferDeviceAddressKHR = reinterpret_cast<PFN_vkGetBufferDeviceAddress>(get(device, "vkGetBufferDeviceAddress"));
+    }
   }
 
   VkDevice device = VK_NULL_HANDLE;

@@ -39,11 +39,12 @@ VkResult onCreateInstance(const VkInstanceCreateInfo* original, const VkAllocati
   const PFN_vkGetInstanceProcAddr get_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
 
-  // The extensions that the layer enables need Vulkan 1.1.
+  // The extensions that the layer enables need Vulkan 1.1. Some devices give the checker addresses only as part of 1.2.
+  const bool checks = Session::get() != nullptr && Session::get()->settings().checks != 0;
   VkApplicationInfo application = original->pApplicationInfo != nullptr
                                       ? *original->pApplicationInfo
                                       : VkApplicationInfo{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO};
-  application.apiVersion = std::max(application.apiVersion, VK_API_VERSION_1_1);
+  application.apiVersion = std::max(application.apiVersion, checks ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1);
   VkInstanceCreateInfo info = *original;
   info.pApplicationInfo = &application;
   const VkResult result =

@@ -47,7 +47,7 @@ std::vector<hazards::SpecializationConstant> valuesOf(const VkSpecializationInfo
 void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Session& session) {
   constexpr std::string_view kCarrierPrefix = "rollscope_labels_";
   if (!entry_name.starts_with(kCarrierPrefix)) {
-    pipeline.name = entry_name == "main" ? 0 : session.intern(std::string(entry_name).c_str());
+    pipeline.name = entry_name == "main" || entry_name.starts_with("dawn_entry_point") ? 0 : session.intern(std::string(entry_name).c_str());
     return;
   }
   std::string text;
@@ -115,7 +115,8 @@ void adoptPipeline(Device& device, const VkComputePipelineCreateInfo& info, cons
   record.hash = code ? code->hash : 0;
   pipeline->unstored_code = code;
   if (code && pipeline->name == 0) {
-    pipeline->name = device.session().intern(device.translator().shaderName(code->words).c_str());
+    const std::string translated = device.translator().shaderName(code->words);
+    pipeline->name = translated.empty() ? code->name.load() : device.session().intern(translated.c_str());
   }
   auto kernel = std::make_shared<Kernel>(Kernel{handle,
                                                 {.spirv_hash = record.hash,

@@ -22,6 +22,7 @@ struct ShaderCode {
 
   SharedWords words;
   std::uint64_t hash;
+  std::atomic<rscap::StringId> name = 0;
 };
 
 struct Pipeline {

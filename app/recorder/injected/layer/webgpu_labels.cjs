@@ -1,4 +1,5 @@
-// Deno's release builds never pass WebGPU labels on to Vulkan, so `rollscope record` has Deno load this first.
+// `rollscope record` has Deno and Node load this first, to get WebGPU's labels.
+// Dawn passes them on to Vulkan once it is told to. Deno's release builds never do, so they take another way.
 // Before a dispatch whose labels are new, it binds an empty pipeline whose entry point spells them out in hex,
 // and then the program's pipeline again. Nothing is dispatched with it. pipeline.cpp reads the name.
 "use strict";
@@ -61,4 +62,45 @@ function install() {
 // A change of pipeline would clear immediate data, and so the program's results.
 if (globalThis.Deno && globalThis.GPUComputePassEncoder && !GPUComputePassEncoder.prototype.setImmediates) {
   install();
+}
+
+function withLabelToggles(flags) {
+  const name = "enable-dawn-features=";
+  const given = flags.filter((flag) => flag.startsWith(name)).map((flag) => flag.slice(name.length));
+  const toggles = [...given, "use_user_defined_labels_in_backend", "disable_symbol_renaming"];
+  return [...flags.filter((flag) => !flag.startsWith(name)), name + toggles.join(",")];
+}
+
+// Dawn passes debug groups on, but not the label of a pass.
+function groupPasses({ GPUCommandEncoder, GPUComputePassEncoder, GPURenderPassEncoder }) {
+  for (const name of ["beginComputePass", "beginRenderPass"]) {
+    after(GPUCommandEncoder.prototype, name, (_, [descriptor], pass) => {
+      if (descriptor?.label) {
+        pass.pushDebugGroup(descriptor.label);
+        states.set(pass, true);
+      }
+    });
+  }
+  for (const { prototype } of [GPUComputePassEncoder, GPURenderPassEncoder]) {
+    const { end } = prototype;
+    prototype.end = function () {
+      if (states.delete(this)) {
+        this.popDebugGroup();
+      }
+      return end.call(this);
+    };
+  }
+}
+
+if (!globalThis.Deno) {
+  const process = require("node:process");
+  const { dlopen } = process;
+  process.dlopen = function (module, file, ...rest) {
+    dlopen.call(this, module, file, ...rest);
+    if (file.endsWith("dawn.node") && module.exports.create) {
+      const { create, globals } = module.exports;
+      groupPasses(globals);
+      module.exports = { ...module.exports, globals, create: (flags = []) => create(withLabelToggles(flags)) };
+    }
+  };
 }

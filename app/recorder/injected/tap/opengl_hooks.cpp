@@ -108,6 +108,10 @@ void* substitute(HookId id, void* found) {
   return hooks[id];
 }
 
+void* findWithHook(void* handle, const char* name) noexcept {
+  return substitute(findHook(name), realDlsym()(handle, name));
+}
+
 void* findProc(HookId finder, const char* name) {
   const auto find = hooked<ProcFinder>(finder);
   return find != nullptr && name != nullptr ? substitute(findHook(name), find(name)) : nullptr;
@@ -129,11 +133,18 @@ void* glXGetProcAddress(const char* name) { return findProc(kGlxProc, name); }
 void* glXGetProcAddressARB(const char* name) { return findProc(kGlxProcArb, name); }
 void* eglGetProcAddress(const char* name) { return findProc(kEglProc, name); }
 
-ROLLSCOPE_EXPORT void* dlsym(void* handle, const char* name) noexcept {
-  const HookId id = findHook(name);
-  if (id != kHookCount && handle != RTLD_NEXT) {
-    return substitute(id, realDlsym()(handle, name));
-  }
-  // The real one looks at its return address to learn who asks; a tail call leaves the caller's there.
-  return realDlsym()(handle, name);
+extern "C" SymbolFinder rollscopeFinderFor(void* handle, const char* name) noexcept {
+  return findHook(name) != kHookCount && handle != RTLD_NEXT ? findWithHook : realDlsym();
 }
+
+// The real one looks at its return address to learn who asks; a tail call leaves the caller's there.
+#ifdef __i386__
+// Compilers seldom make one in position-independent code here.
+ROLLSCOPE_EXPORT __attribute__((naked)) void* dlsym(void* /*handle*/, const char* /*name*/) noexcept {
+  asm("sub $4, %esp; pushl 12(%esp); pushl 12(%esp); call rollscopeFinderFor; add $12, %esp; jmp *%eax");
+}
+#else
+ROLLSCOPE_EXPORT void* dlsym(void* handle, const char* name) noexcept {
+  return rollscopeFinderFor(handle, name)(handle, name);
+}
+#endif

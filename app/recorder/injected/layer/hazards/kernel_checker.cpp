@@ -43,7 +43,7 @@ bool enableDeviceAddresses(DeviceRequest& request) {
   VkBool32* const feature =
       request.promotedFeature(kType, &VkPhysicalDeviceBufferDeviceAddressFeatures::bufferDeviceAddress,
                               &VkPhysicalDeviceVulkan12Features::bufferDeviceAddress);
-  if (feature == nullptr || !request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME)) {
+  if (feature == nullptr || !(request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) || request.deviceVersion() >= VK_API_VERSION_1_2)) {
     return false;
   }
   *feature = VK_TRUE;
@@ -95,7 +95,8 @@ bool enableDeviceClock(DeviceRequest& request) {
 }
 
 // The newest environment accepts every version of SPIR-V. Which layouts are allowed is the program's affair.
-Status validate(Words words) {
+Status validate([[maybe_unused]] Words words) {
+#ifndef ROLLSCOPE_NO_SPIRV_TOOLS
   std::string complaint;
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
   tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* message) {
@@ -106,6 +107,7 @@ Status validate(Words words) {
   if (!tools.Validate(words.data(), words.size(), options)) {
     return fail("SPIRV-Tools rejects the rewritten shader: " + complaint);
   }
+#endif
   return {};
 }
 
@@ -192,6 +194,9 @@ std::vector<hazards::KernelCheckResult> readChecks(const AccessLog& log, const R
 }
 
 Result<bool> KernelChecker::request(DeviceRequest& request) {
+#ifdef ROLLSCOPE_NO_SPIRV_TOOLS
+  return fail("the 32-bit recorder has no checker");
+#endif
   for (const char* extension : kUnfollowedExtensions) {
     if (request.hasExtension(extension)) {
       return fail(std::string("the program enables ") + extension + ", which the checker cannot follow");

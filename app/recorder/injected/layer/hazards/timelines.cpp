@@ -1,11 +1,12 @@
 #include "app/recorder/injected/layer/hazards/timelines.h"
 
+#include <bit>
 #include <algorithm>
 
 namespace rollscope::layer {
 
 // Other ids count up from 1, and so may handles.
-std::uint64_t eventId(VkEvent event) { return reinterpret_cast<std::uint64_t>(event) | std::uint64_t{1} << 63; }
+std::uint64_t eventId(VkEvent event) { return std::bit_cast<std::uint64_t>(event) | std::uint64_t{1} << 63; }
 
 void Timelines::log(const hazards::Sync& sync) {
   if (logging_) {

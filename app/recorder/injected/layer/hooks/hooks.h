@@ -3,6 +3,7 @@
 // and then the other arguments.
 #pragma once
 
+#include <bit>
 #include <algorithm>
 #include <cstddef>
 #include <string>
@@ -14,6 +15,12 @@
 #include "app/recorder/injected/layer/queue.h"
 
 namespace rollscope::layer {
+
+// Vulkan gives every kind of handle in 64 bits, also where a pointer has 32.
+template <typename Handle>
+Handle handleFrom(std::uint64_t bits) {
+  return std::bit_cast<Handle>(static_cast<std::conditional_t<sizeof(Handle) == 8, std::uint64_t, std::uint32_t>>(bits));
+}
 
 template <std::size_t kSize>
 struct Literal {

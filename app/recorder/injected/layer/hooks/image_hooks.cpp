@@ -109,7 +109,7 @@ void addOwnImageHooks(Hooks& hooks) {
   hooks.before(
       [](Device& device, auto info) {
         const auto image = info->objectType == VK_OBJECT_TYPE_IMAGE
-                               ? device.images.images.find(reinterpret_cast<VkImage>(info->objectHandle))
+                               ? device.images.images.find(handleFrom<VkImage>(info->objectHandle))
                                : nullptr;
         if (image) {
           image->name->assign(info->pObjectName != nullptr ? info->pObjectName : "");

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <span>
+#include <string_view>
 #include <utility>
 
 #include "app/recorder/injected/layer/hooks/hooks.h"
 #include "app/recorder/injected/layer/newer_vulkan.h"
 #include "app/recorder/injected/layer/pipeline_statistics.h"
 #include "app/recorder/injected/layer/session.h"
+#include "capture_format/support/text.h"
 
 // The lives and names of the program's objects.
 namespace rollscope::layer {
@@ -164,22 +166,35 @@ void addSetHooks(Hooks& hooks) {
 
 template <typename Handle, typename Value>
 void rename(const HandleMap<Handle, Value>& objects, const VkDebugUtilsObjectNameInfoEXT& info, Session& session) {
-  if (const auto object = objects.find(reinterpret_cast<Handle>(info.objectHandle))) {
+  if (const auto object = objects.find(handleFrom<Handle>(info.objectHandle))) {
     object->name = session.intern(info.pObjectName);
   }
 }
 
-void nameObject(Device& device, const VkDebugUtilsObjectNameInfoEXT& info) {
+// Dawn wraps each label, as in "DawnDbg=1;Dawn_Buffer_LABEL".
+const char* withoutDawnPrefix(const char* name) {
+  std::string_view text = name != nullptr ? name : "";
+  if (!text.starts_with("DawnDbg=")) {
+    return name;
+  }
+  text = textAfter(textAfter(text, ";Dawn_"), "_");
+  return text.empty() ? "" : text.data();
+}
+
+void nameObject(Device& device, VkDebugUtilsObjectNameInfoEXT info) {
+  info.pObjectName = withoutDawnPrefix(info.pObjectName);
   if (info.objectType == VK_OBJECT_TYPE_PIPELINE) {
     rename(device.pipelines, info, device.session());
+  } else if (info.objectType == VK_OBJECT_TYPE_SHADER_MODULE) {
+    rename(device.shaders, info, device.session());
   } else if (info.objectType == VK_OBJECT_TYPE_COMMAND_BUFFER) {
     rename(CommandBuffer::Map::global(), info, device.session());
   } else if (info.objectType == VK_OBJECT_TYPE_QUEUE) {
     rename(Queue::Map::global(), info, device.session());
   } else if (info.objectType == VK_OBJECT_TYPE_IMAGE) {
-    device.descriptors->nameImage(reinterpret_cast<VkImage>(info.objectHandle), info.pObjectName);
+    device.descriptors->nameImage(handleFrom<VkImage>(info.objectHandle), info.pObjectName);
   } else if (info.objectType == VK_OBJECT_TYPE_BUFFER) {
-    device.descriptors->nameBuffer(reinterpret_cast<VkBuffer>(info.objectHandle), info.pObjectName);
+    device.descriptors->nameBuffer(handleFrom<VkBuffer>(info.objectHandle), info.pObjectName);
   }
 }
 
