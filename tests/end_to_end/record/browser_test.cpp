@@ -13,8 +13,8 @@ class Browser : public Recording {
     if (runCommand(script("command -v chromium")).status != 0) {
       GTEST_SKIP() << "chromium is not installed";
     }
-    launcher_ = Arguments{"env", "HOME=" + (folder_ / "home").string(), "DBUS_SESSION_BUS_ADDRESS=disabled:",
-                          "DBUS_SYSTEM_BUS_ADDRESS=disabled:"} +
+    launcher_ = Arguments{"env", "HOME=" + (folder_ / "home").string(),
+                          "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"} +
                 launcher_;
   }
 

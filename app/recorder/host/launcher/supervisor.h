@@ -24,7 +24,7 @@ struct RunOutcome {
   std::chrono::microseconds processor_time{};  // of the processes that ended
   Ending ending;
   std::size_t left_running = 0;  // processes that drew nothing, and were not waited for any longer
-  std::string on_32_bit;  // the Lookout's
+  std::string on_32_bit;         // the Lookout's
 };
 
 struct RunRequest {

@@ -55,7 +55,8 @@ bool asksForDawnOnVulkan(const std::string& word) {
 Status loadLabelScript(const Workspace& workspace, Environment& environment) {
   const auto text = platform::readFile(platform::libraryFolder() / kLabelScript);
   if (!text) {
-    return fail(fmt::format("cannot read {}: {}; build or install Rollscope again", kLabelScript, text.error().message));
+    return fail(
+        fmt::format("cannot read {}: {}; build or install Rollscope again", kLabelScript, text.error().message));
   }
   return workspace.writeFile(kLabelScript, asText(*text)).map([&](const std::filesystem::path& script) {
     environment.set("NODE_OPTIONS", "--require " + script.string() + " " + environment.get("NODE_OPTIONS"));

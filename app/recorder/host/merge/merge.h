@@ -22,7 +22,7 @@ struct Ending {
   std::map<std::uint32_t, std::uint32_t> failed_checks;  // for a process, the frame of its first
   std::map<std::uint32_t, int> exit_statuses;            // of those that exited with a Direct3D device still at work
   std::string failure;                                   // why the recording could not go on
-  std::string on_swiftshader;  // the warning to give, unless the layer saw that device
+  std::string on_swiftshader;                            // the warning to give, unless the layer saw that device
 };
 
 // For the name of a stream's file, the frames that triggers chose: in rising order, and apart from each other.

@@ -18,7 +18,7 @@ Result callZstd(const char* name, Result otherwise, Arguments... arguments) {
 inline ZSTD_CCtx_s* ZSTD_createCCtx() { return callZstd<ZSTD_CCtx_s*>(__func__, nullptr); }
 inline std::size_t ZSTD_freeCCtx(ZSTD_CCtx_s* context) { return callZstd<std::size_t>(__func__, 0, context); }
 inline unsigned ZSTD_isError(std::size_t code) { return callZstd(__func__, 1U, code); }
-inline std::size_t ZSTD_compressCCtx(ZSTD_CCtx_s* context, void* to, std::size_t room, const void* from, std::size_t size,
-                                     int level) {
+inline std::size_t ZSTD_compressCCtx(ZSTD_CCtx_s* context, void* to, std::size_t room, const void* from,
+                                     std::size_t size, int level) {
   return callZstd<std::size_t>(__func__, 0, context, to, room, from, size, level);
 }

@@ -13,7 +13,8 @@ DeviceRequest::DeviceRequest(VkInstance instance, PFN_vkGetInstanceProcAddr get_
       extensions_(original.ppEnabledExtensionNames, original.ppEnabledExtensionNames + original.enabledExtensionCount) {
   ROLLSCOPE_INSTANCE_FUNCTION(get_instance_function, instance, vkGetPhysicalDeviceFeatures)
   (physical_device, &supported_features_);
-  ROLLSCOPE_INSTANCE_FUNCTION(get_instance_function, instance, vkGetPhysicalDeviceProperties)(physical_device, &properties_);
+  ROLLSCOPE_INSTANCE_FUNCTION(get_instance_function, instance, vkGetPhysicalDeviceProperties)
+  (physical_device, &properties_);
   const auto list_extensions =
       ROLLSCOPE_INSTANCE_FUNCTION(get_instance_function, instance, vkEnumerateDeviceExtensionProperties);
   std::uint32_t count = 0;

@@ -29,7 +29,8 @@ struct Driver {
     ROLLSCOPE_DRIVER_FUNCTIONS(ROLLSCOPE_LOAD)
 #undef ROLLSCOPE_LOAD
     if (vkGetBufferDeviceAddressKHR == nullptr) {
-      vkGetBufferDeviceAddressKHR = reinterpret_cast<PFN_vkGetBufferDeviceAddress>(get(device, "vkGetBufferDeviceAddress"));
+      vkGetBufferDeviceAddressKHR =
+          reinterpret_cast<PFN_vkGetBufferDeviceAddress>(get(device, "vkGetBufferDeviceAddress"));
     }
   }
 

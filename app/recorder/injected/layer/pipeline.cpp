@@ -47,7 +47,9 @@ std::vector<hazards::SpecializationConstant> valuesOf(const VkSpecializationInfo
 void nameAfterEntryPoint(Pipeline& pipeline, std::string_view entry_name, Session& session) {
   constexpr std::string_view kCarrierPrefix = "rollscope_labels_";
   if (!entry_name.starts_with(kCarrierPrefix)) {
-    pipeline.name = entry_name == "main" || entry_name.starts_with("dawn_entry_point") ? 0 : session.intern(std::string(entry_name).c_str());
+    pipeline.name = entry_name == "main" || entry_name.starts_with("dawn_entry_point")
+                        ? 0
+                        : session.intern(std::string(entry_name).c_str());
     return;
   }
   std::string text;

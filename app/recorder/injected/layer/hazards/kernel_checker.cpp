@@ -43,7 +43,8 @@ bool enableDeviceAddresses(DeviceRequest& request) {
   VkBool32* const feature =
       request.promotedFeature(kType, &VkPhysicalDeviceBufferDeviceAddressFeatures::bufferDeviceAddress,
                               &VkPhysicalDeviceVulkan12Features::bufferDeviceAddress);
-  if (feature == nullptr || !(request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) || request.deviceVersion() >= VK_API_VERSION_1_2)) {
+  if (feature == nullptr || !(request.enableExtension(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) ||
+                              request.deviceVersion() >= VK_API_VERSION_1_2)) {
     return false;
   }
   *feature = VK_TRUE;

@@ -1,7 +1,7 @@
 #include "app/recorder/injected/layer/hazards/timelines.h"
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 
 namespace rollscope::layer {
 

@@ -3,8 +3,8 @@
 // and then the other arguments.
 #pragma once
 
-#include <bit>
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -19,7 +19,8 @@ namespace rollscope::layer {
 // Vulkan gives every kind of handle in 64 bits, also where a pointer has 32.
 template <typename Handle>
 Handle handleFrom(std::uint64_t bits) {
-  return std::bit_cast<Handle>(static_cast<std::conditional_t<sizeof(Handle) == 8, std::uint64_t, std::uint32_t>>(bits));
+  return std::bit_cast<Handle>(
+      static_cast<std::conditional_t<sizeof(Handle) == 8, std::uint64_t, std::uint32_t>>(bits));
 }
 
 template <std::size_t kSize>

@@ -12,7 +12,8 @@ namespace rollscope::recorder {
 namespace {
 
 // In a 32-bit program the header lacks the padding that a 64-bit kernel writes.
-static_assert(sizeof(void*) == 4 || offsetof(KernelDeviceInfo, tcc_disabled_mask) == offsetof(drm_amdgpu_info_device, tcc_disabled_mask));
+static_assert(sizeof(void*) == 4 ||
+              offsetof(KernelDeviceInfo, tcc_disabled_mask) == offsetof(drm_amdgpu_info_device, tcc_disabled_mask));
 
 // The caller asks twice: first for the lengths, then for the text.
 void answerText(std::string_view text, char* out, __kernel_size_t& length) {
