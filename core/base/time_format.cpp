@@ -12,6 +12,7 @@ struct ShownUnit {
   double per_tick;
   const char* name;
   int max_decimals;  // more would split a cycle or a nanosecond
+  double ns = 0;     // in one of it, unless it is a cycle
 };
 
 ShownUnit shownUnit(const TimeFormat& format, Time magnitude_ticks) {
@@ -22,15 +23,15 @@ ShownUnit shownUnit(const TimeFormat& format, Time magnitude_ticks) {
   const bool automatic = format.unit == TimeUnit::kAuto || format.unit == TimeUnit::kCycles;
   const double ns = std::abs(static_cast<double>(magnitude_ticks)) * ns_per_tick;
   if (automatic ? ns < 1e3 : format.unit == TimeUnit::kNanoseconds) {
-    return {ns_per_tick, "ns", 0};
+    return {ns_per_tick, "ns", 0, 1};
   }
   if (automatic ? ns < 1e6 : format.unit == TimeUnit::kMicroseconds) {
-    return {ns_per_tick / 1e3, "µs", 3};
+    return {ns_per_tick / 1e3, "µs", 3, 1e3};
   }
   if (!automatic || ns < 1e9) {
-    return {ns_per_tick / 1e6, "ms", 6};
+    return {ns_per_tick / 1e6, "ms", 6, 1e6};
   }
-  return {ns_per_tick / 1e9, "s", 9};
+  return {ns_per_tick / 1e9, "s", 9, 1e9};
 }
 
 // The decimals at which `step` shows in the last digit.
@@ -67,7 +68,8 @@ std::string groupDigits(double value, int decimals) {
 
 std::string TimeFormat::duration(Time ticks) const {
   const ShownUnit shown = shownUnit(*this, ticks);
-  const double value = static_cast<double>(ticks) * shown.per_tick;
+  // Divided last, as formatNs does, so that both round a half alike.
+  const double value = shown.ns > 0 ? static_cast<double>(ticks) * rate.ns_per_tick / shown.ns : static_cast<double>(ticks);
   // A cycle is shorter than a nanosecond, and must not read as no time at all.
   const bool under_a_nanosecond = ticks != 0 && std::abs(value) < std::pow(10, -shown.max_decimals);
   return inUnit(value, under_a_nanosecond ? shown.max_decimals + 1 : decimalsFor(std::abs(value) / 100, shown), shown);

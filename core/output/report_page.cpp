@@ -143,6 +143,11 @@ Section findingSection(const Finding& finding) {
     section.heading = finding.message.substr(0, sentence_end);
   }
   section.paragraphs = {finding.message.substr(repeats_title ? sentence_end + 2 : 0)};
+  // Nor the title's first clause.
+  if (const std::string clause = finding.title.substr(0, finding.title.find(';')) + ": "; section.paragraphs[0].starts_with(clause)) {
+    const std::string rest = section.paragraphs[0].substr(clause.size());
+    section.paragraphs[0] = upperCase(rest.substr(0, 1)) + rest.substr(std::min<std::size_t>(rest.size(), 1));
+  }
   section.listing = quoteSites(finding.sites);
   if (!finding.remedy.empty()) {
     section.paragraphs.push_back("Remedy: " + finding.remedy);

@@ -118,7 +118,7 @@ void showEventsOf(Document& document, const Scope& part) {
   document.showPane("events");
 }
 
-void showRollsOf(Document& document, StateId cause) {
+void showRollsOf(Document& document, const QString& cause) {
   document.select({.frame = document.selection().frame, .cause = cause});
   document.showPane("rolls");
 }

@@ -28,8 +28,8 @@ std::optional<StateId> causeOfRow(const Table& table, std::size_t row);
 
 // Narrows the scope, and brings up its events.
 void showEventsOf(Document& document, const Scope& part);
-// Brings up the draws that this state made roll.
-void showRollsOf(Document& document, StateId cause);
+// Brings up the draws that this state or habit made roll.
+void showRollsOf(Document& document, const QString& cause);
 
 // "Only frame 6" and so on, but for those that are in force.
 void addScopeActions(QMenu& menu, Document& document, const std::vector<Scope>& parts);

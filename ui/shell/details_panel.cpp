@@ -2,6 +2,9 @@
 
 #include <QEvent>
 #include <map>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "core/analysis/events/event_name.h"
 #include "core/analysis/rolls/api_values.h"
@@ -170,6 +173,28 @@ void addRegisters(RichText& text, const Capture& capture, const EventRef& event)
   }
 }
 
+// Its row of the table of barriers, as titles and texts. Empty without packets.
+using BarrierFacts = std::vector<std::pair<QString, QString>>;
+
+BarrierFacts barrierFacts(const Capture& capture, EventIndex event) {
+  const auto frame = std::make_shared<Capture>(capture);
+  frame->blocks = capture.frame(capture.locate(event).block->frame);
+  const Table table = makeTable("barriers", {.capture = frame}).value_or(Table{});
+  BarrierFacts facts;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (table.cell(row, table.columnOf("event").value_or(0)).number() != static_cast<double>(event)) {
+      continue;
+    }
+    for (const std::size_t column : table.shownColumns()) {
+      const Cell cell = table.cell(row, column);
+      if (table.columns[column].unit == Unit::kText && !cell.text().empty()) {
+        facts.emplace_back(toQString(table.columns[column].title), toQString(cell.text()));
+      }
+    }
+  }
+  return facts;
+}
+
 void addGuide(RichText& text, const Report& report) {
   text.rule().note("Select a bar or a row for its details.");
   if (report.contexts) {
@@ -178,7 +203,7 @@ void addGuide(RichText& text, const Report& report) {
   }
 }
 
-RichText describeSelection(const Document& document, const std::optional<Outlier>& outlier) {
+RichText describeSelection(const Document& document, const std::optional<Outlier>& outlier, const BarrierFacts& barrier = {}) {
   const Selection& selection = document.selection();
   const Report& report = document.report();
   RichText text;
@@ -193,6 +218,9 @@ RichText describeSelection(const Document& document, const std::optional<Outlier
     (selection.details ? text.rule() : text)
         .append(eventSummary(document.snapshot(), *selection.event, document.timeUnit()));
     text.append(eventWavesText(document.capture(), *selection.event, document.timeUnit()));
+    for (const auto& [title, words] : barrier) {
+      text.heading(title).paragraph(words);
+    }
     const Gpu* gpu = document.capture().gpu;
     const std::vector<ApiValue> values =
         gpu != nullptr && event.block->isDraw(event.row)
@@ -256,6 +284,11 @@ void DetailsPanel::refresh() {
   if (outlier) {
     job_.start([snapshot = document_.snapshot(), found = *outlier] { return explained(snapshot, found); },
                [this](const Outlier& whole) { setHtml(describeSelection(document_, whole).html()); });
+  } else if (const std::optional<EventIndex> event = selection.event) {
+    if (const EventRef place = document_.capture().locate(*event); place.block->events.kind[place.row] == EventKind::kBarrier) {
+      job_.start([capture = document_.snapshot().capture, barrier = *event] { return barrierFacts(*capture, barrier); },
+                 [this](const BarrierFacts& facts) { setHtml(describeSelection(document_, {}, facts).html()); });
+    }
   }
 }
 

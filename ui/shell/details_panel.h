@@ -1,4 +1,5 @@
-// All that is known of the selection: its finding, its times, and the calls and registers behind its roll.
+// All that is known of the selection: its finding, its times, the calls and registers behind its roll, or a
+// barrier's waits and flushes.
 #pragma once
 
 #include <QTextBrowser>

@@ -297,7 +297,8 @@ void addTrendControls(QHBoxLayout& row, Document& document, FrameStrip* strip) {
   auto* figures = new QComboBox;
   figures->setAccessibleName("Figure of the frames");
   figures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  QLabel* percentiles = makeLabel({}, TextStyle::kMuted);
+  QLabel* percentiles = makeParagraph({}, TextStyle::kMuted);
+  percentiles->setWordWrap(false);
   percentiles->setAccessibleName("Percentiles");
   percentiles->setContentsMargins(4, 0, 4, 0);
   row.addWidget(figures);

@@ -132,8 +132,8 @@ void TableGrid::fitColumns() {
   const auto width_of = [&](int section, int most_digits) {
     // A spread is figures, which are never cut.
     const bool is_text = model_->columnIn(section).unit == Unit::kText && model_->columnIn(section).key != "spread";
-    // A tree needs room for its indents.
-    const int most = (section == 0 && model_->view()->table.parent ? most_digits + 14 : most_digits) * digit;
+    // The first column names the rows, and a tree's has indents.
+    const int most = (section == 0 ? most_digits + (model_->view()->table.parent ? 14 : 30) : most_digits) * digit;
     return is_text ? std::min(wanted_widths_[section], most) : wanted_widths_[section];
   };
   const auto spare_with = [&](int most_digits) {

@@ -21,6 +21,9 @@ bool isTime(Unit unit) { return unit == Unit::kDuration || unit == Unit::kInstan
 // Our own sentences mark commands for a terminal. Other columns hold a capture's names, which stay as they are.
 QString wordsOf(const Column& column, std::string_view text) {
   const bool is_prose = column.key == "reason" || column.key == "message" || column.key == "remedy";
+  if (column.key == "load" || column.key == "store") {
+    return toQString(text).replace("dont_care", "don't care");
+  }
   return is_prose ? reportText(text) : toQString(text);
 }
 
@@ -150,8 +153,9 @@ QString TableModel::text(const Column& column, const Cell& value) const {
   if (!ns || !isTime(unit)) {
     return wordsOf(column, cellText(column, value)).simplified();
   }
-  const std::optional<Clock>& clock = view_->table.clock;
-  const timeline::TimeFormat format = timeFormat(clock.value_or(Clock{}), unit_);
+  // Whole nanoseconds are not rounded again to cycles, or their last digit could differ from the report's.
+  const bool as_given = unit == Unit::kDuration && unit_ != timeline::TimeUnit::kCycles && *ns == std::round(*ns);
+  const timeline::TimeFormat format = timeFormat(as_given ? Clock{} : view_->table.clock.value_or(Clock{}), unit_);
   const timeline::Time ticks = nearestWhole(*ns / format.rate.ns_per_tick);
   return (column.is_change && ticks > 0 ? "+" : "") +
          toQString(unit == Unit::kInstant ? format.position(ticks, 10) : format.duration(ticks));

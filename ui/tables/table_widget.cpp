@@ -207,13 +207,10 @@ std::optional<std::size_t> TableWidget::currentRow() const {
 }
 
 void TableWidget::showRow(std::size_t row) {
-  const QScopedValueRollback quiet(following_, true);
   const std::span<const std::size_t> lines = grid_->table().lines();
-  grid_->setCurrentIndex(
-      grid_->table().index(static_cast<int>(std::find(lines.begin(), lines.end(), row) - lines.begin()), 0));
   // A table that was just filled has no scroll range yet.
   grid_->doItemsLayout();
-  grid_->scrollTo(grid_->currentIndex());
+  showLine(static_cast<int>(std::find(lines.begin(), lines.end(), row) - lines.begin()));
 }
 
 void TableWidget::selectCurrentRow() {

@@ -11,11 +11,11 @@
 namespace rollscope::ui {
 namespace {
 
-std::optional<StateId> causeWithRolls(const Document& document, const Table& table, std::size_t row) {
+std::optional<QString> causeWithRolls(const Document& document, const Table& table, std::size_t row) {
   const std::optional<StateId> state = causeOfRow(table, row);
   const std::vector<Cause>& causes = document.report().causes;
   return std::any_of(causes.begin(), causes.end(), [&](const Cause& cause) { return cause.state == state; })
-             ? state
+             ? std::optional(toQString(apiStates()[state.value_or(0)].name))
              : std::nullopt;
 }
 
@@ -42,7 +42,7 @@ void TableWidget::follow(int line) {
   const bool is_event = isOneEvent(view, row);
   if (const std::optional<Scope> part = is_event ? std::nullopt : partOfRow(view.table, row)) {
     showEventsOf(target, *part);
-  } else if (const std::optional<StateId> cause = causeWithRolls(target, view.table, row)) {
+  } else if (const std::optional<QString> cause = causeWithRolls(target, view.table, row)) {
     showRollsOf(target, *cause);
   } else if (const std::optional<EventIndex> event = view.table.event ? view.table.event(row) : std::nullopt) {
     target.select({.event = event}, this);
@@ -61,7 +61,7 @@ void TableWidget::showRowMenu(QPoint point) {
     if (const std::optional<Scope> part = is_event ? std::nullopt : partOfRow(view.table, *row)) {
       menu.addAction("Show its events", &target, [&target, part] { showEventsOf(target, *part); });
       addScopeActions(menu, target, part->label ? partsOfLabel(*part->label) : std::vector{*part});
-    } else if (const std::optional<StateId> cause = causeWithRolls(target, view.table, *row)) {
+    } else if (const std::optional<QString> cause = causeWithRolls(target, view.table, *row)) {
       menu.addAction("Show the draws that it rolled", &target, [&target, cause] { showRollsOf(target, *cause); });
     } else if (event && view.branches.contains(*row)) {
       menu.addAction("Show its first event", &target, [&target, event] {

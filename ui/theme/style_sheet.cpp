@@ -63,6 +63,7 @@ QComboBox::down-arrow, QAbstractSpinBox::down-arrow, QHeaderView::down-arrow {
 QAbstractSpinBox::up-arrow, QHeaderView::up-arrow { image: url(:/icons/chevron-up.png); width: 10px; height: 7px; }
 QHeaderView::up-arrow, QHeaderView::down-arrow { subcontrol-origin: border; subcontrol-position: top center; }
 QPlainTextEdit { background: $surface; border: 1px solid $border; border-radius: 5px; }
+QPlainTextEdit[role="flush"] { border: none; border-radius: 0; padding: 4px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QProgressBar { background: $border; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }

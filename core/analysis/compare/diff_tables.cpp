@@ -13,6 +13,17 @@ Cell meanCell(std::optional<double> mean) {
   return Cell(mean).as(mean && std::abs(*mean) < 100 && *mean != std::round(*mean) ? Unit::kNumber : Unit::kCount);
 }
 
+std::string spreadsText(const Shift& shift, std::string (*format)(std::int64_t)) {
+  const auto range = [&](const Spread& spread) {
+    const std::string low = format(nearestWhole(spread.low));
+    const std::string high = format(nearestWhole(spread.high));
+    return low == high ? low : low + " to " + high;
+  };
+  const std::string before = range(shift.before);
+  const std::string after = range(shift.after);
+  return before + (before == after ? " on both sides" : ", then " + after);
+}
+
 Table totalsTable(const Diff& diff) {
   struct Total {
     std::string name;
@@ -29,19 +40,15 @@ Table totalsTable(const Diff& diff) {
           {words, meanCell(before), meanCell(after), before && after ? meanCell(*after - *before) : Cell()});
     }
     if (count == &Counts::rolls && diff.rolls) {
-      totals.back().spread = fmt::format("{} to {}, then {} to {}", diff.rolls->before.low, diff.rolls->before.high,
-                                         diff.rolls->after.low, diff.rolls->after.high);
+      totals.back().spread = spreadsText(*diff.rolls, [](std::int64_t rolls) { return formatCount(static_cast<std::uint64_t>(rolls)); });
     }
   });
   if (const auto& time = diff.time) {
     const auto ns = [](std::int64_t value) { return Cell(value).as(Unit::kDuration); };
-    const auto range = [](const Spread& spread) {
-      return formatNs(nearestWhole(spread.low)) + " to " + formatNs(nearestWhole(spread.high));
-    };
     totals.push_back({fmt::format("Time ({})", time->distorted ? "distorted" : basisName(time->basis)),
                       ns(time->before_ns), ns(time->after_ns),
                       time->distorted ? Cell() : ns(time->after_ns - time->before_ns),
-                      range(time->shift.before) + ", then " + range(time->shift.after)});
+                      spreadsText(time->shift, formatNs)});
   }
   if (diff.verdict_before || diff.verdict_after) {
     const auto name = [](std::optional<Verdict> verdict) { return verdict ? Cell(verdictInWords(*verdict)) : Cell(); };

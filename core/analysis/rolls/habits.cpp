@@ -19,7 +19,7 @@ using CallCounts = std::map<std::string_view, std::uint64_t>;
 
 std::string habitWords(const Habit& habit, bool by_pipeline) {
   const std::string states = habit.states != 0 ? describeStates(habit.states, 4) : "unnamed state";
-  const bool several = std::popcount(habit.states) > 1;
+  const bool several = std::popcount(habit.states) > 1 || (states.ends_with('s') && !states.ends_with("bias"));
   if (!habit.pipelines.empty()) {
     const auto bare = [](const std::string& name) { return name.starts_with("pipeline ") ? name.substr(9) : name; };
     return fmt::format("pipelines {} and {} alternate; {} {}", bare(habit.pipelines[0]), bare(habit.pipelines[1]),
@@ -93,7 +93,33 @@ void HabitFinder::add(const Names& names, const Block& block, std::span<const do
     tally.frames += std::exchange(tally.last_frame, block.frame) != block.frame || tally.rolls == 0 ? 1 : 0;
     ++tally.rolls;
     tally.lost_cycles += loss[row];
+    if (keeps_events_) {
+      tally.events.push_back(block.first_event + row);
+    }
   }
+}
+
+std::vector<std::string> HabitFinder::alternating(const Way& way, const Tally& tally, bool by_pipeline, const Names& names) {
+  if (by_pipeline && way.from != 0 && tally.rolls >= 2 * kSwitchesToAlternate * tally.frames) {
+    return {names.pipelineName(way.from), names.pipelineName(way.to)};
+  }
+  return {};
+}
+
+std::vector<EventIndex> HabitFinder::eventsOf(const Habit& habit, const Names& names) const {
+  const auto by_pipeline = [&](const Way& way) { return StateCalls(names.text(way.calls)).leavesToPipeline(way.states); };
+  // Two habits may differ only in whether a pipeline brings the states. Its first draw tells, if that was added.
+  const auto first = std::find_if(ways_.begin(), ways_.end(), [&](const auto& entry) { return entry.second.first_event == habit.first_event; });
+  std::vector<EventIndex> events;
+  for (const auto& [way, tally] : ways_) {
+    if (way.states == habit.states && way.redundant == habit.redundant &&
+        alternating(way, tally, by_pipeline(way), names) == habit.pipelines &&
+        (first == ways_.end() || by_pipeline(way) == by_pipeline(first->first))) {
+      events.insert(events.end(), tally.events.begin(), tally.events.end());
+    }
+  }
+  std::sort(events.begin(), events.end());
+  return events;
 }
 
 std::string_view HabitFinder::apiCall(const Capture& capture, const Way& way, const StateCalls& calls,
@@ -121,15 +147,13 @@ std::vector<Habit> HabitFinder::habits(const Capture& capture) const {
   for (const auto& [way, tally] : ways_) {
     const StateCalls calls(names.text(way.calls));
     const bool by_pipeline = calls.leavesToPipeline(way.states);
-    const bool alternate = by_pipeline && way.from != 0 && tally.rolls >= 2 * kSwitchesToAlternate * tally.frames;
+    const std::vector<std::string> pipelines = alternating(way, tally, by_pipeline, names);
+    const bool alternate = !pipelines.empty();
     const auto [entry, is_new] =
         merged.try_emplace({way.states, way.redundant, by_pipeline, alternate ? way.from : 0, alternate ? way.to : 0});
     Habit& habit = entry->second.habit;
     if (is_new) {
-      habit = {.states = way.states, .redundant = way.redundant, .first_event = tally.first_event};
-      if (alternate) {
-        habit.pipelines = {names.pipelineName(way.from), names.pipelineName(way.to)};
-      }
+      habit = {.states = way.states, .redundant = way.redundant, .pipelines = pipelines, .first_event = tally.first_event};
       habit.words = habitWords(habit, by_pipeline);
     }
     entry->second.label = is_new ? tally.label : names.commonLabel(entry->second.label, tally.label);

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <span>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -14,10 +15,14 @@ namespace rollscope {
 
 class HabitFinder {
  public:
+  explicit HabitFinder(bool keeps_events = false) : keeps_events_(keeps_events) {}
+
   // `loss` has each row's share of the cycles lost.
   void add(const Names& names, const Block& block, std::span<const double> loss);
   // The costliest first.
   std::vector<Habit> habits(const Capture& capture) const;
+  // The draws that a habit counts, in order, of the blocks that were added. Only if events are kept.
+  std::vector<EventIndex> eventsOf(const Habit& habit, const Names& names) const;
   // Fills in the calls of each.
   void nameCalls(const Capture& capture, std::span<Cause> causes) const;
 
@@ -38,11 +43,16 @@ class HabitFinder {
     double lost_cycles = 0;
     EventIndex first_event = 0;
     LabelId label = 0;  // that holds them all
+    std::vector<EventIndex> events;
   };
+
+  // The two that alternate in this way, or none.
+  static std::vector<std::string> alternating(const Way& way, const Tally& tally, bool by_pipeline, const Names& names);
 
   // In the program's own API; empty if it made none.
   std::string_view apiCall(const Capture& capture, const Way& way, const StateCalls& calls, StateId state) const;
 
+  bool keeps_events_;
   std::map<Way, Tally> ways_;
   PipelineId pipeline_ = 0;  // of the last draw
   bool knows_calls_ = false;

@@ -15,6 +15,7 @@ enum class RollRole : std::uint8_t { kInvolved, kRedundant, kWhollyRedundant, kS
 struct RollFilter {
   StateMask states = 0;
   RollRole role = RollRole::kInvolved;
+  std::optional<Habit> habit;  // one of the scope's report
   std::optional<LabelId> label;
   std::optional<PipelineId> pipeline;
 };

@@ -40,13 +40,15 @@ Table stateSummaryTable(const Capture& capture, EventIndex draw) {
   }
   std::stable_partition(values.begin(), values.end(), [](const ApiValue& value) { return value.changed; });
   using Row = const ApiValue&;
+  // Nothing is known of what came before a command buffer's first draw.
+  const bool knows_before = std::any_of(values.begin(), values.end(), [](Row value) { return !value.changed || value.before != "unknown"; });
   return tableOf<ApiValue>(
       std::move(values),
       {{{"state", "State", Unit::kText, "Under its name in Vulkan."},
         [](Row value) { return apiStates()[value.state].name; }},
        {{"value", "Value", Unit::kText, "As the registers give it."},
         [](Row value) { return value.now.empty() ? "see its registers" : std::string_view(value.now); }},
-       {{"before", "At the previous draw", Unit::kText, "Only where it changed."},
+       {{"before", knows_before ? "At the previous draw" : "", Unit::kText, "Only where it changed."},
         [](Row value) {
           return !value.changed ? "" : value.before.empty() ? "different" : std::string_view(value.before);
         }},

@@ -31,6 +31,7 @@ TEST_F(WindowTest, RedundantRollsAndTheirCauseAreOnTheFirstScreen) {
   open(sample("supertuxkart-zink.gfx11.pm4.zst"));
   const QWidget& findings = find("Most worth doing");
   EXPECT_THAT(textIn(findings), HasSubstr("190 of 220 rolls are redundant"));
+  EXPECT_EQ(toQString(textIn(findings)).count("rolls are redundant"), 1);
   EXPECT_THAT(textIn(findings), HasSubstr("depth bias"));
   EXPECT_EQ(findings.visibleRegion().boundingRect(), findings.rect());
 }
@@ -148,6 +149,8 @@ TEST_F(WindowTest, DetailsNameTheCallsBehindARollAndKeepALabelAsText) {
 TEST_F(WindowTest, RollsPreselectsTheWorstCauseAndListsItsDraws) {
   open(sample("supertuxkart-zink.gfx11.pm4.zst"), "rolls");
   auto& table = find<TableGrid>("Draws behind the cause");
+  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "depth bias is set again, unchanged");
+  click("State");
   EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "depthBias");
   const QAbstractItemModelTester tester(table.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
   click("Wholly redundant");
@@ -162,6 +165,7 @@ TEST_F(WindowTest, RollsPreselectsTheWorstCauseAndListsItsDraws) {
 
 TEST_F(WindowTest, TheRollsFilterMatchesRegistersAndSaysWhenNothingDoes) {
   open(scene(), "rolls");
+  click("State");
   find<QLineEdit>("Filter: Causes of rolls").setFocus();
   type("db_depth");
   EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "depthCompareOp");

@@ -2,12 +2,17 @@
 
 #include "tests/ui/shell/window_fixture.h"
 #include "tests/ui/table_text.h"
+#include "ui/panes/passes/picture_view.h"
 #include "ui/panes/shaders/isa_view.h"
 #include "ui/widgets/timeline/interval_track.h"
 #include "ui/widgets/timeline/timeline_view.h"
 
 namespace rollscope::ui {
 namespace {
+
+const IntervalTrack& passLane(const TimelineView& view) {
+  return dynamic_cast<const IntervalTrack&>(**std::find_if(view.tracks().begin(), view.tracks().end(), [](const auto& track) { return track->title == "Passes"; }));
+}
 
 TEST_F(WindowTest, AShadersCodeFollowsItsRowAndTheSelectedEventAndCanBeSearched) {
   open(test::sourcePath("tests/fixtures/scenes/scene-isa.rscap"), "shaders");
@@ -33,8 +38,7 @@ TEST_F(WindowTest, AShadersCodeFollowsItsRowAndTheSelectedEventAndCanBeSearched)
 TEST_F(WindowTest, EachPassHasABarThatBecomesTheScope) {
   open(test::sourcePath("tests/fixtures/scenes/deferred-mixed.rscap"), "timeline");
   auto& view = find<TimelineView>("Context timeline");
-  const auto& lane = dynamic_cast<const IntervalTrack&>(**std::find_if(
-      view.tracks().begin(), view.tracks().end(), [](const auto& track) { return track->title == "Passes"; }));
+  const IntervalTrack& lane = passLane(view);
   const Table passes = makeTable("passes", document().snapshot().tableSource()).value();
   ASSERT_EQ(lane.lanes().rows().at(0).size(), passes.rows);
   const TrackItem bar = lane.item(0, 1);
@@ -45,6 +49,33 @@ TEST_F(WindowTest, EachPassHasABarThatBecomesTheScope) {
   press(Qt::Key_Return);
   EXPECT_EQ(document().scope().pass, 1U);
   EXPECT_EQ(document().report().counts.draws, draws);
+}
+
+TEST_F(WindowTest, APassHasItsPictureInThePaneAndOnHover) {
+  open(test::sourcePath("tests/fixtures/scenes/deferred-pictures.rscap"), "passes");
+  auto& passes = find<TableGrid>("Render passes");
+  const auto& view = find<PictureView>("Picture of the pass");
+  passes.setCurrentIndex(passes.table().index(1, 0));
+  const QImage albedo = view.picture();
+  EXPECT_EQ(albedo.size(), QSize(64, 36));
+  passes.setCurrentIndex(passes.table().index(3, 0));
+  EXPECT_EQ(view.picture().size(), albedo.size());
+  EXPECT_NE(view.picture(), albedo);
+
+  const std::string lit = RichText().picture(view.picture()).html().toStdString();
+  const std::string png = lit.substr(lit.find("base64,"), 400);
+  EXPECT_THAT(find("Pass 3: Lighting").toolTip().toStdString(), HasSubstr(png));
+  open(test::sourcePath("tests/fixtures/scenes/deferred-pictures.rscap"), "timeline");
+  const IntervalTrack& lane = passLane(find<TimelineView>("Context timeline"));
+  EXPECT_THAT(lane.describe(lane.item(0, 3), {}).html().toStdString(), HasSubstr(png));
+}
+
+TEST_F(WindowTest, ABarriersDetailsSayWhatItWaitsForAndFlushesAndForWhichImages) {
+  open(test::sourcePath("tests/fixtures/scenes/deferred-pictures.rscap"), "timeline");
+  document().select({.event = 0});
+  finishJobs();
+  EXPECT_THAT(details(), testing::AllOf(HasSubstr("end of pipe"), HasSubstr("Flushes\ndepth"),
+                                        HasSubstr("shadow map (UNDEFINED to DEPTH_STENCIL_ATTACHMENT)")));
 }
 
 }  // namespace

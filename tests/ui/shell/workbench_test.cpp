@@ -5,12 +5,12 @@
 #include <QMenu>
 #include <QToolButton>
 #include <algorithm>
-#include <bit>
 
 #include "core/analysis/analyzer.h"
 #include "core/load/load.h"
 #include "core/output/key_figures.h"
 #include "core/output/overview.h"
+#include "tests/support/trace/sum_trace.h"
 #include "tests/ui/shell/window_fixture.h"
 #include "tests/ui/table_text.h"
 #include "ui/document/scope_actions.h"
@@ -170,7 +170,7 @@ TEST_F(WorkbenchTest, RowsAndBarsLeadOn) {
   EXPECT_EQ(document().report().counts.rolls, 6000U);
   EXPECT_EQ(document().selection().event, 1000U);
 
-  showRollsOf(document(), static_cast<StateId>(std::countr_zero(stateMask("viewports"))));
+  showRollsOf(document(), "viewports");
   finishJobs();
   EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "viewports");
 }
@@ -182,10 +182,34 @@ TEST_F(WorkbenchTest, TheOverviewOpensOnPassesThenAdviceThenTheVerdict) {
   EXPECT_LT(top("Most worth doing"), top("Verdict"));
   EXPECT_THAT(textIn(find("Most worth doing")), HasSubstr("alternate"));
   EXPECT_THAT(textIn(find("Verdict")), Not(HasSubstr("alternate")));
-  click(toQString(document().report().habits.at(0).words));
-  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), "cullMode");
+  const QString cause = toQString(document().report().habits.at(1).words);
+  click(cause);
+  EXPECT_EQ(find<TableGrid>("Causes of rolls").currentIndex().data().toString(), cause);
   open(sample("scene-batched.rscap"));
   EXPECT_THROW(find("Most worth doing"), std::runtime_error);
+}
+
+TEST_F(WorkbenchTest, EachCauseListsJustTheRollsThatItCounts) {
+  open(game(), "rolls");
+  scopeTo(partOfFrame(6));
+  auto& causes = find<TableGrid>("Causes of rolls");
+  EXPECT_THAT(shownIn(causes, 0, "cause"), HasSubstr("alternate"));
+  const std::vector<Habit> habits = document().report().habits;
+  ASSERT_GT(habits.size(), 3U);
+  for (const Habit& habit : habits) {
+    causes.setCurrentIndex(lineOf(causes, toQString(habit.words)));
+    finishJobs();
+    EXPECT_EQ(find<TableGrid>("Draws behind the cause").table().view()->matches, habit.rolls) << habit.words;
+  }
+}
+
+TEST_F(WorkbenchTest, ATracesOverviewSaysWhatBoundsItsKernelAndLeadsToTheCode) {
+  window_.open({.paths = {pathToQString(folder_.write("sum.att", test::sumTrace().build()))},
+                .code_objects = {pathToQString(test::sourcePath("tests/fixtures/code/sum.co"))}});
+  finishJobs();
+  EXPECT_THAT(textIn(find("What bounds the costliest kernels")), HasSubstr("Memory waits bound it"));
+  click("Show its instructions");
+  EXPECT_EQ(paneInFront(), "instructions");
 }
 
 TEST_F(WorkbenchTest, APassOfTheBarLeadsToItsTargetsBarriersAndEventsByKeyboard) {

@@ -44,14 +44,17 @@ RacesPane::RacesPane(Document& document)
       map_(new RaceMapView) {
   source_->setAccessibleName("Shader source");
   source_->setReadOnly(true);
-  source_->setFrameShape(QFrame::NoFrame);
+  source_->setProperty("role", "flush");
   source_->setLineWrapMode(QPlainTextEdit::NoWrap);
   source_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   column()->addWidget(
       makeSplitter(Qt::Vertical, {table_, makeSplitter(Qt::Horizontal, {source_, map_}, {600, 400})}, {400, 500}), 1);
   setFocusProxy(table_);
   connect(table_, &TableWidget::currentRowChanged, this, &RacesPane::showRow);
-  connect(table_, &TableWidget::filled, this, &RacesPane::showRow);
+  connect(table_, &TableWidget::filled, this, [this] {
+    table_->showLine(0);
+    showRow();
+  });
 }
 
 void RacesPane::rebuild() {

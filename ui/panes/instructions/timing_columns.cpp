@@ -19,6 +19,8 @@ QString meanText(double mean) {
   return toQString(timeline::groupDigits(mean, mean < 100 && mean != std::round(mean) ? 1 : 0));
 }
 
+QString shareText(double share) { return toQString(formatShare(share, 1)).replace("under ", "<"); }
+
 void paintLatency(QPainter& painter, const QRect& box, const isa::RowFigures& row, double longest) {
   QRectF part = QRectF(box).adjusted(0, 3, 0, -3);
   for (const auto& [cycles, color] : {std::pair(row.idle, idleColor()), std::pair(row.stall, stallColor()),
@@ -58,7 +60,7 @@ std::vector<IsaColumn> timingColumns(const isa::Program& program, const isa::Ann
        .width_digits = 5,
        .text =
            [&figures, ran](std::size_t row) {
-             return ran(row) ? toQString(formatShare(figures.rows[row].share, 1)) : QString();
+             return ran(row) ? shareText(figures.rows[row].share) : QString();
            }},
       {.title = "Latency",
        .help = "Measured cycles of stall and of issue.",
@@ -79,7 +81,7 @@ std::vector<IsaColumn> timingColumns(const isa::Program& program, const isa::Ann
        .width_digits = 5,
        .text = [&figures](std::size_t row) {
          const std::optional<double> taken = figures.rows[row].taken;
-         return taken ? toQString(formatShare(*taken, 1)) : QString();
+         return taken ? shareText(*taken) : QString();
        }}};
   if (!code.source.empty()) {
     columns.push_back({.title = "Source",

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "core/analysis/instructions/timing_tables.h"
 #include "core/analysis/rolls/verdict_words.h"
 #include "core/hardware/api_calls.h"
 #include "core/output/key_figures.h"
@@ -20,6 +21,7 @@ namespace {
 
 constexpr std::size_t kMaxNotes = 40;
 constexpr std::size_t kMaxAdvice = 3;
+constexpr std::size_t kMaxBounds = 3;
 
 }  // namespace
 
@@ -64,6 +66,29 @@ QWidget* makeWhatIfCard(Document& document) {
     }
   }
   card->body()->addStretch();
+  return card;
+}
+
+QWidget* makeBoundsCard(Document& document) {
+  const auto& timing = document.report().instruction_timing;
+  if (!timing || timing->kernels.empty()) {
+    return nullptr;
+  }
+  auto* card = new Card("What bounds the costliest kernels");
+  card->header()->addWidget(makeBasisBadge(Basis::kMeasured));
+  for (const isa::KernelTiming& kernel : std::span(timing->kernels).first(std::min(timing->kernels.size(), kMaxBounds))) {
+    QPushButton* link = makeButton("Show its instructions", ButtonStyle::kLink, [&document, wave = &kernel.waves.front().wave()] {
+      document.select(wave->event != sqtt::kNoEvent ? Selection{.event = wave->event} : Selection{.wave = wave});
+      document.showPane("instructions");
+    });
+    link->setAccessibleName("Instructions of " + toQString(kernel.name));
+    auto* head = new QHBoxLayout;
+    head->addWidget(new ElidedLabel(toQString(kernel.name), TextStyle::kStrong), 1);
+    head->addWidget(link);
+    card->body()->addWidget(makeDivider());
+    card->body()->addLayout(head);
+    card->body()->addWidget(makeParagraph(toQString(kernel.bound.sentence)));
+  }
   return card;
 }
 

@@ -11,6 +11,8 @@ QWidget* makeAdviceCard(Document& document);
 // Those that neither the advice nor the banner has.
 QWidget* makeFindingsCard(Document& document);
 QWidget* makeWhatIfCard(Document& document);
+// What bounds each of a trace's costliest kernels.
+QWidget* makeBoundsCard(Document& document);
 QWidget* makeCauseRanks(Document& document);
 QWidget* makeLabelRanks(Document& document);
 QWidget* makePipelineRanks(Document& document);

@@ -187,6 +187,7 @@ QWidget* makeVerdictBanner(Document& document) {
     }
     badges->addWidget(makeSeverityBadge(*finding));
   }
+  text->addStretch();
   if (finding != nullptr || report.starvation) {
     badges->addWidget(makeBasisBadge(finding != nullptr ? finding->basis : Basis::kModelled));
   }

@@ -85,6 +85,7 @@ void OverviewPane::rebuild() {
   rows->addWidget(makeVerdictBanner(document()));
   rows->addWidget(makeFigures(document()));
   addRow(*rows, {makeFindingsCard(document())});
+  addRow(*rows, {makeBoundsCard(document())});
   addRow(*rows, {makeCauseRanks(document()), makeLabelRanks(document()), makePipelineRanks(document())});
   addRow(*rows, {makeInFlightCard(), makeWhatIfCard(document())});
   addTables(*rows, document());

@@ -4,7 +4,6 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -33,7 +32,7 @@ struct Rank {
   std::function<void()> follow;
 };
 
-// The figures of a cause go below its words, which are long.
+// A cause's words are long, and have two lines.
 class RankBar : public PartButton {
  public:
   RankBar(Document& document, const Rank& rank, QString figures, double share)
@@ -55,8 +54,13 @@ class RankBar : public PartButton {
     painter.setPen(theme().text);
     painter.drawText(line, Qt::AlignRight | Qt::AlignBottom, figures_);
     painter.setPen(theme().accent);
-    const int room = line.width() - (two_lines_ ? 0 : fontMetrics().horizontalAdvance(figures_) + 10);
-    painter.drawText(line, Qt::AlignLeft, fontMetrics().elidedText(accessibleName(), Qt::ElideRight, room));
+    const QString name = accessibleName();
+    // The first of two lines ends at a space.
+    const QString first = two_lines_ ? fontMetrics().elidedText(name, Qt::ElideRight, line.width()) : QString();
+    const qsizetype wrap = first == name ? name.size() : first.lastIndexOf(' ') + 1;
+    const int room = line.width() - fontMetrics().horizontalAdvance(figures_) - 10;
+    painter.drawText(line, Qt::AlignTop, name.left(wrap));
+    painter.drawText(line, Qt::AlignBottom, fontMetrics().elidedText(name.mid(wrap), Qt::ElideRight, room));
     painter.fillRect(QRectF(line.left(), height() - 9, line.width(), 5), theme().grid);
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
@@ -135,15 +139,8 @@ QWidget* makeCauseRanks(Document& document) {
   const std::vector<Habit>& habits = document.report().habits;
   std::vector<Rank> ranks;
   for (const Habit& habit : std::span(habits).first(std::min(habits.size(), kCausesShown))) {
-    const auto follow = [&document, states = habit.states, event = habit.first_event] {
-      if (states != 0) {
-        showRollsOf(document, static_cast<StateId>(std::countr_zero(states)));
-      } else {
-        document.select({.event = event});
-        document.showPane();
-      }
-    };
-    ranks.push_back({toQString(habit.words).simplified(), {}, habit.rolls, habit.lost_cycles, follow});
+    const QString words = toQString(habit.words).simplified();
+    ranks.push_back({words, {}, habit.rolls, habit.lost_cycles, [&document, words] { showRollsOf(document, words); }});
   }
   Card* const card = makeRanks(document, "Top causes of rolls", ranks);
   if (card != nullptr) {

@@ -48,7 +48,7 @@ void SystemPane::rebuild() {
     lines += pairs.rows + 3;
   }
   for (const auto& [lines, cards] : columns) {
-    cards->addStretch();
+    cards->addStretch(1);
     row->addLayout(cards, 1);
   }
   delete page_;

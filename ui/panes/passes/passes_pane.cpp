@@ -1,9 +1,11 @@
 #include "ui/panes/passes/passes_pane.h"
 
 #include <QBoxLayout>
+#include <QRegularExpression>
 #include <QSplitter>
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -84,7 +86,7 @@ void PassesPane::rebuild() {
   }
   passes_->setTable([source = document().snapshot().tableSource()] {
     return makeTable("passes", source).map([](Table&& table) {
-      table.order = {"pass", "frame", "rank", "bound", "name", "measured_ns", "draws", "rolls", "light_ns", "lost_ns"};
+      table.order = {"pass", "frame", "name", "rank", "bound", "measured_ns", "light_ns", "draws", "rolls", "lost_ns"};
       return std::move(table);
     });
   });
@@ -125,7 +127,7 @@ void PassesPane::showPicture(std::optional<EventIndex> first_event) {
   const QImage image = first_event ? passPicture(capture, *first_event) : QImage();
   picture_->setPicture(image, image.isNull()
                                   ? "No picture was kept of this pass"
-                                  : "Its first target, as drawn by " + toQString(capture.info.counting_device));
+                                  : "Its first target, as drawn by " + toQString(capture.info.counting_device).section(QRegularExpression(",| \\("), 0, 0));
 }
 
 void PassesPane::listParts() {
@@ -133,7 +135,13 @@ void PassesPane::listParts() {
   caption_->setText(of_all ? "All passes" : chosen_ ? QString("Pass %1").arg(*chosen_) : QString());
   parts_->setTable(
       [source = document().snapshot().tableSource(), id = kPartTables.at(topic_->current()), of_all, pass = chosen_] {
-        return of_all ? makeTable(id, source) : pass ? tableForPass(id, source, *pass) : Table{};
+        Result<Table> table = of_all ? makeTable(id, source) : pass ? tableForPass(id, source, *pass) : Table{};
+        if (table && std::string_view(id) == "targets") {
+          table->order = {"pass", "slot", "image", "width", "height", "format", "compression", "load", "store", "samples", "why_uncompressed"};
+        } else if (table && std::string_view(id) == "barriers") {
+          table->order = {"event", "waits", "flushes", "invalidates", "resources", "driver_work", "pass", "call"};
+        }
+        return table;
       });
 }
 

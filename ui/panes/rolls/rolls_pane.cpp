@@ -2,7 +2,9 @@
 
 #include <QBoxLayout>
 #include <QSplitter>
+#include <algorithm>
 #include <array>
+#include <cstdint>
 
 #include "core/analysis/rolls/roll_filter.h"
 #include "core/model/terms.h"
@@ -13,13 +15,20 @@
 namespace rollscope::ui {
 namespace {
 
-constexpr std::array kCauseTables{"causes", "labels", "pipelines"};
+enum Grouping : std::uint8_t { kByCause, kByState, kByLabel, kByPipeline };
+constexpr std::array kCauseTables{"habits", "causes", "labels", "pipelines"};
 
 RollFilter rollsBehind(const Report& report, int grouping, std::size_t row) {
-  if (grouping == 0) {
-    return {.states = StateMask{1} << report.causes[row].state};
+  switch (grouping) {
+    case kByCause:
+      return {.states = report.habits[row].states, .habit = report.habits[row]};
+    case kByState:
+      return {.states = StateMask{1} << report.causes[row].state};
+    case kByLabel:
+      return {.label = report.labels[row].id};
+    default:
+      return {.pipeline = report.pipelines[row].id};
   }
-  return grouping == 1 ? RollFilter{.label = report.labels[row].id} : RollFilter{.pipeline = report.pipelines[row].id};
 }
 
 }  // namespace
@@ -27,9 +36,9 @@ RollFilter rollsBehind(const Report& report, int grouping, std::size_t row) {
 RollsPane::RollsPane(Document& document)
     : Pane(document),
       summary_(new ElidedLabel({}, TextStyle::kStrong)),
-      grouping_(new SegmentedControl("Group the rolls by", {"State", "Label", "Pipeline"})),
+      grouping_(new SegmentedControl("Group the rolls by", {"Cause", "State", "Label", "Pipeline"}, {"States that change together are one cause", "Each state by itself"})),
       causes_(new TableWidget(document, "Causes of rolls")),
-      caption_(new ElidedLabel({}, TextStyle::kStrong, Qt::ElideLeft)),
+      caption_(new ElidedLabel({}, TextStyle::kStrong)),
       role_(new SegmentedControl("Which rolls to list", {"All", "Redundant", "Wholly redundant", "Sole cause"},
                                  {terms::kInvolved, terms::kRedundant, terms::kWhollyRedundant, terms::kSoleCause})),
       draws_(new TableWidget(document, "Draws behind the cause")) {
@@ -55,13 +64,22 @@ void RollsPane::rebuild() {
                         .arg(countText(counts.rolls.value_or(0), "roll"), countText(counts.draws.value_or(0), "draw"),
                              countText(counts.redundant_rolls.value_or(0)),
                              toQString(basisName(listed_.capture->countBasis()))));
-  causes_->setTable(kCauseTables.at(grouping_->current()));
+  causes_->setTable([source = listed_.tableSource(), grouping = grouping_->current()] {
+    return makeTable(kCauseTables.at(grouping), source).map([&](Table table) {
+      if (grouping == kByCause) {
+        table.order = {"cause"};
+        table.event = nullptr;  // its draws are below
+      }
+      return table;
+    });
+  });
 }
 
 void RollsPane::showSelection(bool reveal) {
-  if (const std::optional<StateId> cause = document().selection().cause; cause && reveal) {
-    chosen_ = toQString(apiStates()[*cause].name);
-    grouping_->setCurrent(0);
+  if (const QString cause = document().selection().cause; !cause.isEmpty() && reveal) {
+    const auto& states = apiStates();
+    chosen_ = cause;
+    grouping_->setCurrent(std::any_of(states.begin(), states.end(), [&](const auto& state) { return toQString(state.name) == cause; }) ? kByState : kByCause);
     causes_->setFilter({});
     rebuild();
   }
@@ -86,7 +104,7 @@ void RollsPane::listDraws() {
     return;
   }
   chosen_ = causes_->grid().currentIndex().siblingAtColumn(0).data().toString();
-  caption_->setText(chosen_);
+  caption_->setText(chosen_.section(" / ", -1));
   RollFilter filter = rollsBehind(*listed_.report, grouping_->current(), *row);
   filter.role = static_cast<RollRole>(role_->current());
   draws_->setTable([source = listed_.tableSource(), filter] { return rolledDraws(source, filter); });

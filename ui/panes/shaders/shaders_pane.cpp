@@ -66,7 +66,7 @@ QWidget* ShadersPane::makeCodeSide() {
   connect(search_, &QLineEdit::textChanged, this, &ShadersPane::markMatches);
   connect(search_, &QLineEdit::returnPressed, this,
           [this] { goToMatch(!QGuiApplication::keyboardModifiers().testFlag(Qt::ShiftModifier)); });
-  return code_side_ = makeStack(new PaneBar({{caption_, 1}, {mix_, 3}, {matches_}, {search_}}), code_);
+  return code_side_ = makeStack(new PaneBar({{caption_}, {mix_, 1}, {matches_}, {search_}}), code_);
 }
 
 void ShadersPane::rebuild() {
