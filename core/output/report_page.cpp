@@ -144,7 +144,8 @@ Section findingSection(const Finding& finding) {
   }
   section.paragraphs = {finding.message.substr(repeats_title ? sentence_end + 2 : 0)};
   // Nor the title's first clause.
-  if (const std::string clause = finding.title.substr(0, finding.title.find(';')) + ": "; section.paragraphs[0].starts_with(clause)) {
+  if (const std::string clause = finding.title.substr(0, finding.title.find(';')) + ": ";
+      section.paragraphs[0].starts_with(clause)) {
     const std::string rest = section.paragraphs[0].substr(clause.size());
     section.paragraphs[0] = upperCase(rest.substr(0, 1)) + rest.substr(std::min<std::size_t>(rest.size(), 1));
   }

@@ -68,7 +68,7 @@ struct Selection {
   std::optional<std::size_t> finding;  // an index into Report::findings
   // For what is not an event, such as a wave or a submit. The details panel shows it first.
   std::function<RichText()> details;
-  QString cause;  // of rolls: a state's name, or a habit's words
+  QString cause;                     // of rolls: a state's name, or a habit's words
   std::vector<Scope> parts;          // the frame, labels or pipeline that `details` are of
   const sqtt::Wave* wave = nullptr;  // only to compare with those of the snapshot
 };

@@ -203,7 +203,8 @@ void addGuide(RichText& text, const Report& report) {
   }
 }
 
-RichText describeSelection(const Document& document, const std::optional<Outlier>& outlier, const BarrierFacts& barrier = {}) {
+RichText describeSelection(const Document& document, const std::optional<Outlier>& outlier,
+                           const BarrierFacts& barrier = {}) {
   const Selection& selection = document.selection();
   const Report& report = document.report();
   RichText text;
@@ -285,7 +286,8 @@ void DetailsPanel::refresh() {
     job_.start([snapshot = document_.snapshot(), found = *outlier] { return explained(snapshot, found); },
                [this](const Outlier& whole) { setHtml(describeSelection(document_, whole).html()); });
   } else if (const std::optional<EventIndex> event = selection.event) {
-    if (const EventRef place = document_.capture().locate(*event); place.block->events.kind[place.row] == EventKind::kBarrier) {
+    if (const EventRef place = document_.capture().locate(*event);
+        place.block->events.kind[place.row] == EventKind::kBarrier) {
       job_.start([capture = document_.snapshot().capture, barrier = *event] { return barrierFacts(*capture, barrier); },
                  [this](const BarrierFacts& facts) { setHtml(describeSelection(document_, {}, facts).html()); });
     }

@@ -299,6 +299,7 @@ void addTrendControls(QHBoxLayout& row, Document& document, FrameStrip* strip) {
   figures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   QLabel* percentiles = makeParagraph({}, TextStyle::kMuted);
   percentiles->setWordWrap(false);
+  percentiles->setMinimumWidth(0);  // so that its text decides
   percentiles->setAccessibleName("Percentiles");
   percentiles->setContentsMargins(4, 0, 4, 0);
   row.addWidget(figures);

@@ -40,7 +40,8 @@ Table totalsTable(const Diff& diff) {
           {words, meanCell(before), meanCell(after), before && after ? meanCell(*after - *before) : Cell()});
     }
     if (count == &Counts::rolls && diff.rolls) {
-      totals.back().spread = spreadsText(*diff.rolls, [](std::int64_t rolls) { return formatCount(static_cast<std::uint64_t>(rolls)); });
+      totals.back().spread =
+          spreadsText(*diff.rolls, [](std::int64_t rolls) { return formatCount(static_cast<std::uint64_t>(rolls)); });
     }
   });
   if (const auto& time = diff.time) {

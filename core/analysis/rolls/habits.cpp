@@ -99,7 +99,8 @@ void HabitFinder::add(const Names& names, const Block& block, std::span<const do
   }
 }
 
-std::vector<std::string> HabitFinder::alternating(const Way& way, const Tally& tally, bool by_pipeline, const Names& names) {
+std::vector<std::string> HabitFinder::alternating(const Way& way, const Tally& tally, bool by_pipeline,
+                                                  const Names& names) {
   if (by_pipeline && way.from != 0 && tally.rolls >= 2 * kSwitchesToAlternate * tally.frames) {
     return {names.pipelineName(way.from), names.pipelineName(way.to)};
   }
@@ -107,9 +108,12 @@ std::vector<std::string> HabitFinder::alternating(const Way& way, const Tally& t
 }
 
 std::vector<EventIndex> HabitFinder::eventsOf(const Habit& habit, const Names& names) const {
-  const auto by_pipeline = [&](const Way& way) { return StateCalls(names.text(way.calls)).leavesToPipeline(way.states); };
+  const auto by_pipeline = [&](const Way& way) {
+    return StateCalls(names.text(way.calls)).leavesToPipeline(way.states);
+  };
   // Two habits may differ only in whether a pipeline brings the states. Its first draw tells, if that was added.
-  const auto first = std::find_if(ways_.begin(), ways_.end(), [&](const auto& entry) { return entry.second.first_event == habit.first_event; });
+  const auto first = std::find_if(ways_.begin(), ways_.end(),
+                                  [&](const auto& entry) { return entry.second.first_event == habit.first_event; });
   std::vector<EventIndex> events;
   for (const auto& [way, tally] : ways_) {
     if (way.states == habit.states && way.redundant == habit.redundant &&
@@ -153,7 +157,8 @@ std::vector<Habit> HabitFinder::habits(const Capture& capture) const {
         merged.try_emplace({way.states, way.redundant, by_pipeline, alternate ? way.from : 0, alternate ? way.to : 0});
     Habit& habit = entry->second.habit;
     if (is_new) {
-      habit = {.states = way.states, .redundant = way.redundant, .pipelines = pipelines, .first_event = tally.first_event};
+      habit = {
+          .states = way.states, .redundant = way.redundant, .pipelines = pipelines, .first_event = tally.first_event};
       habit.words = habitWords(habit, by_pipeline);
     }
     entry->second.label = is_new ? tally.label : names.commonLabel(entry->second.label, tally.label);

@@ -35,18 +35,21 @@ bool passesFilter(const Block& block, std::size_t row, const RollFilter& filter)
 
 std::vector<EventIndex> eventsOfHabit(const TableSource& source, const Habit& habit) {
   HabitFinder finder(true);
-  forEachBlockInScope(source, [&](const Block& block) { finder.add(source.capture->names, block, std::vector<double>(block.size())); });
+  forEachBlockInScope(
+      source, [&](const Block& block) { finder.add(source.capture->names, block, std::vector<double>(block.size())); });
   return finder.eventsOf(habit, source.capture->names);
 }
 
 }  // namespace
 
 Result<Table> rolledDraws(const TableSource& source, const RollFilter& filter) {
-  const std::vector<EventIndex> of_habit = filter.habit ? eventsOfHabit(source, *filter.habit) : std::vector<EventIndex>();
+  const std::vector<EventIndex> of_habit =
+      filter.habit ? eventsOfHabit(source, *filter.habit) : std::vector<EventIndex>();
   return makeTable("events", source).map([&](Table events) {
     return withEvents(std::move(events), *source.capture, [&](const EventRef& event) {
       return passesFilter(*event.block, event.row, filter) &&
-             (!filter.habit || std::binary_search(of_habit.begin(), of_habit.end(), event.block->first_event + event.row));
+             (!filter.habit ||
+              std::binary_search(of_habit.begin(), of_habit.end(), event.block->first_event + event.row));
     });
   });
 }

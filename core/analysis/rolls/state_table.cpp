@@ -41,7 +41,8 @@ Table stateSummaryTable(const Capture& capture, EventIndex draw) {
   std::stable_partition(values.begin(), values.end(), [](const ApiValue& value) { return value.changed; });
   using Row = const ApiValue&;
   // Nothing is known of what came before a command buffer's first draw.
-  const bool knows_before = std::any_of(values.begin(), values.end(), [](Row value) { return !value.changed || value.before != "unknown"; });
+  const bool knows_before =
+      std::any_of(values.begin(), values.end(), [](Row value) { return !value.changed || value.before != "unknown"; });
   return tableOf<ApiValue>(
       std::move(values),
       {{{"state", "State", Unit::kText, "Under its name in Vulkan."},

@@ -175,6 +175,7 @@ TEST_F(WindowTest, TheRollsFilterMatchesRegistersAndSaysWhenNothingDoes) {
 
 TEST_F(WindowTest, SortingTheRollsKeepsTheSelectedDraw) {
   open(sample("example-starved.gfx9.txt"), "rolls");
+  click("State");
   auto& table = find<TableGrid>("Draws behind the cause");
   document().select({.event = 20});
   table.sortByColumn(0, Qt::DescendingOrder);

@@ -11,7 +11,8 @@ namespace rollscope::ui {
 namespace {
 
 const IntervalTrack& passLane(const TimelineView& view) {
-  return dynamic_cast<const IntervalTrack&>(**std::find_if(view.tracks().begin(), view.tracks().end(), [](const auto& track) { return track->title == "Passes"; }));
+  return dynamic_cast<const IntervalTrack&>(**std::find_if(view.tracks().begin(), view.tracks().end(),
+                                                           [](const auto& track) { return track->title == "Passes"; }));
 }
 
 TEST_F(WindowTest, AShadersCodeFollowsItsRowAndTheSelectedEventAndCanBeSearched) {

@@ -58,10 +58,7 @@ std::vector<IsaColumn> timingColumns(const isa::Program& program, const isa::Ann
       {.title = "Share",
        .help = "Of the waves' time. Beside a label, that of its whole block.",
        .width_digits = 5,
-       .text =
-           [&figures, ran](std::size_t row) {
-             return ran(row) ? shareText(figures.rows[row].share) : QString();
-           }},
+       .text = [&figures, ran](std::size_t row) { return ran(row) ? shareText(figures.rows[row].share) : QString(); }},
       {.title = "Latency",
        .help = "Measured cycles of stall and of issue.",
        .width_digits = 11,

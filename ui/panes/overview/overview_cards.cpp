@@ -76,11 +76,13 @@ QWidget* makeBoundsCard(Document& document) {
   }
   auto* card = new Card("What bounds the costliest kernels");
   card->header()->addWidget(makeBasisBadge(Basis::kMeasured));
-  for (const isa::KernelTiming& kernel : std::span(timing->kernels).first(std::min(timing->kernels.size(), kMaxBounds))) {
-    QPushButton* link = makeButton("Show its instructions", ButtonStyle::kLink, [&document, wave = &kernel.waves.front().wave()] {
-      document.select(wave->event != sqtt::kNoEvent ? Selection{.event = wave->event} : Selection{.wave = wave});
-      document.showPane("instructions");
-    });
+  for (const isa::KernelTiming& kernel :
+       std::span(timing->kernels).first(std::min(timing->kernels.size(), kMaxBounds))) {
+    QPushButton* link =
+        makeButton("Show its instructions", ButtonStyle::kLink, [&document, wave = &kernel.waves.front().wave()] {
+          document.select(wave->event != sqtt::kNoEvent ? Selection{.event = wave->event} : Selection{.wave = wave});
+          document.showPane("instructions");
+        });
     link->setAccessibleName("Instructions of " + toQString(kernel.name));
     auto* head = new QHBoxLayout;
     head->addWidget(new ElidedLabel(toQString(kernel.name), TextStyle::kStrong), 1);

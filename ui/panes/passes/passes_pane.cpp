@@ -125,9 +125,10 @@ void PassesPane::choosePass() {
 void PassesPane::showPicture(std::optional<EventIndex> first_event) {
   const Capture& capture = document().capture();
   const QImage image = first_event ? passPicture(capture, *first_event) : QImage();
-  picture_->setPicture(image, image.isNull()
-                                  ? "No picture was kept of this pass"
-                                  : "Its first target, as drawn by " + toQString(capture.info.counting_device).section(QRegularExpression(",| \\("), 0, 0));
+  picture_->setPicture(
+      image, image.isNull() ? "No picture was kept of this pass"
+                            : "Its first target, as drawn by " +
+                                  toQString(capture.info.counting_device).section(QRegularExpression(",| \\("), 0, 0));
 }
 
 void PassesPane::listParts() {
@@ -137,7 +138,8 @@ void PassesPane::listParts() {
       [source = document().snapshot().tableSource(), id = kPartTables.at(topic_->current()), of_all, pass = chosen_] {
         Result<Table> table = of_all ? makeTable(id, source) : pass ? tableForPass(id, source, *pass) : Table{};
         if (table && std::string_view(id) == "targets") {
-          table->order = {"pass", "slot", "image", "width", "height", "format", "compression", "load", "store", "samples", "why_uncompressed"};
+          table->order = {"pass",        "slot", "image", "width",   "height",          "format",
+                          "compression", "load", "store", "samples", "why_uncompressed"};
         } else if (table && std::string_view(id) == "barriers") {
           table->order = {"event", "waits", "flushes", "invalidates", "resources", "driver_work", "pass", "call"};
         }

@@ -36,7 +36,8 @@ RollFilter rollsBehind(const Report& report, int grouping, std::size_t row) {
 RollsPane::RollsPane(Document& document)
     : Pane(document),
       summary_(new ElidedLabel({}, TextStyle::kStrong)),
-      grouping_(new SegmentedControl("Group the rolls by", {"Cause", "State", "Label", "Pipeline"}, {"States that change together are one cause", "Each state by itself"})),
+      grouping_(new SegmentedControl("Group the rolls by", {"Cause", "State", "Label", "Pipeline"},
+                                     {"States that change together are one cause", "Each state by itself"})),
       causes_(new TableWidget(document, "Causes of rolls")),
       caption_(new ElidedLabel({}, TextStyle::kStrong)),
       role_(new SegmentedControl("Which rolls to list", {"All", "Redundant", "Wholly redundant", "Sole cause"},
@@ -79,7 +80,10 @@ void RollsPane::showSelection(bool reveal) {
   if (const QString cause = document().selection().cause; !cause.isEmpty() && reveal) {
     const auto& states = apiStates();
     chosen_ = cause;
-    grouping_->setCurrent(std::any_of(states.begin(), states.end(), [&](const auto& state) { return toQString(state.name) == cause; }) ? kByState : kByCause);
+    grouping_->setCurrent(
+        std::any_of(states.begin(), states.end(), [&](const auto& state) { return toQString(state.name) == cause; })
+            ? kByState
+            : kByCause);
     causes_->setFilter({});
     rebuild();
   }
