@@ -67,7 +67,7 @@ class CausePass : public Pass {
     if (!block.observed) {
       times_.add(block, schedule.get(), Basis::kModelled);
     }
-    habits_.add(capture.names, block, loss);
+    habits_.add(capture, block, loss);
     addGroups(block, block.events.label, loss, labels_);
     addGroups(block, block.events.pipeline, loss, pipelines_);
   }

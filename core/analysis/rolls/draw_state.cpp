@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "capture_format/support/text.h"
 
@@ -90,7 +91,9 @@ std::string describeStates(StateMask states, std::size_t at_most) {
 }
 
 std::string describeChange(Api api, const StateChange& change, std::size_t at_most) {
-  const std::string calls = describeApiCalls(api, change, at_most);
+  // More than this change alike only where all state is set anew.
+  constexpr int kMostFromCalls = 12;
+  const std::string calls = std::popcount(change.states) > kMostFromCalls ? "" : describeApiCalls(api, change, at_most);
   return calls.empty() ? describeStates(change.states, at_most) : calls;
 }
 

@@ -69,7 +69,7 @@ std::optional<std::string> commonestCall(const CallCounts& counts) {
 
 }  // namespace
 
-void HabitFinder::add(const Names& names, const Block& block, std::span<const double> loss) {
+void HabitFinder::add(const Capture& capture, const Block& block, std::span<const double> loss) {
   knows_calls_ |= !block.events.calls.empty();
   auto entry = ways_.end();
   for (std::size_t row = 0; row < block.size(); ++row) {
@@ -77,6 +77,7 @@ void HabitFinder::add(const Names& names, const Block& block, std::span<const do
       continue;
     }
     const PipelineId previous = std::exchange(pipeline_, valueAt(block.events.pipeline, row));
+    const bool follows_driver = std::exchange(driver_drew_last_, block.isDriversDraw(row));
     if (!block.has(row, kRolled) || !block.counts(row)) {
       continue;
     }
@@ -84,12 +85,13 @@ void HabitFinder::add(const Names& names, const Block& block, std::span<const do
     if (previous != pipeline_ && previous != 0 && pipeline_ != 0) {
       std::tie(way.from, way.to) = std::minmax(previous, pipeline_);
     }
+    way.follows_driver = follows_driver && isTranslated(capture.info.api);
     const LabelId label = valueAt(block.events.label, row);
     if (entry == ways_.end() || entry->first != way) {
       entry = ways_.try_emplace(way, Tally{.first_event = block.first_event + row, .label = label}).first;
     }
     Tally& tally = entry->second;
-    tally.label = tally.label == label ? label : names.commonLabel(tally.label, label);
+    tally.label = tally.label == label ? label : capture.names.commonLabel(tally.label, label);
     tally.frames += std::exchange(tally.last_frame, block.frame) != block.frame || tally.rolls == 0 ? 1 : 0;
     ++tally.rolls;
     tally.lost_cycles += loss[row];
@@ -132,7 +134,7 @@ std::string_view HabitFinder::apiCall(const Capture& capture, const Way& way, co
   if (!isTranslated(api)) {
     return calls.callFor(state);
   }
-  return (knows_calls_ && calls.callFor(state).empty()) || (way.redundant && dropsIdleCalls(api))
+  return way.follows_driver || (knows_calls_ && calls.callFor(state).empty()) || (way.redundant && dropsIdleCalls(api))
              ? ""
              : apiCallFor(api, state, {way.states, sharePixelShader(capture.names, way.from, way.to)});
 }

@@ -18,7 +18,7 @@ class HabitFinder {
   explicit HabitFinder(bool keeps_events = false) : keeps_events_(keeps_events) {}
 
   // `loss` has each row's share of the cycles lost.
-  void add(const Names& names, const Block& block, std::span<const double> loss);
+  void add(const Capture& capture, const Block& block, std::span<const double> loss);
   // The costliest first.
   std::vector<Habit> habits(const Capture& capture) const;
   // The draws that a habit counts, in order, of the blocks that were added. Only if events are kept.
@@ -33,6 +33,7 @@ class HabitFinder {
     StringId calls = 0;
     PipelineId from = 0;
     PipelineId to = 0;
+    bool follows_driver = false;  // in a translated API: what changed may only undo a draw of the driver's own
 
     auto operator<=>(const Way&) const = default;
   };
@@ -55,6 +56,7 @@ class HabitFinder {
   bool keeps_events_;
   std::map<Way, Tally> ways_;
   PipelineId pipeline_ = 0;  // of the last draw
+  bool driver_drew_last_ = false;
   bool knows_calls_ = false;
 };
 

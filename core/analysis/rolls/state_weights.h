@@ -33,8 +33,20 @@ struct StateWeights {
     return found;
   }
 
-  // Enough to name the main calls, since one call of a translated API sets several states.
-  StateMask heaviestIn(Api api) const { return isTranslated(api) ? heaviest(6) : heaviest(); }
+  // Enough to name the main calls, since one call of a translated API sets several states. There, none is picked from
+  // among equals.
+  StateMask heaviestIn(Api api) const {
+    if (!isTranslated(api)) {
+      return heaviest();
+    }
+    StateMask found = 0;
+    forEachState(heaviest(6), [&](StateId state) {
+      for (std::size_t other = 0; other < weights.size(); ++other) {
+        found |= weights[other] == weights[state] ? StateMask{1} << other : 0;
+      }
+    });
+    return found;
+  }
 };
 
 }  // namespace rollscope

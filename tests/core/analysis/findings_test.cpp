@@ -59,7 +59,8 @@ TEST(Causes, CountFieldsAndNotRegisters) {
 }
 
 // A draw for each entry: its packets, the calls before it, and its pipeline.
-Report reportOnCalls(const std::vector<std::tuple<std::string, const char*, const char*>>& cycle) {
+Report reportOnCalls(const std::vector<std::tuple<std::string, const char*, const char*>>& cycle,
+                     rscap::Api api = rscap::Api::kVulkan) {
   return reportOn(nativeFile([&](rscap::RecordSink& sink) {
     rscap::TableBuilder tables;
     rscap::Batch batch;
@@ -79,7 +80,7 @@ Report reportOnCalls(const std::vector<std::tuple<std::string, const char*, cons
       batch.commands.end_word.push_back(word += packetsOf(packets).size());
     }
     batch.packets = packetsOf(listing);
-    sink.add(rscap::Info{.gpu = "navi21"});
+    sink.add(rscap::Info{.gpu = "navi21", .api = api});
     sink.add(tables.takeNew());
     sink.add(batch);
   }));
@@ -112,6 +113,24 @@ TEST(Causes, StatesThatTwoPipelinesDifferInAreOne) {
   ASSERT_EQ(report.causes.size(), 2U);
   EXPECT_EQ(report.causes[1].call, "vkCmdBindPipeline");
   EXPECT_EQ(reportOn("DRAW_INDEX_2; SET_CONTEXT_REG DB_EQAA=1; DRAW_INDEX_2").causes.at(0).call, std::nullopt);
+}
+
+TEST(Causes, AreGivenInTheProgramsOwnApi) {
+  using rscap::Api;
+  for (const auto& [api, call] : std::map<Api, const char*>{{Api::kVulkan, "vkCmdBindPipeline"},
+                                                            {Api::kDirect3d9, "SetRenderState(D3DRS_DESTBLEND)"},
+                                                            {Api::kDirect3d11, "OMSetBlendState"},
+                                                            {Api::kDirect3d12, "SetPipelineState"},
+                                                            {Api::kOpenGl, "glBlendFunc"},
+                                                            {Api::kWebGpu, "setPipeline"}}) {
+    const Report report = reportOnCalls({{"CB_BLEND0_CONTROL=0x40000104", "vkCmdBindPipeline", "Stone"},
+                                         {"CB_BLEND0_CONTROL=0x40000504", "vkCmdBindPipeline", "Moss"}},
+                                        api);
+    EXPECT_EQ(apiStates()[report.causes.at(0).state].name, "blendEquation");
+    EXPECT_EQ(report.causes.at(0).call, "vkCmdBindPipeline");
+    EXPECT_EQ(report.causes.at(0).api_call, call);
+    EXPECT_THAT(report.findings.at(0).remedy, HasSubstr(api == Api::kVulkan ? "pipelines Stone and Moss" : call));
+  }
 }
 
 TEST(Causes, AreRankedByCyclesLostAndNotByCount) {

@@ -84,6 +84,8 @@ TEST_F(Direct3D, AlternatingMaterialsStarveAndAreBlamedOnTheProgramsCalls) {
     // DXVK sets the viewports again with each of the interface's scissors.
     EXPECT_TRUE(cause["state"] != "viewports" || cause["api_call"].is_null()) << cause;
   }
+  // What follows the driver's clears is not the program's doing.
+  EXPECT_THAT(mixed["habits"].dump(), testing::Not(HasSubstr("StencilRef")));
   const CommandResult costs = runRollscope({"export", capture_, "--to", "jsonl", "--table", "draw-costs", "-o", "-"});
   const auto costliest = nlohmann::json::parse(costs.out.substr(0, costs.out.find('\n')));
   EXPECT_EQ(costliest["pipeline"], report({"--label", "Lighting"})["causes_by_pipeline"][0]["name"]);
@@ -94,6 +96,15 @@ TEST_F(Direct3D, AlternatingMaterialsStarveAndAreBlamedOnTheProgramsCalls) {
   EXPECT_EQ(sorted["source"]["complete"], true);
   EXPECT_EQ(sorted["counts"]["draws"], frames * mixed["counts"]["draws"].get<int>());
   EXPECT_NEAR(sorted["counts"]["rolls"].get<int>() / frames, 212, 5);
+}
+
+// With them, DXVK gives the shadow pass a fragment shader of its own; here only lavapipe has them.
+TEST_F(Direct3D, DrawsMatchWhereOnlyOneDriverHasPipelineLibraries) {
+  build("renderer11", {"-ld3d11"}, {"d3d11.dll", "dxgi.dll"});
+  const auto result = recordAndReport(
+      vangogh_ + Arguments{"--measure-work", "--frames", "0"},
+      {"env", "DXVK_CONFIG=dxvk.enableGraphicsPipelineLibrary=True", "wine", "renderer11.exe", "sorted", "9"});
+  EXPECT_GE(result["starvation"]["counted_draws"], 2700);
 }
 
 TEST_F(Direct3D, VersionNineIsBlamedOnItsRenderStates) {

@@ -78,10 +78,8 @@ void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, con
   for (const auto& stage : std::span(info.pStages, hasStages(info) ? info.stageCount : 0)) {
     const auto code = codeOf(device, stage);
     if (code) {
-      // A translator writes other SPIR-V for each driver, but its name for the program's shader stays.
-      const std::string name = device.translator().shaderName(code->words);
-      pipeline->record.hash += name.empty() ? code->hash : rscap::payloadChecksum(asBytes(name));
-      addShaderName(*pipeline, name);
+      pipeline->record.hash += code->hash;
+      addShaderName(*pipeline, device.translator().shaderName(code->words));
     }
     if (code && device.checker() != nullptr) {
       pipeline->draw_reads.addStage(info, stage, code->words);
@@ -98,7 +96,11 @@ void adoptPipeline(Device& device, const VkGraphicsPipelineCreateInfo& info, con
       }
     }
   }
-  pipeline->name = device.session().intern(pipeline->shader_names.c_str());
+  if (!pipeline->shader_names.empty()) {
+    // A translator writes other SPIR-V for each driver, and for some adds an empty fragment shader. The names stay.
+    pipeline->record.hash = rscap::payloadChecksum(asBytes(pipeline->shader_names));
+    pipeline->name = device.session().intern(pipeline->shader_names.c_str());
+  }
   device.pipelines.insert(handle, std::move(pipeline));
 }
 
