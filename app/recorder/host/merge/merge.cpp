@@ -10,6 +10,7 @@
 #include "app/recorder/host/merge/packet_joiner.h"
 #include "capture_format/pm4/context_state.h"
 #include "capture_format/rscap/table_builder.h"
+#include "capture_format/support/text.h"
 
 namespace rollscope::recorder {
 namespace {
