@@ -13,8 +13,8 @@ namespace rollscope::sqtt {
 // A hardware trace buffer is at most 4 GiB, which also keeps a wave's index within 32 bits.
 inline constexpr std::uint64_t kMaxStreamBytes = std::uint64_t{1} << 32;
 
-// No real trace lasts this long (over a month), so a token that takes the clock further is damage.
-inline constexpr std::uint64_t kMaxCycles = std::uint64_t{1} << 54;
+// No real trace lasts this long (over 12 hours), so a token that takes the clock further is damage.
+inline constexpr std::uint64_t kMaxCycles = std::uint64_t{1} << 47;
 
 // What is known of a stream from outside. A gfx9 stream has no header from the hardware and needs it.
 struct StreamHint {
@@ -29,6 +29,7 @@ struct DecodeHooks {
   MemoryAdvice advise = nullptr;
   // Called after each further kProgressStepBytes. If it gives false, the stream is taken to end there.
   std::function<bool()> proceed = [] { return true; };
+  bool has_spare_core = false;  // for a second thread, which changes nothing in the result
 };
 
 // Makes a decoder's calls to DecodeHooks::proceed.

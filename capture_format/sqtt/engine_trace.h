@@ -32,20 +32,22 @@ inline constexpr std::size_t kQueueCount = 8;
 
 inline constexpr std::uint32_t kNoEvent = 0xFFFFFFFF;
 
+#pragma pack(push, 4)
 struct Wave {
-  std::uint64_t start_cycles = 0;  // 0 unless has_start
-  std::uint64_t end_cycles = 0;    // unless has_end, the last moment at which it can have been running
-  std::uint32_t event = kNoEvent;  // no token names a wave's draw or dispatch; analysis fills this in
-  std::uint8_t cu = 0;             // shader array * 128 + compute unit (on RDNA, workgroup processor)
-  std::uint8_t source = 0;         // the start token's raw source bits; see originOf()
+  std::uint64_t start_cycles : 48 = 0;  // 0 unless has_start
+  std::uint8_t cu = 0;                  // shader array * 128 + compute unit (on RDNA, workgroup processor)
+  std::uint8_t source = 0;              // the start token's raw source bits; see originOf()
+  std::uint64_t end_cycles : 48 = 0;    // unless has_end, the last moment at which it can have been running
   std::uint16_t simd : 2 = 0;
   std::uint16_t slot : 5 = 0;
   std::uint16_t lanes : 7 = 0;  // 0 if unknown
   std::uint16_t has_start : 1 = 0;
   std::uint16_t has_end : 1 = 0;
+  std::uint32_t event = kNoEvent;  // no token names a wave's draw or dispatch; analysis fills this in
   bool operator==(const Wave&) const = default;
 };
-static_assert(sizeof(Wave) == 24, "a trace may hold tens of millions");
+#pragma pack(pop)
+static_assert(sizeof(Wave) == 20, "a trace may hold tens of millions");
 
 struct Origin {
   Stage stage = Stage::kOtherGraphics;

@@ -1,6 +1,7 @@
 #include "capture_format/sqtt/rdna_decoder.h"
 
 #include <algorithm>
+#include <bit>
 #include <future>
 #include <utility>
 
@@ -20,13 +21,14 @@ constexpr std::size_t kLargeQueue = 1 << 17;
 // Tokens are whole nibbles without gaps, and only their own first byte tells where the next begins.
 class RdnaDecoder {
  public:
-  RdnaDecoder(Bytes bytes, EngineTrace& trace, bool keep_steps, MemoryAdvice advise)
+  RdnaDecoder(Bytes bytes, EngineTrace& trace, bool keep_steps, const DecodeHooks& hooks)
       : bytes_(bytes),
         trace_(trace),
         gfx12_(trace.generation == Generation::kGfx12),
         header_(loadAt<std::uint64_t>(bytes, 0)),
         rules_(rdnaRules(trace.generation, keep_steps)),
-        waves_(trace, rules_, header_, keep_steps, advise) {}
+        queue_(hooks.has_spare_core && bytes.size() >= kLongStreamBytes ? kLargeQueue : kSmallQueue),
+        waves_(trace, rules_, header_, keep_steps, hooks.advise) {}
 
   void decode(const DecodeHooks& hooks) {
     ProgressSteps progress{hooks};
@@ -74,13 +76,15 @@ class RdnaDecoder {
 
   // In a long stream, a second thread follows the waves while this one reads on.
   void flushQueue() {
+    const double share_read = static_cast<double>(position_bits_) / 8 / static_cast<double>(bytes_.size());
+    const std::span tokens = std::span(queue_).first(std::exchange(queued_, 0));
+    if (queue_.size() == kSmallQueue) {
+      waves_.apply(tokens, share_read);
+      return;
+    }
     waitForWaves();
     std::swap(queue_, handed_over_);
-    const auto policy =
-        queue_.size() == kSmallQueue ? std::launch::deferred : std::launch::async | std::launch::deferred;
-    const double share_read = static_cast<double>(position_bits_) / 8 / static_cast<double>(bytes_.size());
-    applying_ = std::async(policy, &RdnaWaves::apply, &waves_, std::span(handed_over_).first(std::exchange(queued_, 0)),
-                           share_read);
+    applying_ = std::async(std::launch::async | std::launch::deferred, &RdnaWaves::apply, &waves_, tokens, share_read);
   }
 
   void waitForWaves() {
@@ -126,6 +130,9 @@ class RdnaDecoder {
       case RdnaKind::kNewPc:
         queue_[queued_++] = {now_, token};
         break;
+      case RdnaKind::kPadding:
+        skipPadding();
+        break;
       case RdnaKind::kWaveStartLong:
         queue_[queued_++] = {now_, token};
         skipStartExtensions();
@@ -160,6 +167,14 @@ class RdnaDecoder {
         break;
       default:
         break;
+    }
+  }
+
+  // A quarter of a stream's tokens may be padding, which comes in runs.
+  void skipPadding() {
+    const std::uint64_t end_bits = std::min(bytes_.size(), offset_ + kProgressStepBytes / 2) * 8;
+    for (int zeros = 64; zeros == 64 && position_bits_ < end_bits; position_bits_ += zeros & ~3) {
+      zeros = std::countr_zero(peek(position_bits_));
     }
   }
 
@@ -275,7 +290,7 @@ class RdnaDecoder {
   std::uint64_t now_ = 0;
   RdnaRules rules_;
   std::size_t queued_ = 0;
-  std::vector<WaveToken> queue_ = std::vector<WaveToken>(bytes_.size() < kLongStreamBytes ? kSmallQueue : kLargeQueue);
+  std::vector<WaveToken> queue_;
   std::vector<WaveToken> handed_over_ = queue_;
   RdnaWaves waves_;
   std::future<void> applying_;  // last, so that it ends before what it uses
@@ -285,7 +300,7 @@ class RdnaDecoder {
 
 EngineTrace decodeRdna(Bytes bytes, Generation generation, bool keep_steps, const DecodeHooks& hooks) {
   EngineTrace trace{.generation = generation};
-  RdnaDecoder(bytes, trace, keep_steps, hooks.advise).decode(hooks);
+  RdnaDecoder(bytes, trace, keep_steps, hooks).decode(hooks);
   return trace;
 }
 

@@ -22,7 +22,7 @@ using enum RdnaKind;
 
 constexpr auto kGfx10Layouts = std::to_array<Layout>({
     {"0000", kTime, 4},           // NOP
-    {"00000000", kTime, 8},       // two at once
+    {"00000000", kPadding, 8},    // two, and mostly many more
     {"1000", kTime, 8, 7, 4, 4},  // TIME
     {"0000001", kTimestamp, 64},
     {"0010001", kHeader, 64},

@@ -17,6 +17,7 @@ enum class RdnaKind : std::uint8_t {
   kWaveReady,
   kImmediateMask,
 
+  kPadding,
   kWaveStartLong,
   kTimestamp,
   kHeader,

@@ -7,12 +7,14 @@ namespace rollscope::sqtt {
 
 void WaveSlots::makeRoom(std::size_t count, double share_read) {
   constexpr double kMargin = 1.125;
+  constexpr double kEnoughToJudge = 1 << 17;
   if (waves_.size() + count <= waves_.capacity()) {
     return;
   }
   const auto size = static_cast<double>(waves_.size());
   std::vector<Wave> larger;
-  larger.reserve(count + static_cast<std::size_t>(std::max(size * 1.5, size / share_read * kMargin)));
+  const double expected = size < kEnoughToJudge ? 0 : size / share_read * kMargin;
+  larger.reserve(count + static_cast<std::size_t>(std::max(size * 1.5, expected)));
   if (advise_ != nullptr) {
     advise_(larger.data(), larger.capacity() * sizeof(Wave));
   }

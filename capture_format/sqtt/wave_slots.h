@@ -30,17 +30,12 @@ class WaveSlots {
   void makeRoom(std::size_t count, double share_read);
 
   // A wave still in the slot has lost its end token, and is left without an end.
-  void start(SlotKey key, std::uint64_t cycles, std::uint8_t source, std::uint8_t lanes) {
+  [[gnu::always_inline]] void start(SlotKey key, std::uint64_t cycles, std::uint8_t source, std::uint8_t lanes) {
     if (isOpen(key)) [[unlikely]] {
       waves_[open_[key]].end_cycles = cycles;
     }
     open_[key] = started_++;
-    Wave wave = waveIn(key);
-    wave.start_cycles = cycles;
-    wave.source = source;
-    wave.lanes = lanes;
-    wave.has_start = 1;
-    waves_.push_back(wave);
+    waves_.emplace_back() = waveIn(key, cycles, source, lanes, true);
   }
 
   void end(SlotKey key, std::uint64_t cycles) {
@@ -68,10 +63,16 @@ class WaveSlots {
 
   Wave& addUnstarted(SlotKey key);
 
-  static Wave waveIn(SlotKey key) {
-    return {.cu = static_cast<std::uint8_t>((key >> 11) * 128 + (key >> 7 & 15)),
+  // All fields are given at once, since changing one that was just written stalls the processor.
+  static Wave waveIn(SlotKey key, std::uint64_t cycles = 0, std::uint8_t source = 0, std::uint8_t lanes = 0,
+                     bool has_start = false) {
+    return {.start_cycles = cycles,
+            .cu = static_cast<std::uint8_t>((key >> 11) * 128 + (key >> 7 & 15)),
+            .source = source,
             .simd = static_cast<std::uint16_t>(key >> 5 & 3),
-            .slot = static_cast<std::uint16_t>(key & 31)};
+            .slot = static_cast<std::uint16_t>(key & 31),
+            .lanes = lanes,
+            .has_start = has_start};
   }
 
   EngineTrace& trace_;

@@ -18,7 +18,8 @@
 namespace rollscope::platform {
 namespace {
 
-constexpr std::size_t kMapFromBytes = std::size_t{32} << 20;
+constexpr std::size_t kMapFromBytes = std::size_t{2} << 20;
+constexpr std::size_t kMostCopiedBytes = std::size_t{32} << 20;  // of a file that cannot be mapped
 constexpr int kWriterWaitSeconds = 5;
 constexpr std::size_t kMaxPipeBytes = std::size_t{2} << 30;
 
@@ -58,11 +59,13 @@ Result<SharedBytes> readOpened(int descriptor) {
   }
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size >= kMapFromBytes && lseek(descriptor, 0, SEEK_CUR) == 0) {
-    return mapFile(descriptor, size);
+    if (auto mapped = mapFile(descriptor, size); mapped || size >= kMostCopiedBytes) {
+      return mapped;
+    }
   }
   // A named pipe reads as empty until its writer comes. Once one has, it may take as long as it likes.
   const bool silent = S_ISFIFO(status.st_mode) && !waitForInput(descriptor, kWriterWaitSeconds * 1000);
-  auto bytes = readWhole(descriptor, std::min(size, kMapFromBytes));
+  auto bytes = readWhole(descriptor, std::min(size, kMostCopiedBytes));
   if (silent && bytes && bytes->empty()) {
     return fail(
         fmt::format("nothing was written to the pipe; its writer must open it within {} s", kWriterWaitSeconds));

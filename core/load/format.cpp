@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
+#include "core/base/cores.h"
+#include "core/base/memory.h"
 #include "core/load/read_ahead.h"
 
 namespace rollscope {
@@ -55,12 +58,35 @@ Result<const Format*> formatOf(const Input& input, bool among_several) {
   return format;
 }
 
+// Passes records on, and keeps what was read of a long file from piling up in memory.
+class ReleasingSink : public LoadSink {
+ public:
+  ReleasingSink(Bytes file, LoadSink& sink) : size_(static_cast<double>(file.size())), mark_(file), sink_(sink) {}
+
+  void add(rscap::Info info) override { sink_.add(std::move(info)); }
+  void add(rscap::Tables tables) override { sink_.add(std::move(tables)); }
+  void add(rscap::Batch batch) override { sink_.add(std::move(batch)); }
+  void add(rscap::Extension extension) override { sink_.add(std::move(extension)); }
+  void add(rscap::Note note) override { sink_.add(std::move(note)); }
+  void add(trace::TraceFile file) override { sink_.add(std::move(file)); }
+  bool proceed(double fraction_done) override {
+    mark_.reach(static_cast<std::size_t>(fraction_done * size_));
+    return sink_.proceed(fraction_done);
+  }
+
+ private:
+  double size_;
+  platform::ReadMark mark_;
+  LoadSink& sink_;
+};
+
 Status readAs(const Format& format, const Input& input, const LoadOptions& options, LoadSink& sink) {
-  if (input.bytes.size() < kReadAheadFromBytes) {
-    return format.read(input, options, sink);
+  ReleasingSink releasing(input.bytes, sink);
+  if (input.bytes.size() < kReadAheadFromBytes || platform::usableCores() == 1) {
+    return format.read(input, options, releasing);
   }
   Status status;
-  readAhead([&](LoadSink& queue) { status = format.read(input, options, queue); }, sink);
+  readAhead([&](LoadSink& queue) { status = format.read(input, options, queue); }, releasing);
   return status;
 }
 

@@ -18,7 +18,10 @@ class RecordQueue : public LoadSink {
  public:
   void add(rscap::Info info) override { push(std::move(info)); }
   void add(rscap::Tables tables) override { push(std::move(tables)); }
-  void add(rscap::Batch batch) override { push(std::move(batch)); }
+  void add(rscap::Batch batch) override {
+    const std::size_t weight = 1 + (batch.packets.size() + kWordsPerCommand * batch.commands.size()) / kWordsPerWeight;
+    push(std::move(batch), weight);
+  }
   void add(rscap::Extension extension) override { push(std::move(extension)); }
   void add(rscap::Note note) override { push(std::move(note)); }
   void add(trace::TraceFile file) override { push(std::move(file)); }
@@ -27,7 +30,8 @@ class RecordQueue : public LoadSink {
   // All that is waiting; nothing once the queue is closed and drained.
   std::deque<QueuedRecord> take() {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return closed_ || records_.size() >= kCapacity / 2; });
+    changed_.wait(lock, [this] { return closed_ || weight_ >= kCapacity / 2; });
+    weight_ = 0;
     changed_.notify_one();
     return std::exchange(records_, {});
   }
@@ -40,15 +44,19 @@ class RecordQueue : public LoadSink {
 
  private:
   // Records change hands several at a time, since waking a thread costs as much as a small frame.
+  // A large one counts as several, which bounds the memory.
   static constexpr std::size_t kCapacity = 32;
+  static constexpr std::size_t kWordsPerWeight = 1 << 15;
+  static constexpr std::size_t kWordsPerCommand = 12;
 
-  bool push(QueuedRecord record) {
+  bool push(QueuedRecord record, std::size_t weight = 1) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return closed_ || records_.size() < kCapacity; });
+    changed_.wait(lock, [this] { return closed_ || weight_ < kCapacity; });
     if (!closed_) {
       records_.push_back(std::move(record));
+      weight_ += weight;
     }
-    if (records_.size() == kCapacity / 2) {
+    if (weight_ >= kCapacity / 2) {
       changed_.notify_one();
     }
     return !closed_;
@@ -57,6 +65,7 @@ class RecordQueue : public LoadSink {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<QueuedRecord> records_;
+  std::size_t weight_ = 0;
   bool closed_ = false;
 };
 

@@ -47,6 +47,7 @@ struct EventWork {
   std::int64_t issue = 0;    // when the command processor reached it
   timeline::TimeRange work;  // first wave's start to last wave's end; for a barrier, the wait
   std::uint64_t waves = 0;
+  double wave_time = 0;  // the sum of their lives
   std::uint8_t queue = 0;
   std::uint8_t bank = 0;            // 0 for all but draws
   std::uint64_t entry_address = 0;  // of a dispatch's kernel

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # commands.sh BUILD [NAME...]: times whole commands, each beside its yardstick in the same run.
-# Names: pm4 traces timed startup scaling huge micro. All but `huge` run by default.
+# Names: pm4 traces timed startup scaling micro huge baseline. All but the last two run by default.
 set -euo pipefail
 
 build=$1
@@ -15,7 +15,6 @@ cd "$build/bench"
 # The median wall time in milliseconds, and the peak resident memory in MiB.
 time_ms() { hyperfine -N --warmup 1 --runs "${runs:-5}" --export-json times.json "$*" >/dev/null 2>&1 && jq '.results[0].median * 1e5 | round / 100' times.json; }
 peak_mib() { /usr/bin/time -o peak.txt -f %M "$@" >/dev/null 2>&1 && echo $(($(<peak.txt) / 1024)); }
-ratio() { jq -n "$1 / $2 * 100 | round / 100"; }
 repeat() { for ((i = 0; i < $1; i++)); do cat "${@:2}"; done; }
 
 # input FILE COMMAND...: makes FILE once, from the command's output.
@@ -27,11 +26,20 @@ make_pm4() {
   input "$1" repeat $(($2 * 1000000 / $(stat -c %s frames.pm4) + 1)) frames.pm4
 }
 
+# versus COMMAND YARDSTICK: runs them in turn on one core, and compares their least CPU times, which other load disturbs least.
+versus() {
+  for ((round = 0; round < ${rounds:-5}; round++)); do
+    taskset -c 0 hyperfine -N -i --runs "${runs:-1}" --export-json times.json "$1" "$2" >/dev/null 2>&1
+    cat times.json
+  done | jq -rs 'def least(i): map(.results[i] | .user + .system) | min; def short: . * 100 | round / 100;
+    if any(.[].results[].exit_codes[]; . > 1) then "failed" else
+    "\(least(0) * 1000 | short) ms against \(least(1) * 1000 | short) ms, ratio \(least(0) / least(1) | short)" end'
+}
+
+# against_md5sum FILE [COMMAND ARGS...]
 against_md5sum() {
-  local ours yardstick
-  yardstick=$(time_ms md5sum "$1") ours=$(time_ms rollscope report "$1")
-  echo "$1: report $ours ms, md5sum $yardstick ms, ratio $(ratio "$ours" "$yardstick");" \
-    "peak $(peak_mib rollscope report "$1") MiB, of which the mapped file $(($(stat -c %s "$1") >> 20))"
+  local ours=(rollscope "${2:-report}" "$1" "${@:3}")
+  echo "${ours[*]}: $(versus "${ours[*]}" "md5sum $1"); peak $(peak_mib "${ours[@]}") MiB"
 }
 
 pm4() {
@@ -40,56 +48,78 @@ pm4() {
   echo "  draws: $(rollscope report --json 400MB.gfx10.3.pm4 | jq .counts.draws)"
 }
 
-traces() {
+make_traces() {
   for name in instructions waves; do
     input $name.att zstd -qdc "$corpus/sqtt/big/$name.att.zst"
-    against_md5sum $name.att
   done
-  local yardstick timing=(rollscope export instructions.att --code-object "$corpus/isa/gfx1200_long_loop/kernel.co"
-    --to csv --table instructions -o /dev/null)
-  yardstick=$(time_ms md5sum instructions.att)
-  echo "instruction timing: ratio $(ratio "$(time_ms "${timing[@]}")" "$yardstick"); peak $(peak_mib "${timing[@]}") MiB"
+}
+
+traces() {
+  make_traces
+  against_md5sum instructions.att
+  against_md5sum waves.att
+  against_md5sum instructions.att export --code-object "$corpus/isa/gfx1200_long_loop/kernel.co" \
+    --to csv --table instructions -o /dev/null
 }
 
 timed() {
   input timed-5M.rscap benchmark_inputs timed 5000000
-  echo "5 million timed events: report $(time_ms rollscope report timed-5M.rscap) ms, peak $(peak_mib rollscope report timed-5M.rscap) MiB"
+  against_md5sum timed-5M.rscap
 }
 
 startup() {
-  local runs=100
   input frame.gfx9.pm4 cat "$corpus/pm4/openarena-zink.gfx9.pm4"
-  echo "one frame: report $(time_ms rollscope report frame.gfx9.pm4) ms, /bin/true $(time_ms /bin/true) ms"
+  echo "one frame, against /bin/true: $(runs=20 versus "rollscope report frame.gfx9.pm4" /bin/true)"
 }
 
 # tenfold ARGS...: runs rollscope with SIZE in its arguments as 1 and as 10.
 tenfold() {
-  local runs=3 small=(rollscope "${@//SIZE/1}") large=(rollscope "${@//SIZE/10}")
-  echo "$*: time x$(ratio "$(time_ms "${large[@]}")" "$(time_ms "${small[@]}")")," \
-    "memory x$(ratio "$(peak_mib "${large[@]}")" "$(peak_mib "${small[@]}")")"
+  local small=(rollscope "${@//SIZE/1}") large=(rollscope "${@//SIZE/10}")
+  echo "$*: $(rounds=2 versus "${large[*]}" "${small[*]}"); $(peak_mib "${large[@]}") MiB against $(peak_mib "${small[@]}")"
 }
 
 # The small inputs are large enough that start-up does not flatter the ratio.
-scaling() {
-  for size in 1 10; do
-    make_pm4 x$size.gfx10.3.pm4 $((size * 40))
-    input x$size.gfx10.3.pm4.zst zstd -qc x$size.gfx10.3.pm4
-    input x$size.gfx9.txt repeat $((size * 60)) "$root/resources/samples/example-starved.gfx9.txt"
-    input x$size.gfx10.3.dump repeat $((size * 60)) "$corpus/pm4-dumps/radeonsi-ib.mesa25.gfx10.3.txt"
-    input x$size.rscap benchmark_inputs frames $((size * 400)) "$corpus/pm4/openarena-zink.gfx9.pm4"
-    input x$size.timed.rscap benchmark_inputs timed $((size * 2000000))
-    input x$size.att repeat $((size * 10)) "$corpus/sqtt/gfx1200/gemm1024_k2_se0.att"
-    input x$size.rgp benchmark_inputs rgp x$size.att
-  done
+make_sized() {
+  make_pm4 "x$1.gfx10.3.pm4" $(($1 * 40))
+  input "x$1.gfx10.3.pm4.zst" zstd -qc "x$1.gfx10.3.pm4"
+  input "x$1.gfx9.txt" repeat $(($1 * 60)) "$root/resources/samples/example-starved.gfx9.txt"
+  input "x$1.gfx10.3.dump" repeat $(($1 * 60)) "$corpus/pm4-dumps/radeonsi-ib.mesa25.gfx10.3.txt"
+  input "x$1.rscap" benchmark_inputs frames $(($1 * 400)) "$corpus/pm4/openarena-zink.gfx9.pm4"
+  input "x$1.timed.rscap" benchmark_inputs timed $(($1 * 2000000))
+  input "x$1.att" repeat $(($1 * 10)) "$corpus/sqtt/gfx1200/gemm1024_k2_se0.att"
+  input "x$1.rgp" benchmark_inputs rgp "x$1.att"
+}
+
+# each_command FUNCTION: calls it with the arguments of every reader and export.
+each_command() {
   for file in gfx10.3.pm4 gfx10.3.pm4.zst gfx9.txt gfx10.3.dump rscap timed.rscap att rgp; do
-    tenfold report xSIZE.$file
+    "$1" report xSIZE.$file
   done
-  tenfold diff xSIZE.rscap xSIZE.gfx10.3.pm4
+  "$1" diff xSIZE.rscap xSIZE.gfx10.3.pm4
   for format in rscap csv perfetto html; do
-    tenfold export xSIZE.rscap --to $format -o /dev/null
+    "$1" export xSIZE.rscap --to $format -o /dev/null
   done
-  tenfold export xSIZE.rscap --to csv --table rolls -o /dev/null
-  tenfold export xSIZE.att --to csv --table waves -o /dev/null
+  "$1" export xSIZE.rscap --to csv --table rolls -o /dev/null
+  "$1" export xSIZE.att --to csv --table waves -o /dev/null
+}
+
+scaling() {
+  make_sized 1
+  make_sized 10
+  each_command tenfold
+}
+
+against_baseline() { echo "${*//SIZE/1}: $(versus "rollscope ${*//SIZE/1}" "$ROLLSCOPE_BASELINE ${*//SIZE/1}")"; }
+
+baseline() {
+  : "${ROLLSCOPE_BASELINE:?must be the full path of the rollscope to compare with}"
+  make_sized 1
+  make_traces
+  input frame.gfx9.pm4 cat "$corpus/pm4/openarena-zink.gfx9.pm4"
+  each_command against_baseline
+  against_baseline report instructions.att
+  against_baseline report waves.att
+  runs=20 against_baseline report frame.gfx9.pm4
 }
 
 huge() {
@@ -108,7 +138,7 @@ micro() {
 (($# > 0)) || set -- pm4 traces timed startup scaling micro
 for name; do
   case $name in
-    pm4 | traces | timed | startup | scaling | huge | micro) "$name" ;;
+    pm4 | traces | timed | startup | scaling | huge | micro | baseline) "$name" ;;
     *) echo "there is no benchmark '$name'" >&2 && exit 2 ;;
   esac
 done

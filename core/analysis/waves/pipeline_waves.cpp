@@ -9,14 +9,8 @@ namespace rollscope::trace {
 
 void PipelineWaves::add(const ThreadTrace& trace, const Block& block) {
   if (slots_.empty()) {
-    wave_cycles_.resize(trace.events.size());
     for (const Engine& engine : trace.engines) {
       slots_[engine.frame] += engine.wave_slots;
-      for (const sqtt::Wave& wave : engine.stream.waves) {
-        if (wave.event < wave_cycles_.size()) {
-          wave_cycles_[wave.event] += static_cast<double>(engine.rangeOf(wave).length());
-        }
-      }
     }
   }
   for (std::size_t row = 0; row < block.size(); ++row) {
@@ -27,7 +21,7 @@ void PipelineWaves::add(const ThreadTrace& trace, const Block& block) {
       ++total.events;
       total.waves += event.waves;
       total.cycles += cycles;
-      total.wave_cycles += wave_cycles_[block.first_event + row];
+      total.wave_cycles += event.wave_time;
       total.slot_cycles += cycles * slots_[block.frame];
     }
   }

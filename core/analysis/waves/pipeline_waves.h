@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <string>
 
 #include "core/model/capture.h"
 #include "core/model/table.h"
@@ -26,7 +26,6 @@ class PipelineWaves {
   };
 
   std::map<PipelineId, Total> totals_;
-  std::vector<double> wave_cycles_;        // by event
   std::map<std::uint32_t, double> slots_;  // by frame
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <mutex>
+#include <optional>
 
 #include "core/load/trace/alignment.h"
 #include "core/load/trace/launches.h"
@@ -50,6 +50,7 @@ struct WaveSpan {
   std::uint64_t last_end = 0;
   std::uint64_t last_seen_end = 0;  // of the waves whose end token came
   std::uint64_t waves = 0;
+  std::uint64_t wave_cycles = 0;
 };
 
 // Matches one stage's sync tokens to draws: by their ids, else by order. Empty if neither fits.
@@ -115,7 +116,8 @@ class EngineAttribution {
       wave.event = first_event + command;
       WaveSpan& span = spans_[command];
       span = {std::min(span.first_start, wave.start_cycles), std::max(span.last_end, wave.end_cycles),
-              std::max(span.last_seen_end, wave.has_end ? wave.end_cycles : 0), span.waves + 1};
+              std::max(span.last_seen_end, wave.has_end ? wave.end_cycles : 0), span.waves + 1,
+              span.wave_cycles + (wave.end_cycles - wave.start_cycles)};
       graphics_waves_ += launcher == kDrawLauncher ? 1 : 0;
       approximate_waves_ += launcher == kDrawLauncher && !by_sync ? 1 : 0;
     }
@@ -133,6 +135,10 @@ class EngineAttribution {
                          : TimeRange{std::min(command.work.begin, own.begin), std::max(command.work.end, own.end)};
       command.certain_end = std::max(command.certain_end, engine_.clock.timeOf(spans_[i].last_seen_end) - clock_error);
       command.waves += spans_[i].waves;
+      // At the engine's mean speed during the command.
+      const std::uint64_t cycles = std::max<std::uint64_t>(spans_[i].last_end - spans_[i].first_start, 1);
+      command.wave_time +=
+          static_cast<double>(spans_[i].wave_cycles) * static_cast<double>(own.length()) / static_cast<double>(cycles);
     }
     trace.graphics_waves += graphics_waves_;
     trace.approximate_waves += approximate_waves_;
@@ -187,14 +193,14 @@ void attributeWaves(TracedRun& traced, CommandLog& log, EventIndex first_event, 
   }
   const Engine& reference = referenceEngine(traced);
   const auto clock_error = static_cast<std::int64_t>(kAlignmentErrorSeconds * static_cast<double>(trace.clock.hz));
-  std::mutex results;
+  std::vector<std::optional<EngineAttribution>> attributions(traced.engines.size());
   forEachInParallel(traced.engines.size(), [&](std::size_t i) {
-    Engine& engine = traced.engines[i];
-    EngineAttribution attribution(engine, log, order);
-    attribution.assign(first_event);
-    const std::lock_guard lock(results);
-    attribution.addTo(log, &engine == &reference ? 0 : clock_error, trace);
+    attributions[i].emplace(traced.engines[i], log, order).assign(first_event);
   });
+  // In the engines' order, so that no sum depends on which thread ended first.
+  for (std::size_t i = 0; i < attributions.size(); ++i) {
+    attributions[i]->addTo(log, &traced.engines[i] == &reference ? 0 : clock_error, trace);
+  }
 }
 
 }  // namespace rollscope::trace

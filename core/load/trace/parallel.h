@@ -6,8 +6,9 @@
 #include <chrono>
 #include <functional>
 #include <future>
-#include <thread>
 #include <vector>
+
+#include "core/base/cores.h"
 
 namespace rollscope::trace {
 
@@ -23,7 +24,7 @@ void forEachInParallel(
     }
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(count, std::thread::hardware_concurrency())) {
+  while (helpers.size() + 1 < std::min(count, platform::usableCores())) {
     helpers.push_back(std::async(std::launch::async | std::launch::deferred, drain));
   }
   drain();

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "capture_format/support/text.h"
+#include "core/base/cores.h"
 #include "core/base/memory.h"
 #include "core/load/trace/parallel.h"
 
@@ -105,11 +106,13 @@ void decodeStreams(std::deque<StreamJob>& jobs, const OnProgress& on_progress) {
     }
     return wanted.load();
   };
-  const sqtt::DecodeHooks hooks{platform::adviseHugePages, [&] {
-                                  done_bytes += sqtt::kProgressStepBytes;
-                                  return proceed();
-                                }};
   const auto decode = [&](std::size_t i) {
+    auto step = [&, mark = platform::ReadMark(jobs[i].bytes), offset = std::size_t{0}]() mutable {
+      mark.reach(offset += sqtt::kProgressStepBytes);
+      done_bytes += sqtt::kProgressStepBytes;
+      return proceed();
+    };
+    const sqtt::DecodeHooks hooks{platform::adviseHugePages, step, platform::usableCores() > 1};
     jobs[i].result = proceed() ? sqtt::decodeStream(jobs[i].bytes, jobs[i].hint, hooks) : fail("it was cancelled");
     done_bytes += jobs[i].bytes.size() % sqtt::kProgressStepBytes;
   };

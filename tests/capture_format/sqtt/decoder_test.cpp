@@ -184,7 +184,7 @@ TEST_P(SyntheticRdna, AnInvalidTokenIsCountedWithItsOffset) {
   EXPECT_EQ(trace.tokens.size(), 2);
 }
 
-// A long stream is decoded on two threads, with room for its waves taken by estimate.
+// A long stream is decoded on one thread or two, with room for its waves taken by estimate.
 TEST_P(SyntheticRdna, ALongStreamDecodesLikeItsParts) {
   std::mt19937 random(11);
   StreamBuilder stream(GetParam());
@@ -212,9 +212,11 @@ TEST_P(SyntheticRdna, ALongStreamDecodesLikeItsParts) {
       waves.push_back(wave);
     }
   }
-  const EngineTrace all = decodeText(bytes);
-  EXPECT_TRUE(all.waves == waves);
-  EXPECT_TRUE(all.traced_waves == traced);
+  for (const bool has_spare_core : {false, true}) {
+    const EngineTrace all = decodeStream(asBytes(bytes), {}, {.has_spare_core = has_spare_core}).value();
+    EXPECT_TRUE(all.waves == waves);
+    EXPECT_TRUE(all.traced_waves == traced);
+  }
 }
 
 TEST(SyntheticGfx9, ABareStreamTakesItsGenerationFromTheContainer) {
@@ -227,7 +229,7 @@ TEST(SyntheticGfx9, ABareStreamTakesItsGenerationFromTheContainer) {
   const EngineTrace trace = decodeText(bytes, {Generation::kGfx9});
   EXPECT_EQ(
       trace.waves,
-      (std::vector<Wave>{{.start_cycles = 4, .end_cycles = 44, .cu = 2, .lanes = 64, .has_start = 1, .has_end = 1}}));
+      (std::vector<Wave>{{.start_cycles = 4, .cu = 2, .end_cycles = 44, .lanes = 64, .has_start = 1, .has_end = 1}}));
   EXPECT_EQ(trace.tokens.at(0), (Token{4, 2, 0, Token::Kind::kDraw, 0, 3}));
   EXPECT_EQ(trace.lost_packets.first_offset, 12);
 }
