@@ -189,7 +189,8 @@ class Gfx9Decoder {
         const auto absolute = static_cast<std::int64_t>(bitsOf(token, 63, 16));
         const std::int64_t base = base_.value_or(absolute - static_cast<std::int64_t>(now_) + 4);
         base_ = base;
-        now_ = absolute > base && absolute - base <= static_cast<std::int64_t>(kMaxCycles) ? (absolute - base) & ~3 : now_;
+        now_ =
+            absolute > base && absolute - base <= static_cast<std::int64_t>(kMaxCycles) ? (absolute - base) & ~3 : now_;
         return;
       }
     }

@@ -194,9 +194,8 @@ void attributeWaves(TracedRun& traced, CommandLog& log, EventIndex first_event, 
   const Engine& reference = referenceEngine(traced);
   const auto clock_error = static_cast<std::int64_t>(kAlignmentErrorSeconds * static_cast<double>(trace.clock.hz));
   std::vector<std::optional<EngineAttribution>> attributions(traced.engines.size());
-  forEachInParallel(traced.engines.size(), [&](std::size_t i) {
-    attributions[i].emplace(traced.engines[i], log, order).assign(first_event);
-  });
+  forEachInParallel(traced.engines.size(),
+                    [&](std::size_t i) { attributions[i].emplace(traced.engines[i], log, order).assign(first_event); });
   // In the engines' order, so that no sum depends on which thread ended first.
   for (std::size_t i = 0; i < attributions.size(); ++i) {
     attributions[i]->addTo(log, &traced.engines[i] == &reference ? 0 : clock_error, trace);

@@ -24,7 +24,16 @@ std::shared_ptr<const WaveIndex> randomWaves() {
     for (std::uint32_t i = 0; i < 70'000; ++i) {
       now += random() % 1000 == 0 ? 5000 : 1 + random() % 8;
       const std::uint64_t length = i == 100 ? 400'000 : 1 + random() % 100;
-      engine.stream.waves.push_back({.start_cycles = now, .cu = static_cast<std::uint8_t>(i == 100 ? 130 : i / 128 % 3), .source = static_cast<std::uint8_t>(random() % 8), .end_cycles = now + length, .simd = static_cast<std::uint16_t>(i % 4), .slot = static_cast<std::uint16_t>(i / 4 % 32), .lanes = 32, .has_start = 1, .has_end = 1, .event = static_cast<std::uint32_t>(random() % 20)});
+      engine.stream.waves.push_back({.start_cycles = now,
+                                     .cu = static_cast<std::uint8_t>(i == 100 ? 130 : i / 128 % 3),
+                                     .source = static_cast<std::uint8_t>(random() % 8),
+                                     .end_cycles = now + length,
+                                     .simd = static_cast<std::uint16_t>(i % 4),
+                                     .slot = static_cast<std::uint16_t>(i / 4 % 32),
+                                     .lanes = 32,
+                                     .has_start = 1,
+                                     .has_end = 1,
+                                     .event = static_cast<std::uint32_t>(random() % 20)});
       trace->end = std::max(trace->end, engine.timeOf(now + length));
     }
   }
