@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <string>
 
 #include "tests/end_to_end/record/recording.h"
@@ -51,6 +52,18 @@ TEST_F(Browser, WorkThatGoesPastTheLoaderLeavesTheCaptureIncomplete) {
   const CommandResult gate = runRollscope({"report", capture_, "--fail-on", "workgroup-race"});
   EXPECT_EQ(gate.status, 2);
   EXPECT_THAT(gate.out + result.err, HasSubstr("past the Vulkan loader"));
+}
+
+// It has device addresses only as part of Vulkan 1.2.
+TEST_F(Browser, ItsSwiftShaderIsCheckedThroughTheLoader) {
+  const std::string manifest = "/usr/lib/chromium/vk_swiftshader_icd.json";
+  if (!std::filesystem::exists(manifest)) {
+    GTEST_SKIP() << "there is no " << manifest;
+  }
+  launcher_ = Arguments{"env", "VK_DRIVER_FILES=" + manifest} + launcher_;
+  record({"--check"}, {buildPath("bin/rollscope-wave"), "--variant", "shader-loop"});
+  EXPECT_EQ(report()["source"]["complete"], true);
+  EXPECT_EQ(runRollscope({"report", capture_, "--fail-on", "workgroup-race"}).status, 1);
 }
 
 }  // namespace

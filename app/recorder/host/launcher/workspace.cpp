@@ -131,8 +131,8 @@ Result<fs::path> Workspace::addLibrary(std::string_view name) const {
     return placed.map([&] { return folder / name; });
   }
   // The dynamic loader puts one of these names for the token. What $LIB stands for differs among distributions.
-  for (const char* platform : {"x86_64", "haswell", "xeon_phi"}) {
-    if (const Status linked = makeLink(".", folder / platform); !linked) {
+  for (const char* processor : {"x86_64", "haswell", "xeon_phi"}) {
+    if (const Status linked = makeLink(".", folder / processor); !linked) {
       return fail(linked.error());
     }
   }

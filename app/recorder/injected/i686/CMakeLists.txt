@@ -5,8 +5,9 @@ set(ROLLSCOPE_LIBDIR ${ROLLSCOPE_LIBDIR}/i686)
 set(format ${PROJECT_SOURCE_DIR}/capture_format)
 
 # Old programs align their stacks to only 4 bytes. Sizes that Vulkan gives in 64 bits fit in 32 here.
+# CI does not build these, so a new warning must not stop a package.
 add_compile_options(-m32 -msse2 -mfpmath=sse -mstackrealign -ffunction-sections -Wno-narrowing -Wno-sign-compare -Wno-psabi
-  "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/handles.h")
+  -Wno-error "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/handles.h")
 add_compile_definitions(_FILE_OFFSET_BITS=64 ROLLSCOPE_NO_SPIRV_TOOLS $<TARGET_PROPERTY:rs_injected,COMPILE_DEFINITIONS>)
 add_link_options(-m32 LINKER:--no-undefined)
 include_directories(. $<TARGET_PROPERTY:rs_injected,INCLUDE_DIRECTORIES>)
