@@ -36,7 +36,7 @@ bool passesFilter(const Block& block, std::size_t row, const RollFilter& filter)
 std::vector<EventIndex> eventsOfHabit(const TableSource& source, const Habit& habit) {
   HabitFinder finder(true);
   forEachBlockInScope(
-      source, [&](const Block& block) { finder.add(source.capture->names, block, std::vector<double>(block.size())); });
+      source, [&](const Block& block) { finder.add(*source.capture, block, std::vector<double>(block.size())); });
   return finder.eventsOf(habit, source.capture->names);
 }
 
