@@ -144,7 +144,7 @@ TEST_F(Recording, WorksFromAFolderWithASpaceAndLeavesNoTemporaryFiles) {
 TEST_F(Recording, TheLibrariesExportOnlyTheirEntryPointsAndNeedLittle) {
   const std::pair<const char*, const char*> libraries[] = {
       {"tap", "ioctl|dlsym|(egl|glX)(SwapBuffers|GetProcAddress(ARB)?)|rollscopeTapEndFrame"},
-      {"virtual_radeon", "ioctl|access|opendir|statx|(__)?(f?open|f?stat|readlink|realpath)(at)?(64)?(_2|_chk)?"},
+      {"virtual_radeon", "ioctl|access|opendir|statx|(__)?(f?open|f?x?stat|readlink|realpath)(at)?(64)?(_2|_chk)?"},
       {"layer", "vk[A-Za-z]+|rollscope(Recorder|Trigger)V1"},
   };
   for (const auto& [name, entry_points] : libraries) {

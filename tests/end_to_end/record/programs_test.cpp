@@ -118,5 +118,17 @@ TEST_F(Recording, AGfxReconstructRecordingIsReplayedForBothRuns) {
   EXPECT_EQ(report()["counts"]["frames"], 3);
 }
 
+// The Deno of conda-forge also brings a libdrm of its own, built for an old C library.
+TEST_F(Recording, WebGpuRollsAreBlamedOnItsOwnCalls) {
+  if (runCommand(script("command -v deno")).status != 0) {
+    GTEST_SKIP() << "deno is not installed";
+  }
+  const auto result =
+      recordAndReport(navi21_, {"deno", "run", "--unstable-webgpu", sourcePath("tests/programs/alternating.js")});
+  EXPECT_EQ(result["source"]["translator"], "wgpu");
+  EXPECT_EQ(result["causes"][0]["state"], "cullMode");
+  EXPECT_EQ(result["causes"][0]["api_call"], "setPipeline");
+}
+
 }  // namespace
 }  // namespace rollscope::test

@@ -241,6 +241,23 @@ ROLLSCOPE_EXPORT int fstat64(int descriptor, struct stat64* status) noexcept {
   return statDescriptor(ROLLSCOPE_NEXT(fstat64), descriptor, status);
 }
 
+// What a library calls if it was built for a C library before 2.33, as a libdrm that comes with a program may be.
+ROLLSCOPE_EXPORT int __xstat(int /*version*/, const char* path, struct stat* status) noexcept {
+  return stat(path, status);
+}
+
+ROLLSCOPE_EXPORT int __xstat64(int /*version*/, const char* path, struct stat64* status) noexcept {
+  return stat64(path, status);
+}
+
+ROLLSCOPE_EXPORT int __fxstat(int /*version*/, int descriptor, struct stat* status) noexcept {
+  return fstat(descriptor, status);
+}
+
+ROLLSCOPE_EXPORT int __fxstat64(int /*version*/, int descriptor, struct stat64* status) noexcept {
+  return fstat64(descriptor, status);
+}
+
 ROLLSCOPE_EXPORT int ioctl(int descriptor, unsigned long request, ...) noexcept {
   va_list arguments;
   va_start(arguments, request);
