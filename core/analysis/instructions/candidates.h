@@ -19,7 +19,7 @@ struct Launch {
   sqtt::Stage stage = sqtt::Stage::kCompute;
   std::uint8_t stage_code = 0;
 
-  auto operator<=>(const Launch&) const = default;
+  auto operator<=>(const Launch&) const = default;  // NOLINT(modernize-use-nullptr): the compiler writes that 0
 };
 
 Launch launchOf(const ThreadTrace& trace, const trace::Engine& engine, const sqtt::Wave& wave);

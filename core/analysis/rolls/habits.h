@@ -35,7 +35,7 @@ class HabitFinder {
     PipelineId to = 0;
     bool follows_driver = false;  // in a translated API: what changed may only undo a draw of the driver's own
 
-    auto operator<=>(const Way&) const = default;
+    auto operator<=>(const Way&) const = default;  // NOLINT(modernize-use-nullptr): the compiler writes that 0
   };
   struct Tally {
     std::uint64_t rolls = 0;
