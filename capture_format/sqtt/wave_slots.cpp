@@ -13,7 +13,7 @@ void WaveSlots::makeRoom(std::size_t count, double share_read) {
   }
   const auto size = static_cast<double>(waves_.size());
   std::vector<Wave> larger;
-  const double expected = size < kEnoughToJudge ? 0 : size / share_read * kMargin;
+  const double expected = size < kEnoughToJudge ? 0 : (size + static_cast<double>(count)) / share_read * kMargin;
   larger.reserve(count + static_cast<std::size_t>(std::max(size * 1.5, expected)));
   if (advise_ != nullptr) {
     advise_(larger.data(), larger.capacity() * sizeof(Wave));

@@ -142,7 +142,7 @@ Limit StallModel::workLimit(const Block& block, std::size_t row) const {
 }
 
 template <bool Detailed>
-RunTotals StallModel::advance(const Block& block, std::span<const ModelStep> steps, Schedule* out) {
+[[gnu::flatten]] RunTotals StallModel::advance(const Block& block, std::span<const ModelStep> steps, Schedule* out) {
   if (frame_ != block.frame) {
     if (Detailed && drew_) {
       out->contexts.push_back(held_[current_].span);

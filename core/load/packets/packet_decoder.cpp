@@ -166,9 +166,10 @@ void PacketDecoder::addDraw(const pm4::Packet& packet, Block& block) {
   StateMask changed_states = 0;
   bool loads = false;
   const pm4::Gap gap = state_.draw([&](const pm4::RegisterWrite& write) {
-    key[key_size++] = write.reg | flagIf(write.changed(), kChangedBit);
+    key[key_size++] = write.reg;
     frame_.takeWrite(write);
     if (write.changed()) {
+      key[key_size - 1] |= kChangedBit;
       changed_states |= registers_[write.reg].statesOf(write.changedBits());
       loads |= write.after == pm4::kUnknownValue;
       tracker_.change(write);
@@ -215,6 +216,8 @@ std::uint32_t PacketDecoder::internChanges(std::u16string_view key, StateMask ch
   const std::u16string_view entries = key.substr(0, key.size() - kKeyTail - 1);
   ChangeSet set{.written_states = changed_states | (unnamed ? other_state_ : 0), .changed_states = changed_states};
   set.written.reserve(entries.size());
+  set.changed.reserve(
+      std::count_if(entries.begin(), entries.end(), [](char16_t entry) { return entry >= kChangedBit; }));
   for (const char16_t entry : entries) {
     const RegisterId reg = entry & ~kChangedBit;
     set.written.push_back(reg);
