@@ -14,11 +14,21 @@ namespace {
 Section checksSection(const Report& report) {
   std::vector<std::string> passed;
   std::vector<std::string> others;
+  // All but the program's own are checks of compute shaders, and pass nothing where none ran.
+  const bool computes = report.counts.dispatches != 0U;
   for (const RuleStatus& status : report.rules) {
-    if (status.rule->means_wrong) {
+    if (status.rule->means_wrong && (computes || status.rule->id == "wrong-result")) {
       std::string& words = (status.coverage == Coverage::kChecked ? passed : others).emplace_back(status.rule->id);
       std::replace(words.begin(), words.end(), '-', ' ');
     }
+  }
+  if (!computes && passed.empty()) {
+    Section idle{.heading = report.counts.draws == 0U ? "The capture holds no draw or dispatch"
+                                                      : "Nothing calls for a warning"};
+    if (report.counts.draws == 0U && !report.shaders.empty()) {
+      idle.paragraphs.push_back(fmt::format("It holds {}, and no timing.", countOf(report.shaders.size(), "shader")));
+    }
+    return idle;
   }
   Section section{.heading = "No warning, but nothing was checked for a wrong result"};
   std::string text;

@@ -203,6 +203,22 @@ void MainWindow::browseFolder() {
   }
 }
 
+// Qt's own Tab stops at a pane, hands on to its focus proxy, and so jumps over the controls before that.
+bool MainWindow::focusNextPrevChild(bool next) {
+  const auto step = [next](const QWidget* widget) {
+    return next ? widget->nextInFocusChain() : widget->previousInFocusChain();
+  };
+  const QWidget* const from = focusWidget() != nullptr ? focusWidget() : this;
+  for (QWidget* widget = step(from); widget != from; widget = step(widget)) {
+    if (widget->window() == this && widget->isVisible() && widget->isEnabled() && widget->focusProxy() == nullptr &&
+        (widget->focusPolicy() & Qt::TabFocus) != 0) {
+      widget->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+      return true;
+    }
+  }
+  return false;
+}
+
 void MainWindow::record() {
   // It stays, and with it the last program's output.
   if (record_dialog_ == nullptr) {

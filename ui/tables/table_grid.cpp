@@ -133,7 +133,8 @@ void TableGrid::fitColumns() {
     // A spread is figures, which are never cut.
     const bool is_text = model_->columnIn(section).unit == Unit::kText && model_->columnIn(section).key != "spread";
     // The first column names the rows, and a tree's has indents.
-    const int most = (section == 0 ? most_digits + (model_->view()->table.parent ? 14 : 30) : most_digits) * digit;
+    const int more = section > 0 ? 0 : model_->view()->table.parent ? 14 : most_digits - 20;
+    const int most = (most_digits + more) * digit;
     return is_text ? std::min(wanted_widths_[section], most) : wanted_widths_[section];
   };
   const auto spare_with = [&](int most_digits) {

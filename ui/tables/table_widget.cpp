@@ -151,8 +151,11 @@ void TableWidget::runQuery() {
         if (view || is_new) {
           present(std::make_shared<const TableView>(view ? std::move(*view) : TableView{}));
         }
-        totals_->setText(view ? totalsText() : (table ? "Filter: " : "") + reportText(view.error().message));
-        setTone(totals_, view ? Tone::kNeutral : Tone::kCritical);
+        // That a capture cannot fill a table is no mistake of the user's.
+        totals_->setText(view ? totalsText()
+                              : (table ? "Filter: " : "This capture gives no such table: ") +
+                                    reportText(view.error().message));
+        setTone(totals_, view || !table ? Tone::kNeutral : Tone::kCritical);
       });
 }
 

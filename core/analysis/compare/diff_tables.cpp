@@ -17,7 +17,10 @@ std::string spreadsText(const Shift& shift, std::string (*format)(std::int64_t))
   const auto range = [&](const Spread& spread) {
     const std::string low = format(nearestWhole(spread.low));
     const std::string high = format(nearestWhole(spread.high));
-    return low == high ? low : low + " to " + high;
+    // "156 to 157 µs".
+    const std::size_t unit = low.find(' ');
+    const bool same_unit = unit != std::string::npos && high.ends_with(low.substr(unit));
+    return low == high ? low : (same_unit ? low.substr(0, unit) : low) + " to " + high;
   };
   const std::string before = range(shift.before);
   const std::string after = range(shift.after);

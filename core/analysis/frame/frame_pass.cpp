@@ -110,9 +110,11 @@ class FramePass : public Pass {
   }
 
  private:
-  // The first of equals, as the verdict's worst frame is.
+  // The first of equals, as the verdict's worst frame is. A measured frame 0 holds the warm-up, and gives way to any.
   bool isLongest(const std::vector<PassSummary>& passes) const {
-    return longest_.empty() || lengthOfFrame(passes) > lengthOfFrame(longest_);
+    const bool warm_up = std::any_of(longest_.begin(), longest_.end(),
+                                     [](const PassSummary& pass) { return pass.frame == 0 && pass.measured_ns; });
+    return longest_.empty() || warm_up || lengthOfFrame(passes) > lengthOfFrame(longest_);
   }
 
   PassSummarizer summarizer_;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "core/analysis/events/frame_start.h"
 #include "core/output/json_report.h"
 #include "core/output/text_page.h"
 #include "tests/support/captures.h"
@@ -99,13 +100,15 @@ class Agreement {
   void checkHtmlTable() const {
     std::istringstream lines(exported(capture_, "html", "events"));
     std::size_t index = 0;
+    StartInFrame start_in_frame(capture_, *source_.schedule);  // a page is for people, like the window
     for (std::string line; std::getline(lines, line);) {
       if (line.starts_with("<tr><td>")) {
+        const std::optional<Ticks> start = start_in_frame(capture_.locate(index));
         const Figures& event = events_.at(index++);
         const std::string stall =
             source_.schedule->first() != nullptr ? "<td>" + timeForPeople(event.stall) + "</td>" : "";
         ASSERT_THAT(line, HasSubstr("<td>" + timeForPeople(event.duration) + "</td>" + stall));
-        ASSERT_THAT(line, HasSubstr("<td>" + timeForPeople(event.start) + "</td><td class=t>" +
+        ASSERT_THAT(line, HasSubstr("<td>" + (start ? formatNs(start->ns()) : "unknown") + "</td><td class=t>" +
                                     (event.basis.empty() ? "unknown" : event.basis)));
       }
     }

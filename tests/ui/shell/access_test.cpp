@@ -30,7 +30,8 @@ void expectNamedAndReachedByTab(QWidget& window) {
   ASSERT_FALSE(controls.empty());
   controls.front()->setFocus();
   QSet<QWidget*> reached;
-  for (std::size_t step = 0; step <= controls.size(); ++step) {
+  // Each link in a text takes a press too.
+  for (std::size_t step = 0; step < 2 * controls.size(); ++step) {
     reached << window.focusWidget();
     QTest::keyClick(window.focusWidget(), Qt::Key_Tab);
   }

@@ -36,6 +36,13 @@ TEST_F(WindowTest, AShadersCodeFollowsItsRowAndTheSelectedEventAndCanBeSearched)
   EXPECT_EQ(code.listing().at(code.currentLine().value_or(0)).code, "s_endpgm");
 }
 
+TEST_F(WindowTest, ATraceOfNoWorkPassesNoCheckAndLeadsToItsShaders) {
+  open(test::sourcePath("tests/fixtures/radv/vkcube-mesa25.gfx1100.rgp.zst"));
+  EXPECT_THAT(textIn(find("Verdict")), testing::AllOf(HasSubstr("5 shaders, and no timing"), Not(HasSubstr("passed"))));
+  click("Show the shaders");
+  EXPECT_EQ(find<TableGrid>("Shaders").table().rowCount(), 5);
+}
+
 TEST_F(WindowTest, EachPassHasABarThatBecomesTheScope) {
   open(test::sourcePath("tests/fixtures/scenes/deferred-mixed.rscap"), "timeline");
   auto& view = find<TimelineView>("Context timeline");

@@ -187,5 +187,33 @@ TEST_F(WindowTest, DrawsThatAnyGpuMeasuredAreOnTheTimelineAndNotUnderCompute) {
   EXPECT_THAT(textIn(window_), HasSubstr("No dispatches"));
 }
 
+TEST_F(WindowTest, TheOverviewOfMeasuredDrawsSkipsTheWarmUpAndClaimsNoCheckOfKernels) {
+  const auto write = [](rscap::RecordSink& sink) {
+    const test::MeasuredFrames frames;
+    frames.write(sink);
+    std::int64_t now_ns = 1'000'000;
+    std::uint32_t frame = 0;
+    for (const std::uint32_t draws : {9, 2, 3}) {
+      rscap::Batch batch{.frame = frame++};
+      for (const char step : 'S' + std::string(draws, 'D')) {
+        frames.addStep(step, now_ns, batch);
+      }
+      for (const auto& [first, end] : {std::pair(0U, 1U), std::pair(1U, draws)}) {
+        rscap::Range& pass = batch.ranges.emplace_back();
+        pass.kind = rscap::RangeKind::kRenderPass;
+        pass.first_command = first;
+        pass.end_command = end;
+      }
+      sink.add(std::move(batch));
+    }
+  };
+  open(folder_.write("passes.rscap", test::nativeFile(write)));
+  EXPECT_THAT(textIn(window_), HasSubstr("Frame 2 by pass"));
+  EXPECT_THAT(textIn(find("Verdict")), Not(HasSubstr("race")));
+  open(folder_ / "passes.rscap", "passes");
+  EXPECT_EQ(find<TableGrid>("Render passes").table().rowCount(), 6);
+  EXPECT_THROW(find("Parts of the pass"), std::runtime_error);
+}
+
 }  // namespace
 }  // namespace rollscope::ui

@@ -95,7 +95,7 @@ QString firstRemarks(const std::vector<Remark>& remarks) {
   if (remarks.size() > kMostShown) {
     lines << QString("The table of findings and warnings has %1 more.").arg(remarks.size() - kMostShown);
   }
-  return lines.isEmpty() ? "The findings are the same." : lines.join("  ");
+  return lines.isEmpty() ? "The findings are the same." : lines.join('\n');
 }
 
 }  // namespace
@@ -132,7 +132,7 @@ ComparePane::ComparePane(Document& document)
   for (QWidget* widget : std::initializer_list<QWidget*>{bar, verdict, detail_}) {
     column()->addWidget(widget);
   }
-  column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {5200, 4800}), 1);
+  column()->addWidget(makeSplitter(Qt::Horizontal, {pair_, table_}, {4500, 5500}), 1);
   setFocusProxy(pair_);
   connect(before_, &SidePicker::changed, this, &ComparePane::compareSides);
   connect(after_, &SidePicker::changed, this, &ComparePane::compareSides);

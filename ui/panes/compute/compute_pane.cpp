@@ -77,6 +77,7 @@ QWidget* ComputePane::makeCards() {
   repeat_ = new RepeatCard;
   card_row_->addWidget(repeat_, 2);
   QScrollArea* area = makeScrollArea(row);
+  area->setAccessibleName("Plots");
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
   cards_ = area;
   return area;

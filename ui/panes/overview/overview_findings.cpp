@@ -193,9 +193,12 @@ QWidget* makeVerdictBanner(Document& document) {
   }
   if (finding != nullptr && !finding->events.empty()) {
     side->addWidget(makeFindingButton(document, *finding, ButtonStyle::kPrimary), 0, Qt::AlignRight);
-  } else if (document.capture().eventCount() > 0 || document.capture().trace) {
+  } else if (document.capture().eventCount() > 0 || report.counts.waves > 0U) {
     side->addWidget(makeButton("Open the timeline", ButtonStyle::kPlain, [&document] { document.showPane(); }), 0,
                     Qt::AlignRight);
+  } else if (!report.shaders.empty()) {
+    side->addWidget(makeButton("Show the shaders", ButtonStyle::kPlain, [&document] { document.showPane("shaders"); }),
+                    0, Qt::AlignRight);
   }
 
   if (report.starvation && report.frames.size() > 1) {

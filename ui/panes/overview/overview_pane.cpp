@@ -69,6 +69,7 @@ void addTables(QVBoxLayout& rows, Document& document) {
 }  // namespace
 
 OverviewPane::OverviewPane(Document& document) : Pane(document), scroll_(makeScrollArea(new QWidget)) {
+  scroll_->setAccessibleName("Overview page");
   column()->addWidget(scroll_);
   setFocusProxy(scroll_);
 }

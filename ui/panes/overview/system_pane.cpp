@@ -53,6 +53,7 @@ void SystemPane::rebuild() {
   }
   delete page_;
   page_ = makeScrollArea(content);
+  page_->setAccessibleName("System page");
   column()->addWidget(page_);
   setFocusProxy(page_);
 }

@@ -90,6 +90,8 @@ void PassesPane::rebuild() {
       return std::move(table);
     });
   });
+  // Only packets tell a pass's targets, barriers and costs.
+  parts_->parentWidget()->setVisible(document().report().contexts.has_value());
   picture_->setVisible(hasPictures(document().capture()));
   chosen_.reset();
   listParts();

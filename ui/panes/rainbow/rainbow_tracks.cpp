@@ -158,7 +158,7 @@ void RainbowTracks::addPasses() {
   passes->noun = "pass";
   passes->color = [](ItemId id) { return mix(theme().surface, theme().rainbow[3], id % 2 == 0 ? 0.3 : 0.45); };
   passes->label = [capture = snapshot_.capture, all = rainbow_](ItemId id) {
-    return passTitle(*capture, all->pass_outlines[id]);
+    return passTitle(*capture, all->pass_outlines[id]).section(' ', 1);  // the lane says "Passes"
   };
   passes->scopes_of = [all = rainbow_](ItemId id) { return std::vector{Scope{.pass = all->pass_outlines[id].number}}; };
   passes->describe = [capture = snapshot_.capture, all = rainbow_](const TrackItem& item,

@@ -39,11 +39,13 @@ void IsaView::goToLine(std::size_t line) {
   if (isRowHidden(index.row())) {
     setFolded(line, false);
   }
+  const int left = horizontalScrollBar()->value();
   if (const int top = rowViewportPosition(index.row());
       top < 0 || top + rowHeight(index.row()) > viewport()->height()) {
     scrollTo(index, PositionAtCenter);
   }
   selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+  horizontalScrollBar()->setValue(left);  // a long line must not push the figures out of sight
 }
 
 void IsaView::setMarks(std::vector<std::size_t> lines) {

@@ -49,9 +49,12 @@ StartPage::StartPage() {
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(0);
   QScrollArea* sidebar = makeScrollArea(makeSidebar());
+  sidebar->setAccessibleName("Open or record");
   sidebar->setFixedWidth(fontMetrics().horizontalAdvance('0') * 42);
   row->addWidget(sidebar);
-  row->addWidget(makeScrollArea(makeSamples()), 1);
+  QScrollArea* samples = makeScrollArea(makeSamples());
+  samples->setAccessibleName("Samples");
+  row->addWidget(samples, 1);
 }
 
 QWidget* StartPage::makeSidebar() {
