@@ -176,7 +176,7 @@ CLI::App& addDiff(CLI::App& app, DiffCommand& command) {
 CLI::App& addExport(CLI::App& app, ExportCommand& command) {
   CLI::App& convert = *app.add_subcommand("export", "Write a capture in another format");
   convert.add_option("FILE", command.file, "A capture")->required();
-  std::vector<std::string> formats{"sarif"};
+  std::vector<std::string> formats;
   for (const ExportFormat& format : exportFormats()) {
     formats.emplace_back(format.id);
   }

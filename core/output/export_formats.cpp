@@ -15,7 +15,7 @@ namespace {
 constexpr ExportFormat kExportFormats[] = {
     {"html", "Web page", "html", true},      {"csv", "CSV", "csv", true},
     {"jsonl", "JSON lines", "jsonl", true},  {"perfetto", "Perfetto trace", "pftrace"},
-    {"rscap", "Rollscope capture", "rscap"},
+    {"rscap", "Rollscope capture", "rscap"}, {"sarif", "Findings for a pull request", "sarif"},
 };
 
 TableSource sourceFor(const ExportOptions& options, const Capture& capture) {

@@ -35,7 +35,7 @@ Status exportInto(platform::OutputFile& file, const ExportOrder& request, const 
     // commit() tells of a failure.
     const ExportOptions options{snapshot.settings, snapshot.run, snapshot.scope};
     return writeExport(
-        {request.format, request.table, options},
+        {request.format, request.table, options, ROLLSCOPE_VERSION},
         partsOf(snapshot, [&](double /*done*/) { return !channel.cancelled(); }),
         [&](std::string_view piece) { std::ignore = channel.cancelled() ? Status() : file.write(piece); });
   }
@@ -56,7 +56,7 @@ QString whatIsExported(const Snapshot& snapshot, std::string_view format) {
     return text + (scope == snapshot.scope ? "" : ", since this format holds whole frames") +
            ", read again from its file.";
   }
-  if (snapshot.report->starvation && format != "json") {
+  if (snapshot.report->starvation && format != "json" && format != "sarif") {
     text += snapshot.run == Run::kLight ? ", in the light run" : ", in the heavy run";
   }
   return text + (snapshot.partial ? ". Only the first part of the file has been read." : ".");
@@ -110,7 +110,7 @@ void ExportDialog::showFormat() {
   if (format.id == "html" || format.id == "json") {
     table_->addItem("The report", QString());
   } else if (!format.takes_table) {
-    table_->addItem("Every event", QString());
+    table_->addItem(format.id == "sarif" ? "The findings" : "Every event", QString());
   }
   for (const TableType& type : format.takes_table ? tables_ : std::vector<TableType>()) {
     table_->addItem(toQString(type.title), toQString(type.id));

@@ -91,7 +91,7 @@ TEST_F(SavingTest, EachExportIsTheCommandLinesForTheSameScope) {
     window_.activateWindow();
     EXPECT_TRUE(QTest::qWaitForWindowActive(&window_));
   };
-  for (const std::string format : {"html", "csv", "jsonl", "perfetto", "rscap", "json"}) {
+  for (const std::string format : {"html", "csv", "jsonl", "perfetto", "rscap", "sarif", "json"}) {
     export_as(toQString(format), folder_ / ("out." + format));
     const auto wanted = format == "json"
                             ? test::runRollscope({"report", "--json", capture, "--frames", "2"})
