@@ -125,11 +125,10 @@ std::pair<Id, Id> fenceIn(const Module& module, const Instruction& instruction) 
   if (op < Op::OpAtomicLoad || op > Op::OpAtomicXor) {
     return {};
   }
-  // Some compilers make every atomic AcquireRelease, which shows an intent to publish only if it makes writes
-  // available.
   using Mask = spv::MemorySemanticsMask;
-  constexpr auto kPublishes =
-      static_cast<std::uint32_t>(Mask::Release) | static_cast<std::uint32_t>(Mask::MakeAvailable);
+  constexpr auto kPublishes = static_cast<std::uint32_t>(Mask::Release) |
+                              static_cast<std::uint32_t>(Mask::AcquireRelease) |
+                              static_cast<std::uint32_t>(Mask::SequentiallyConsistent);
   const std::size_t scope_at = op == Op::OpAtomicStore ? 2 : 4;
   const bool publishes = (module.constant(instruction[scope_at + 1]).value_or(0) & kPublishes) != 0;
   return publishes ? std::pair(instruction[scope_at], instruction[scope_at + 1]) : std::pair<Id, Id>();

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/kernels/shader_source.h"
 #include "core/base/safe_text.h"
@@ -56,10 +57,15 @@ Fact bindingFact(const BufferRaces& races) {
 // Races between workgroups are the graver kind, so the others are spelled out only in their absence.
 std::string examplesFrom(const BufferRaces& races) {
   std::string text;
+  std::string last;  // several ranges may lie in one element
   std::size_t count = 0;
   for (const hazards::Conflict& conflict : races.region.conflicts) {
-    if ((isBetweenGroups(conflict) || races.wordsBetweenGroups() == 0) && ++count <= kMostRangesInWords) {
-      text += (text.empty() ? "" : "; ") + races.describe(conflict);
+    if (count > kMostRangesInWords || (!isBetweenGroups(conflict) && races.wordsBetweenGroups() != 0)) {
+      continue;
+    }
+    const std::string example = races.describe(conflict);
+    if (std::exchange(last, example) != example && ++count <= kMostRangesInWords) {
+      text += (text.empty() ? "" : "; ") + example;
     }
   }
   if (text.empty()) {

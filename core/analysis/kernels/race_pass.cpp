@@ -82,9 +82,10 @@ class RacePass final : public Pass {
     for (std::size_t index = 0; index < kRuleBits.size(); ++index) {
       const auto [rule, bit] = kRuleBits[index];
       // The host can race with copies too, so a capture without dispatches says nothing of it.
-      if (bit != hazards::kCheckHost || watches_host_) {
-        cover(*rule, tallies_[index],
-              bit == kCheckOrder ? barriers.hasOverflowed() : bit == hazards::kCheckHost && !unwatched_.empty());
+      if (bit == hazards::kCheckHost && !unwatched_.empty() && tallies_[index].at_all > 0) {
+        report.setCoverage(*rule, Coverage::kPartly, unwatched_.begin()->first);
+      } else if (bit != hazards::kCheckHost || watches_host_) {
+        cover(*rule, tallies_[index], bit == kCheckOrder && barriers.hasOverflowed());
       }
     }
     if (has_records_) {

@@ -50,6 +50,13 @@ const Mistake kMistakes[] = {
      "parts[(WRONG ? 1 : 8) + group] = id; memoryBarrierBuffer();\n if (last) for (uint k = 1; k <= src[4]; ++k) "
      "src[0] += parts[k];",
      "layout(binding = 1) coherent buffer Parts { uint parts[]; };"},
+    {"HandOverByTheAtomicItself", "workgroup-race", 0, "parts", "workgroups race on 3 words",
+     "if (lane != 0) return; parts[1 + group] = id;\n if (atomicAdd(parts[0], 1u, gl_ScopeDevice, WRONG ? 0 : "
+     "gl_StorageSemanticsBuffer, WRONG ? 0 : gl_SemanticsAcquireRelease) == 3)\n"
+     "for (uint k = 1; k <= src[4]; ++k) src[0] += parts[k];",
+     "#extension GL_KHR_memory_scope_semantics : require\nlayout(binding = 1) coherent buffer Parts { uint parts[]; };"},
+    {"SeveralRangesInOneElement", "workgroup-race", 0, "pairs", "on element 0; invocations of workgroup 1 race",
+     "if (WRONG || lane == 0) pairs[0].xz = uvec2(id);", "shared uvec4 pairs[2];"},
     {"SharedIndex", "out-of-bounds", 1, "tile", "reads element 64 of `tile`, which has 64 (4 invocations",
      "tile[lane] = id; barrier();\n dst[id] = tile[WRONG ? lane + 1 : lane];"},
     {"LocalIndex", "out-of-bounds", 1, "own", "writes element 4 of `own`",
