@@ -9,9 +9,12 @@ frames=${3:-41}
 capture=$(mktemp)
 trap 'rm -f "$capture"' EXIT
 
-# The racy variants exit with 1, which the pipe hides.
+# The racy variants exit with 1, which the pipe hides. A run that gives no time ends the script.
 median_ms() {
-  "$@" 2>/dev/null | sed -n 's/.*median frame \([0-9.]*\) ms.*/\1/p'
+  "$@" 2>/dev/null | sed -n 's/.*median frame \([0-9.]*\) ms.*/\1/p' | grep . || {
+    echo "no frame time from: $*" >&2
+    return 1
+  }
 }
 
 printf '%-16s %10s %12s %7s %12s %7s\n' variant 'plain ms' 'checked ms' ratio 'Khronos ms' ratio

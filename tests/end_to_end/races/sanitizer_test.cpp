@@ -54,7 +54,8 @@ const Mistake kMistakes[] = {
      "if (lane != 0) return; parts[1 + group] = id;\n if (atomicAdd(parts[0], 1u, gl_ScopeDevice, WRONG ? 0 : "
      "gl_StorageSemanticsBuffer, WRONG ? 0 : gl_SemanticsAcquireRelease) == 3)\n"
      "for (uint k = 1; k <= src[4]; ++k) src[0] += parts[k];",
-     "#extension GL_KHR_memory_scope_semantics : require\nlayout(binding = 1) coherent buffer Parts { uint parts[]; };"},
+     "#extension GL_KHR_memory_scope_semantics : require\nlayout(binding = 1) coherent buffer Parts { uint parts[]; "
+     "};"},
     {"SeveralRangesInOneElement", "workgroup-race", 0, "pairs", "on element 0; invocations of workgroup 1 race",
      "if (WRONG || lane == 0) pairs[0].xz = uvec2(id);", "shared uvec4 pairs[2];"},
     {"SharedIndex", "out-of-bounds", 1, "tile", "reads element 64 of `tile`, which has 64 (4 invocations",
