@@ -2,6 +2,10 @@ find_package(benchmark REQUIRED)
 
 rollscope_program(benchmark_inputs FILES inputs.cpp LINKS rs_test_support)
 add_custom_target(benchmarks DEPENDS benchmark_inputs)
+if(ROLLSCOPE_GUI)
+  rollscope_program(benchmark_window FILES window.cpp LINKS rs_ui)
+  add_dependencies(benchmarks benchmark_window)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cpp)
 foreach(source IN LISTS sources)

@@ -90,6 +90,17 @@ TEST_F(LongCaptureTest, SearchCoversAllFramesAndATableOffersThem) {
   EXPECT_THAT(textIn(window_), Not(HasSubstr("covers only")));
 }
 
+TEST_F(LongCaptureTest, AFileThatIsCutShortKeepsWhatIsInMemory) {
+  std::filesystem::resize_file(toPath(path_), 32 << 20);  // a small file would be copied, and not mapped
+  openPaged("timeline");
+  QString reason;
+  QObject::connect(&document(), &Document::scopeRefused, [&](const QString& text) { reason = text; });
+  std::filesystem::resize_file(toPath(path_), 100);
+  goTo({.frame = 40});
+  EXPECT_THAT(reason.toStdString(), HasSubstr("the file has changed"));
+  EXPECT_EQ(document().currentFrameNumber(), kSpike);
+}
+
 TEST_F(LongCaptureTest, TheStripShowsPercentilesAndZooms) {
   openPaged("timeline");
   auto& figures = find<QComboBox>("Figure of the frames");
