@@ -1,16 +1,15 @@
 #include "core/timeline/lane.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace rollscope::timeline {
 
 void Lane::Node::absorb(const Node& next) {
   range.end = next.range.end;
   covered += next.covered;
-  if (next.longest > longest) {
-    longest = next.longest;
-    longest_id = next.longest_id;
-  }
+  longest_id = next.longest > longest ? next.longest_id : longest_id;
+  longest = std::max(longest, next.longest);
 }
 
 Lane::Node Lane::leaf(std::size_t index) const {
@@ -87,27 +86,30 @@ std::vector<Mark> Lane::marks(const Scale& scale) const {
 
   std::vector<Mark> marks;
   marks.reserve(std::min<std::size_t>(last - first, scale.width() + 2));
-  Time longest = 0;
-  Time bucket_end = 0;
-  bool open = false;
+  Node run{};  // the mark that may still grow
+  std::size_t run_first = first;
+  Time bucket_end = std::numeric_limits<Time>::min();
+  const auto end_run = [&](std::size_t end) {
+    if (end > run_first) {
+      marks.push_back({run.range, run.covered, run_first, end - run_first, run.longest_id});
+    }
+    run_first = end;
+  };
   pyramid_.cover(
       first, last, [this](std::size_t i) { return leaf(i); }, is_small,
-      [&](const Node& node, std::size_t index, std::size_t count) {
-        if (open && node.range.begin < bucket_end && is_small(node)) {
-          Mark& mark = marks.back();
-          mark.range.end = node.range.end;
-          mark.covered += node.covered;
-          mark.count += count;
-          mark.id = node.longest > longest ? node.longest_id : mark.id;
-          longest = std::max(longest, node.longest);
+      [&](const Node& node, std::size_t index, std::size_t /*count*/) {
+        const bool small = is_small(node);
+        if (small && node.range.begin < bucket_end) {
+          run.absorb(node);
           return;
         }
-        marks.push_back({node.range, node.covered, index, count, node.longest_id});
-        longest = node.longest;
-        open = is_small(node);
+        end_run(index);
+        run = node;
         // Buckets are fixed in time rather than to the view, so that panning does not shimmer.
-        bucket_end = node.range.begin - (node.range.begin % pixel + pixel) % pixel + pixel;
+        const Time late = node.range.begin % pixel;
+        bucket_end = small ? node.range.begin - late + (late < 0 ? 0 : pixel) : node.range.begin;
       });
+  end_run(last);
   return marks;
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # commands.sh BUILD [NAME...]: times whole commands, each beside its yardstick in the same run.
-# Names: pm4 traces timed startup scaling micro huge baseline. All but the last two run by default.
+# Names: pm4 traces timed window startup scaling micro huge baseline. All but the last two run by default.
 set -euo pipefail
 
 build=$1
@@ -65,6 +65,17 @@ traces() {
 timed() {
   input timed-5M.rscap benchmark_inputs timed 5000000
   against_md5sum timed-5M.rscap
+}
+
+window() {
+  [[ -s draws-1M.rscap ]] || rollscope record --virtual navi21 -o draws-1M.rscap -- rollscope-scene --frames 1000 >/dev/null
+  input timed-5M.rscap benchmark_inputs timed 5000000
+  input timed-100M.rscap benchmark_inputs timed 100000000
+  for pane in overview timeline events; do
+    benchmark_window draws-1M.rscap $pane Opaque
+    benchmark_window timed-5M.rscap $pane "pass 7"
+    benchmark_window timed-100M.rscap $pane "pass 7"
+  done
 }
 
 startup() {
@@ -135,10 +146,10 @@ micro() {
   done
 }
 
-(($# > 0)) || set -- pm4 traces timed startup scaling micro
+(($# > 0)) || set -- pm4 traces timed window startup scaling micro
 for name; do
   case $name in
-    pm4 | traces | timed | startup | scaling | huge | micro | baseline) "$name" ;;
+    pm4 | traces | timed | window | startup | scaling | huge | micro | baseline) "$name" ;;
     *) echo "there is no benchmark '$name'" >&2 && exit 2 ;;
   esac
 done

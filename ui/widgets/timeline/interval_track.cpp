@@ -13,6 +13,8 @@ constexpr int kTrackPadding = 2;
 constexpr int kPickDistancePx = 4;
 constexpr int kNarrowestLabelPx = 14;
 constexpr int kNarrowestHatchPx = 6;
+constexpr int kThinRowPx = 8;
+constexpr int kCrowdPx = 3;
 constexpr double kFaint = 0.22;
 constexpr float kLoneSliverGapPx = 14;
 
@@ -30,7 +32,7 @@ class Scanline {
   void add(const timeline::Mark& mark, QRgb color, bool emphasise) {
     const double left = scale_.clampedX(mark.range.begin);
     const double right = scale_.clampedX(mark.range.end);
-    if (right - left >= 2) {
+    if (right - left >= 2 && (mark.count == 1 || emphasise)) {
       // A gap at the end keeps neighbours of one colour apart.
       set(qRound(left), qRound(right) - (right - left >= 5 ? 1 : 0), color);
     } else if (emphasise) {
@@ -145,7 +147,12 @@ void IntervalTrack::paintRows(QPainter& painter, const TrackArea& area, const ti
 
 void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, const timeline::Lane& lane, int row) const {
   const timeline::Scale fine = deviceScale(painter, area.scale);
-  const std::vector<timeline::Mark> marks = lane.marks(fine);
+  const auto [top, bottom] = rowSpan(row, area.height);
+  // Thin rows come by the dozen. Where one is crowded, its band is shaded a few pixels at a time.
+  const timeline::Scale coarse(fine.range(), area.scale.width() / kCrowdPx);
+  const bool crowded = bottom - top <= kThinRowPx && !hatched &&
+                       lane.firstFrom(fine.range().end) - lane.firstFrom(fine.range().begin) > static_cast<std::size_t>(coarse.width());
+  const std::vector<timeline::Mark> marks = lane.marks(crowded ? coarse : fine);
   if (marks.empty()) {
     return;
   }
@@ -154,7 +161,6 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, const tim
   for (const timeline::Mark& mark : marks) {
     scanline.add(mark, color ? color(mark.id).rgba() : common, hatched);
   }
-  const auto [top, bottom] = rowSpan(row, area.height);
   scanline.paint(painter, top, bottom - top);
 
   if (hatched) {
