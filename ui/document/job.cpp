@@ -1,5 +1,7 @@
 #include "ui/document/job.h"
 
+#include <malloc.h>
+
 #include <QCoreApplication>
 #include <QThreadPool>
 
@@ -24,6 +26,8 @@ void Job::Channel::post(std::function<void()> action) const {
 }
 
 void Job::stream(std::function<void(const Channel&)> work) {
+  // With a heap of its own, each thread of the pool would hold on to the last frames that it paged in.
+  mallopt(M_ARENA_MAX, 1);
   cancel();
   ++running_jobs;
   // Long loads must not hold up the short jobs of other captures.

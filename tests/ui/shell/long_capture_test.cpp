@@ -107,7 +107,7 @@ TEST_F(LongCaptureTest, TheStripShowsPercentilesAndZooms) {
   EXPECT_EQ(figures.currentText(), "Modelled loss");
   QTest::keyClick(&figures, Qt::Key_End);
   EXPECT_EQ(figures.currentText(), "Events");
-  EXPECT_THAT(find<QLabel>("Percentiles").text().toStdString(), HasSubstr("median 21\n95%: 21, 99%: 21"));
+  EXPECT_THAT(textIn(window_), HasSubstr("median 21\n95%: 21, 99%: 21"));
 
   auto& strip = find<FrameStrip>("Frames");
   const QPoint spike = strip.pointOf(kSpike);

@@ -218,6 +218,10 @@ void RainbowTracks::addBank(std::uint8_t bank, const std::shared_ptr<const Event
       bank, std::shared_ptr<const timeline::LaneStack>(rainbow_, &rainbow_->work.at(bank)), held);
   const auto capture = snapshot_.capture;
   track->color = color;
+  if (!snapshot_.in_scope) {
+    held->classes = track->classes =
+        IntervalTrack::Classes{classes->of_event, static_cast<ItemId>(classes->first_event)};
+  }
   track->label = [capture](ItemId event) { return eventTitle(*capture, event); };
   track->cause = [capture](ItemId event) { return rollText(capture->locate(event)); };
   track->describe = describeWithEvent(snapshot_, {});

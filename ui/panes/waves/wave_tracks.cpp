@@ -96,6 +96,7 @@ void WaveTracks::addSingleWaves() {
     track->color = [groups = layout_.groups, by = layout_.grouping](ItemId id) {
       return groupColor(by, (*groups)[id]);
     };
+    track->classes = IntervalTrack::Classes{*layout_.groups};
     track->event_of = [index](ItemId id) {
       const trace::WaveRef wave = index->locate(id);
       return index->trace().engines[wave.engine].stream.waves[wave.index].event;

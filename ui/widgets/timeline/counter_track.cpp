@@ -2,6 +2,8 @@
 
 #include <QImage>
 #include <QPainter>
+#include <array>
+#include <cstring>
 
 #include "ui/theme/theme.h"
 #include "ui/widgets/timeline/painting.h"
@@ -20,33 +22,44 @@ QString valueText(double value) {
 class ColumnImage {
  public:
   ColumnImage(int width, int height, double full_scale)
-      : image_(width, std::max(height, 1), QImage::Format_ARGB32_Premultiplied),
+      : image_((width + kBlock - 1) / kBlock * kBlock, std::max(height, 1), QImage::Format_ARGB32_Premultiplied),
         pixels_(reinterpret_cast<QRgb*>(image_.bits())),
-        pixels_per_unit_(image_.height() / full_scale),
-        filled_(width) {
+        height_(image_.height()),
+        pixels_per_unit_(height_ / full_scale),
+        filled_(image_.width()) {
     image_.fill(0);
   }
 
   // Fills column x from where it stands up to `value`.
   void raise(int x, double value, QRgb premultiplied) {
-    const int level = std::min(std::max(qRound(value * pixels_per_unit_), value > 0 ? 1 : 0), image_.height());
+    const int level = std::min(std::max(qRound(value * pixels_per_unit_), value > 0 ? 1 : 0), height_);
     if (level > filled_[x]) {
       filled_[x] = level;
-      pixels_[static_cast<std::size_t>(image_.height() - level) * filled_.size() + x] = premultiplied;
+      pixels_[static_cast<std::size_t>(height_ - level) * filled_.size() + x] = premultiplied;
     }
   }
 
   const QImage& finish() {
     const std::size_t width = filled_.size();
-    for (std::size_t i = width, end = width * image_.height(); i < end; ++i) {
-      pixels_[i] = pixels_[i] != 0 ? pixels_[i] : pixels_[i - width];
+    std::array<QRgb, kBlock> above{};
+    std::array<QRgb, kBlock> own{};
+    for (std::size_t i = width, end = width * height_; i < end; i += kBlock) {
+      std::memcpy(above.data(), pixels_ + i - width, sizeof above);
+      std::memcpy(own.data(), pixels_ + i, sizeof own);
+      for (int x = 0; x < kBlock; ++x) {
+        own[x] |= above[x] & -static_cast<QRgb>(own[x] == 0);
+      }
+      std::memcpy(pixels_ + i, own.data(), sizeof own);
     }
     return image_;
   }
 
  private:
+  static constexpr int kBlock = 4;  // pixels in one vector instruction; the image is padded to that
+
   QImage image_;
   QRgb* pixels_;
+  int height_;
   double pixels_per_unit_;
   std::vector<int> filled_;
 };
@@ -78,7 +91,8 @@ void CounterTrack::paint(QPainter& painter, const TrackArea& area) const {
   for (int quarter = 1; shares_of_limit && limit && quarter < 4; ++quarter) {
     painter.fillRect(0, yOf(area, *limit * quarter / 4), area.scale.width(), 1, theme().grid);
   }
-  painter.drawImage(plot, image.finish());
+  const QImage& picture = image.finish();
+  painter.drawImage(plot, picture, QRect(0, 0, fine.width(), picture.height()));
   if (limit) {
     paintLimit(painter, area, *limit);
   }

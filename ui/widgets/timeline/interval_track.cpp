@@ -2,6 +2,8 @@
 
 #include <QImage>
 #include <QPainter>
+#include <algorithm>
+#include <array>
 
 #include "ui/theme/theme.h"
 #include "ui/widgets/timeline/painting.h"
@@ -118,6 +120,24 @@ std::pair<int, int> IntervalTrack::rowSpan(int row, int track_height) const {
 
 QColor IntervalTrack::colorOf(ItemId id) const { return color ? color(id) : swatch ? swatch() : theme().neutral; }
 
+std::vector<QRgb> IntervalTrack::colorsOf(const std::vector<timeline::Mark>& marks) const {
+  std::vector<QRgb> colors(marks.size(), colorOf(marks.front().id).rgba());
+  if (color && !classes) {
+    std::transform(marks.begin(), marks.end(), colors.begin(),
+                   [this](const timeline::Mark& mark) { return color(mark.id).rgba(); });
+  } else if (classes && !classes->of_item.empty()) {
+    // The classes come first, in a loop so tight that its cache misses overlap.
+    std::transform(marks.begin(), marks.end(), colors.begin(),
+                   [by = *classes](const timeline::Mark& mark) { return by.of_item[mark.id - by.first_id]; });
+    std::array<QRgb, 256> of_class{};
+    for (std::size_t index = 0; index < marks.size(); ++index) {
+      QRgb& known = of_class[colors[index]];
+      colors[index] = known != 0 ? known : known = color(marks[index].id).rgba();
+    }
+  }
+  return colors;
+}
+
 void IntervalTrack::paint(QPainter& painter, const TrackArea& area) const {
   if (backdrop) {
     backdrop->paint(painter, area);
@@ -150,16 +170,17 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, const tim
   const auto [top, bottom] = rowSpan(row, area.height);
   // Thin rows come by the dozen. Where one is crowded, its band is shaded a few pixels at a time.
   const timeline::Scale coarse(fine.range(), area.scale.width() / kCrowdPx);
-  const bool crowded = bottom - top <= kThinRowPx && !hatched &&
-                       lane.firstFrom(fine.range().end) - lane.firstFrom(fine.range().begin) > static_cast<std::size_t>(coarse.width());
+  const bool crowded =
+      bottom - top <= kThinRowPx && !hatched &&
+      lane.firstFrom(fine.range().end) - lane.firstFrom(fine.range().begin) > static_cast<std::size_t>(coarse.width());
   const std::vector<timeline::Mark> marks = lane.marks(crowded ? coarse : fine);
   if (marks.empty()) {
     return;
   }
   Scanline scanline(fine, backdrop ? 0.1F : 0.45F);
-  const QRgb common = color ? 0 : colorOf(0).rgba();
-  for (const timeline::Mark& mark : marks) {
-    scanline.add(mark, color ? color(mark.id).rgba() : common, hatched);
+  const std::vector<QRgb> colors = colorsOf(marks);
+  for (std::size_t index = 0; index < marks.size(); ++index) {
+    scanline.add(marks[index], colors[index], hatched);
   }
   scanline.paint(painter, top, bottom - top);
 

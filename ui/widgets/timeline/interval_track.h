@@ -2,6 +2,10 @@
 // The callbacks run only for what is on screen; each may be left empty.
 #pragma once
 
+#include <cstdint>
+#include <span>
+#include <vector>
+
 #include "core/analysis/scope.h"
 #include "ui/widgets/timeline/track.h"
 
@@ -48,9 +52,16 @@ class IntervalTrack : public Track {
   bool hatched = false;
   // Painted underneath, and pointed at where this track has nothing.
   std::shared_ptr<Track> backdrop;
+  // Set where `color` is the same for all items of a class, which makes a crowd far quicker to paint.
+  struct Classes {
+    std::span<const std::uint8_t> of_item;  // empty if there is one class; `color` must keep it alive
+    ItemId first_id = 0;
+  };
+  std::optional<Classes> classes;
 
  private:
   QColor colorOf(ItemId id) const;
+  std::vector<QRgb> colorsOf(const std::vector<timeline::Mark>& marks) const;
   void paintRows(QPainter& painter, const TrackArea& area, const timeline::LaneStack& rows) const;
   void paintRow(QPainter& painter, const TrackArea& area, const timeline::Lane& lane, int row) const;
 
