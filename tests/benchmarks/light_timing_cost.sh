@@ -6,7 +6,7 @@ export LC_ALL=C
 bin=${1:-build/bin}
 rounds=${2:-31}
 timing=${4:-light}
-wave=("$bin/rollscope-wave" --variant barriers --frames "${3:-200}")
+wave=("$bin/rollscope-wave" --variant barriers --frames "${3:-100}")
 capture=$(mktemp)
 trap 'rm -f "$capture"' EXIT
 

@@ -19,4 +19,7 @@ around_tap='HOME=$0 LD_PRELOAD=$0/above.so:${LD_PRELOAD/:/:$0/below.so:} exec "$
   +set nextdemo quit +demo demo088-test1 2>&1 | awk '
   $1 == "submit-timer" { ns[$2] += $3 }
   $1 == "rollscope:" && $2 == "recorded" { frames = $3 }
-  END { printf "%d frames; the tap takes %.3f ms a frame\n", frames, (ns["above"] - ns["below"]) / frames / 1e6 }'
+  END {
+    if (!frames || !ns["above"] || !ns["below"]) { print "the demo was not recorded to its end"; exit 1 }
+    printf "%d frames; the tap takes %.3f ms a frame\n", frames, (ns["above"] - ns["below"]) / frames / 1e6
+  }'
