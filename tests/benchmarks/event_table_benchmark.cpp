@@ -50,7 +50,7 @@ void tableOfFiveMillionEvents(benchmark::State& state) {
   }
   QElapsedTimer loading;
   loading.start();
-  Document document({{file.fileName()}});
+  Document document({.paths = {file.fileName()}, .memory_bytes = 1ULL << 40});  // so that the table has every row
   finishJobs();
   state.counters["open_ms"] = static_cast<double>(loading.elapsed());
   EventsPane pane(document);
