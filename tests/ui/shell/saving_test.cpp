@@ -66,7 +66,7 @@ TEST_F(SavingTest, ASavedTableIsTheCommandLinesWhateverTheTimeUnit) {
   open(scene(), "rolls");
   press(Qt::Key_T, Qt::ControlModifier);
   EXPECT_EQ(saveTable("Causes of rolls", folder_ / "saved.csv"), "");
-  EXPECT_EQ(test::readFile(folder_ / "saved.csv"), test::csvOf("causes", document().capture()));
+  EXPECT_EQ(test::readFile(folder_ / "saved.csv"), test::csvOf("habits", document().capture()));
 
   open(scene(), "events");
   click("All");
