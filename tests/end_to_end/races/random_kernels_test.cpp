@@ -149,9 +149,11 @@ TEST_P(RandomKernels, RaceJustWhereHappensBeforeSays) {
     EXPECT_EQ(race.value("words_within_workgroups", 0U), expected.words_within);
     const Json sites = race.value("sites", Json::array());
     EXPECT_EQ(sites.empty(), expected.racing_lines.empty());
-    for (std::size_t at = 0; at < sites.size(); at += 2) {
-      EXPECT_THAT(expected.racing_lines, testing::Contains(std::pair(sites[at]["line"].get<unsigned>() - 100,
-                                                                     sites.at(at + 1)["line"].get<unsigned>() - 100)));
+    for (std::size_t at = 1; at < sites.size(); ++at) {
+      if (sites[at - 1]["incident"] == sites[at]["incident"]) {
+        EXPECT_THAT(expected.racing_lines, testing::Contains(std::pair(sites[at - 1]["line"].get<unsigned>() - 100,
+                                                                       sites[at]["line"].get<unsigned>() - 100)));
+      }
     }
     const bool read_nothing = !findingOf(run, "uninitialised-read", std::to_string(index)).empty();
     EXPECT_TRUE(read_nothing ? expected.may_read_nothing : !expected.reads_nothing) << read_nothing;
@@ -164,6 +166,7 @@ int seedCount() {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomKernels, testing::Range(0, seedCount()));
+INSTANTIATE_TEST_SUITE_P(ReadAndAtomicOnOneSide, RandomKernels, testing::Values(9));
 
 }  // namespace
 }  // namespace rollscope::test

@@ -44,6 +44,11 @@ void readRuns(const ShadowReader& reader, Words sweep, std::vector<ShadowRegion>
   }
 }
 
+bool canRace(std::uint32_t one_use, std::uint32_t other_use) {
+  const std::uint32_t uses = one_use | other_use;
+  return (uses & kAnyWrite) != 0 && (uses & (kRead | kWrite)) != 0;
+}
+
 void readPairs(const ShadowedShader& shader, Words results, std::vector<ShadowRegion>& regions) {
   for (std::uint32_t at = shadow::kFirstPairWord; at < shadow::kFirstSweepWord; at += shadow::kPairWords) {
     const Words entry = results.subspan(at);
@@ -59,6 +64,10 @@ void readPairs(const ShadowedShader& shader, Words results, std::vector<ShadowRe
         pair.sites.push_back({shader.sites[site].word, shader.sites[site].use, entry[side],
                               entry[side + 1] % (1U << shadow::kWitnessSiteShift)});
       }
+    }
+    // A side that both read the word and updated it atomically has one witness, which may be the harmless access.
+    if (pair.sites.size() == 2 && !canRace(pair.sites[0].use, pair.sites[1].use)) {
+      pair.sites.erase(pair.sites.begin());
     }
     std::sort(pair.sites.begin(), pair.sites.end(), [](const hazards::Site& a, const hazards::Site& b) {
       return std::tie(a.word, a.group, a.invocation) < std::tie(b.word, b.group, b.invocation);
