@@ -64,7 +64,9 @@ class CountPass : public Pass {
     Counts& counts = report.counts;
     counts.frames = frames_.size();
     counts.submits = submits_ > 0 ? Count(submits_) : std::nullopt;
-    if (capture.trace && !capture.trace->decoded()) {
+    // A trace that saw no work at all says nothing of what the program did.
+    if (const auto& trace = capture.trace;
+        trace && (!trace->decoded() || (trace->events.empty() && trace->waveCount() == 0))) {
       return;
     }
     counts.draws = sum(&FrameSummary::draws);

@@ -15,7 +15,7 @@ Section checksSection(const Report& report) {
   std::vector<std::string> passed;
   std::vector<std::string> others;
   // All but the program's own are checks of compute shaders, and pass nothing where none ran.
-  const bool computes = report.counts.dispatches != 0U;
+  const bool computes = report.counts.dispatches > 0U;
   for (const RuleStatus& status : report.rules) {
     if (status.rule->means_wrong && (computes || status.rule->id == "wrong-result")) {
       std::string& words = (status.coverage == Coverage::kChecked ? passed : others).emplace_back(status.rule->id);
@@ -23,9 +23,9 @@ Section checksSection(const Report& report) {
     }
   }
   if (!computes && passed.empty()) {
-    Section idle{.heading = report.counts.draws == 0U ? "The capture holds no draw or dispatch"
-                                                      : "Nothing calls for a warning"};
-    if (report.counts.draws == 0U && !report.shaders.empty()) {
+    const bool draws = report.counts.draws > 0U;
+    Section idle{.heading = draws ? "Nothing calls for a warning" : "The capture shows no draw or dispatch"};
+    if (!draws && !report.shaders.empty()) {
       idle.paragraphs.push_back(fmt::format("It holds {}, and no timing.", countOf(report.shaders.size(), "shader")));
     }
     return idle;

@@ -52,7 +52,8 @@ class RacePass final : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
-    const bool saw_no_dispatch = dispatches_ == 0 && capture.info.timing != rscap::Timing::kNone;
+    const bool saw_no_dispatch =
+        dispatches_ == 0 && report.counts.dispatches && capture.info.timing != rscap::Timing::kNone;
     if (!has_records_ && !saw_no_dispatch) {
       return;
     }

@@ -74,7 +74,7 @@ class StarvationPass : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
-    const auto cover = [&](Coverage coverage, const char* reason) {
+    const auto cover = [&](Coverage coverage, const std::string& reason) {
       report.setCoverage(kStarvation, coverage, reason);
       report.setCoverage(kStarvationRisk, coverage, reason);
     };
@@ -83,9 +83,10 @@ class StarvationPass : public Pass {
     if (contexts_ && trace != nullptr && trace->checks.bank_reuse.tried > 0) {
       report.contexts->usable = std::max(contexts_->usable, trace->banks_used);
     }
-    if (trace != nullptr && !trace->decoded()) {
-      report.no_verdict_reason = "The trace cannot be decoded, so rolls and stalls are unknown.";
-      cover(Coverage::kUnchecked, "the trace cannot be decoded");
+    if (trace != nullptr && !report.counts.draws) {
+      const std::string why = trace->decoded() ? "saw no work" : "cannot be decoded";
+      report.no_verdict_reason = "The trace " + why + ", so rolls and stalls are unknown.";
+      cover(Coverage::kUnchecked, "the trace " + why);
       return;
     }
     if (!contexts_ && trace != nullptr) {

@@ -83,7 +83,8 @@ Result<Table> shaderTable(const TableSource& source) {
                  : s.bound                        ? Cell(s.bound->threads)
                                                   : Cell();
         }},
-       {{"uses", "Uses", kCount, "Draws or dispatches.", kExact, Column::Total::kSum}, &ShaderUse::uses},
+       {{"uses", "Uses", kCount, "Draws or dispatches.", kExact, Column::Total::kSum},
+        [known = report->counts.draws.has_value()](Row s) { return known ? Cell(s.uses) : Cell(); }},
        {{"latency", "", kCount}, told(&CompiledShader::latency)},
        {{"driver_waves", "", kCount}, told(&CompiledShader::waves)}});
   table.event = [report](std::size_t row) { return firstUseOf(report->shaders[row]); };

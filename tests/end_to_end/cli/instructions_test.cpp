@@ -70,6 +70,11 @@ TEST_F(InstructionsCli, RadvsProfilesListTheirShadersAndHoldNoTiming) {
   EXPECT_EQ(shaders, "vertex 24 384 16, fragment 24 412 16, compute 12 76 16, vertex 12 148 16, fragment 12 56 16, ");
   EXPECT_THAT(table("isa").out, testing::AllOf(HasSubstr("image_sample"), HasSubstr("exec, ")));
   EXPECT_THAT(table("instructions").err, HasSubstr("holds no instruction timing: the trace holds no wave"));
+  // It drew a cube, which the trace did not see.
+  EXPECT_EQ(csvRecords(table("shaders").out).front()["uses"], "");
+  for (const char* gate : {"--max-rolls=5", "--fail-on=context-starvation", "--fail-on=workgroup-race"}) {
+    EXPECT_EQ(runRollscope({"report", file, gate}).status, 2) << gate;
+  }
 }
 
 TEST_F(InstructionsCli, BytesThatEndLlvmCostOnlyTheirOwnLines) {
