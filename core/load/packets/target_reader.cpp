@@ -47,7 +47,7 @@ TargetReader::Bits TargetReader::find(std::string_view name, std::string_view fi
   for (const RegisterField& each : table[*first].fields) {
     bits.mask |= each.name == field ? each.mask : 0;
   }
-  for (std::uint8_t slot = 0; slot < (per_slot ? kColourSlots : 1); ++slot) {
+  for (int slot = 0; slot < (per_slot ? kColourSlots : 1); ++slot) {
     target_registers_.push_back(bits.reg + slot * bits.stride);
   }
   return bits;
