@@ -75,4 +75,6 @@ function(rollscope_shaders target)
     rollscope_generated(${target} ${folder}/${name}.h)
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${folder})
+  # The headers use uint32_t, and include nothing.
+  target_compile_options(${target} PRIVATE "SHELL:-include stdint.h")
 endfunction()

@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QSplitter>
+#include <QToolButton>
 #include <algorithm>
 #include <span>
 #include <utility>
