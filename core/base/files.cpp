@@ -7,18 +7,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <utility>
 
-#include "core/base/growing_buffer.h"
 #include "core/base/mapped_file.h"
+#include "core/base/spool.h"
 
 namespace rollscope::platform {
 namespace {
 
-constexpr std::size_t kMapFromBytes = std::size_t{2} << 20;
 constexpr std::size_t kMostCopiedBytes = std::size_t{32} << 20;  // of a file that cannot be mapped
 constexpr int kWriterWaitSeconds = 5;
 constexpr std::size_t kMaxPipeBytes = std::size_t{2} << 30;
@@ -28,22 +28,21 @@ bool waitForInput(int descriptor, int timeout_ms) {
   return poll(&wanted, 1, timeout_ms) != 0;
 }
 
-Result<SharedBytes> readWhole(int descriptor, std::size_t expected_size) {
-  GrowingBuffer buffer;
-  for (std::size_t size = 0; size <= kMaxPipeBytes;) {
-    if (size == buffer.capacity() && !buffer.grow(std::clamp(size * 2, expected_size + 4096, kMaxPipeBytes + 1))) {
-      return fail(fmt::format("there is not enough memory to read it past {} MiB", size >> 20));
-    }
-    const ssize_t count = read(descriptor, buffer.data() + size, buffer.capacity() - size);
+Result<SharedBytes> readWhole(int descriptor) {
+  std::array<std::uint8_t, 1 << 16> step{};
+  for (Spool spool; spool.size() <= kMaxPipeBytes;) {
+    const ssize_t count = read(descriptor, step.data(), step.size());
     if (count == 0) {
-      return buffer.share(size);
+      return std::move(spool).finish();
     }
     if (count < 0 && errno == EAGAIN) {
       waitForInput(descriptor, -1);
     } else if (count < 0 && errno != EINTR) {
-      return fail(fmt::format("byte {}: cannot read: {}", size, std::strerror(errno)));
+      return fail(fmt::format("byte {}: cannot read: {}", spool.size(), std::strerror(errno)));
     }
-    size += std::max<ssize_t>(count, 0);
+    if (const Status kept = spool.append(Bytes(step).first(std::max<ssize_t>(count, 0))); !kept) {
+      return fail(kept.error());
+    }
   }
   return fail("a pipe may carry at most 2 GiB; save it to a file first");
 }
@@ -65,21 +64,12 @@ Result<SharedBytes> readOpened(int descriptor) {
   }
   // A named pipe reads as empty until its writer comes. Once one has, it may take as long as it likes.
   const bool silent = S_ISFIFO(status.st_mode) && !waitForInput(descriptor, kWriterWaitSeconds * 1000);
-  auto bytes = readWhole(descriptor, std::min(size, kMostCopiedBytes));
+  auto bytes = readWhole(descriptor);
   if (silent && bytes && bytes->empty()) {
     return fail(
         fmt::format("nothing was written to the pipe; its writer must open it within {} s", kWriterWaitSeconds));
   }
   return bytes;
-}
-
-// A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass to other programs.
-void surviveFileSizeLimit() {
-  struct sigaction action {};
-  if (sigaction(SIGXFSZ, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
-    action.sa_handler = [](int) {};
-    sigaction(SIGXFSZ, &action, nullptr);
-  }
 }
 
 // Where a write to `path` lands, whether or not there is a file yet.
@@ -114,6 +104,14 @@ bool nameTemporary(std::FILE* file, const std::filesystem::path& name) {
 }
 
 }  // namespace
+
+void surviveFileSizeLimit() {
+  struct sigaction action {};
+  if (sigaction(SIGXFSZ, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+    action.sa_handler = [](int) {};
+    sigaction(SIGXFSZ, &action, nullptr);
+  }
+}
 
 Result<SharedBytes> readFile(const std::filesystem::path& path) {
   if (path == "-") {

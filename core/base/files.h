@@ -19,6 +19,9 @@ namespace rollscope::platform {
 // standard input. The error does not name the file.
 Result<SharedBytes> readFile(const std::filesystem::path& path);
 
+// A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass to other programs.
+void surviveFileSizeLimit();
+
 // A file that appears whole at commit() or not at all. "-" is standard output; devices and pipes are
 // written in place. Errors name the file.
 class OutputFile {

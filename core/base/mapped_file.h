@@ -8,6 +8,9 @@
 
 namespace rollscope::platform {
 
+// Fewer bytes than this are simply held in memory.
+inline constexpr std::size_t kMapFromBytes = std::size_t{2} << 20;
+
 // What the file loses while it is mapped reads as zeros. The error does not name the file.
 Result<SharedBytes> mapFile(int descriptor, std::size_t size);
 

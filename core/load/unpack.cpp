@@ -11,9 +11,11 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "capture_format/support/bytes.h"
-#include "core/base/growing_buffer.h"
+#include "core/base/memory.h"
+#include "core/base/spool.h"
 
 namespace rollscope {
 namespace {
@@ -28,7 +30,7 @@ bool isZstd(Bytes bytes) {
 // libarchive's own filter refuses what `zstd --long` writes, and drops what it has unpacked of a cut file.
 class ZstdStream {
  public:
-  explicit ZstdStream(Bytes bytes) : in_{bytes.data(), bytes.size(), 0} {
+  explicit ZstdStream(Bytes bytes) : in_{bytes.data(), bytes.size(), 0}, mark_(bytes) {
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, 31);
   }
 
@@ -45,19 +47,21 @@ class ZstdStream {
         damage = fmt::format("byte {}: the zstd data is cut short", in_.size);
       }
     }
+    mark_.reach(in_.pos);
     return out.pos;
   }
 
  private:
   std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
   ZSTD_inBuffer in_;
+  platform::ReadMark mark_;
   std::size_t pending_ = 0;
 };
 
 // One layer of a file as libarchive reads it: an archive, or else compression.
 class ArchiveLayer {
  public:
-  ArchiveLayer(Bytes bytes, bool compression) {
+  ArchiveLayer(Bytes bytes, bool compression) : mark_(bytes) {
     if (compression) {
       archive_read_support_filter_gzip(get());
       archive_read_support_filter_xz(get());
@@ -75,6 +79,13 @@ class ArchiveLayer {
   archive* get() const { return archive_.get(); }
   bool opened() const { return opened_; }
 
+  // How much of the file has been read, which then leaves memory.
+  std::int64_t passed() {
+    const std::int64_t position = archive_filter_bytes(get(), -1);
+    mark_.reach(position);
+    return position;
+  }
+
   std::string problem() const {
     const char* const text = archive_error_string(get());
     return fmt::format("the packed data is cut short, damaged or locked ({})",
@@ -83,6 +94,7 @@ class ArchiveLayer {
 
  private:
   std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+  platform::ReadMark mark_;
   bool opened_ = false;
 };
 
@@ -105,8 +117,16 @@ class Utf8Names {
 // libarchive does not check it. The last eight bytes hold the CRC and the size of the last stream.
 bool matchesGzipChecksum(Bytes packed, Bytes plain) {
   const auto size = loadAt<std::uint32_t>(packed, packed.size() - 4);
-  return plain.size() > UINT32_MAX || (size <= plain.size() && crc32_z(0, plain.last(size).data(), size) ==
-                                                                   loadAt<std::uint32_t>(packed, packed.size() - 8));
+  if (plain.size() > UINT32_MAX || size > plain.size()) {
+    return plain.size() > UINT32_MAX;
+  }
+  platform::ReadMark mark(plain);
+  uLong crc = 0;
+  for (std::size_t at = plain.size() - size; at < plain.size(); at += kStepBytes) {
+    crc = crc32_z(crc, plain.data() + at, std::min(kStepBytes, plain.size() - at));
+    mark.reach(at);
+  }
+  return crc == loadAt<std::uint32_t>(packed, packed.size() - 8);
 }
 
 class Unpacker {
@@ -124,10 +144,10 @@ class Unpacker {
     }
     // To libarchive, zeros are an empty tar file.
     if (loadAt<std::uint32_t>(file.bytes, 0) != 0) {
-      if (const ArchiveLayer layer(file.bytes, false); layer.opened()) {
+      if (ArchiveLayer layer(file.bytes, false); layer.opened()) {
         return addMembers(layer, file, layers);
       }
-      if (const ArchiveLayer layer(file.bytes, true); !layer.opened() || archive_filter_count(layer.get()) > 1) {
+      if (ArchiveLayer layer(file.bytes, true); !layer.opened() || archive_filter_count(layer.get()) > 1) {
         return addCompressed(layer, file, layers);
       }
     }
@@ -145,14 +165,11 @@ class Unpacker {
   // Adds what `read` gives, a step at a time, as the contents of `inner`.
   template <typename Read>
   Result<Input> collect(Input inner, Read read) {
-    platform::GrowingBuffer buffer;
+    platform::Spool spool;
     std::string damage;
-    std::size_t size = 0;
-    for (std::size_t got = 1; got != 0 && proceed_(); size += got) {
-      if (size + kStepBytes > buffer.capacity() && !buffer.grow(size + size / 2 + kStepBytes)) {
-        return fail(fmt::format("there is not enough memory to unpack it past {} MiB", size >> 20));
-      }
-      const Result<std::size_t> step = read(buffer.data() + size, damage);
+    step_.resize(kStepBytes);
+    for (std::size_t got = 1; got != 0 && proceed_();) {
+      const Result<std::size_t> step = read(step_.data(), damage);
       if (!step) {
         return fail(step.error());
       }
@@ -161,9 +178,13 @@ class Unpacker {
       if (total_ > limits_.total_bytes) {
         return tooLarge();
       }
+      if (const Status kept = spool.append(Bytes(step_).first(got)); !kept) {
+        return fail(kept.error());
+      }
     }
-    buffer.grow(size + 1);
-    return Input{std::move(inner.path), buffer.share(size), inner.damage.empty() ? damage : inner.damage};
+    return std::move(spool).finish().map([&](SharedBytes&& bytes) {
+      return Input{std::move(inner.path), std::move(bytes), inner.damage.empty() ? damage : inner.damage};
+    });
   }
 
   Status addZstd(const Input& file, int layers) {
@@ -172,7 +193,7 @@ class Unpacker {
     if (declared < ZSTD_CONTENTSIZE_ERROR && declared > left) {
       return tooLarge();
     }
-    // A file need not declare its size. One that swells this much is measured before it takes more memory.
+    // A file need not declare its size. One that swells this much is measured before it takes more room.
     std::uint64_t measure_from = total_ + std::max(left / 64, UnpackLimits::kMostSwelling * file.bytes.size());
     ZstdStream stream(file.bytes);
     const auto read = [&](std::uint8_t* into, std::string& damage) -> Result<std::size_t> {
@@ -198,8 +219,8 @@ class Unpacker {
     return size > limit;
   }
 
-  Result<Input> collectEntry(const ArchiveLayer& layer, Input inner) {
-    std::int64_t position = archive_filter_bytes(layer.get(), -1);
+  Result<Input> collectEntry(ArchiveLayer& layer, Input inner) {
+    std::int64_t position = layer.passed();
     return collect(std::move(inner), [&](std::uint8_t* into, std::string& damage) -> Result<std::size_t> {
       // It gives nothing of a request that fails, so small ones save more of a cut file.
       const la_ssize_t got = archive_read_data(layer.get(), into, kStepBytes / 8);
@@ -207,7 +228,7 @@ class Unpacker {
         damage = layer.problem();
         return 0;
       }
-      const std::int64_t before = std::exchange(position, archive_filter_bytes(layer.get(), -1));
+      const std::int64_t before = std::exchange(position, layer.passed());
       free_ += UnpackLimits::kMostSwelling * std::max<std::int64_t>(position - before, 0);
       if (std::cmp_greater(got, free_)) {
         return fail(fmt::format("it unpacks to more than the limit of {} MiB plus {} times its size; unpack it first",
@@ -218,7 +239,7 @@ class Unpacker {
     });
   }
 
-  Status addCompressed(const ArchiveLayer& layer, const Input& file, int layers) {
+  Status addCompressed(ArchiveLayer& layer, const Input& file, int layers) {
     archive_entry* entry = nullptr;
     const int status = layer.opened() ? archive_read_next_header(layer.get(), &entry) : ARCHIVE_FATAL;
     if (status != ARCHIVE_OK) {
@@ -235,7 +256,7 @@ class Unpacker {
   }
 
   // Damage to an archive is damage to all in it, since nobody knows what else it held.
-  Status addMembers(const ArchiveLayer& layer, const Input& file, int layers) {
+  Status addMembers(ArchiveLayer& layer, const Input& file, int layers) {
     const Utf8Names utf8_names;
     const std::size_t first = files.size();
     std::string damage = file.damage;
@@ -275,6 +296,7 @@ class Unpacker {
   std::uint64_t free_;
   std::uint64_t total_ = 0;
   std::size_t count_ = 0;
+  std::vector<std::uint8_t> step_;
 };
 
 }  // namespace

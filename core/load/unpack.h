@@ -1,4 +1,4 @@
-// Undoes compression and archives in memory, within limits.
+// Undoes compression and archives, within limits.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sched.h>
 
@@ -12,6 +13,7 @@
 
 #include "core/base/cores.h"
 #include "core/output/json_report.h"
+#include "tests/support/archives.h"
 #include "tests/support/captures.h"
 #include "tests/support/files.h"
 #include "tests/support/trace/profile_builder.h"
@@ -89,12 +91,13 @@ TEST(LongInputs, GiveTheSameBytesOnOneCoreAndOnMany) {
   }
 }
 
-// How much of a mapped file is in this process's memory; -1 if it is not mapped.
-std::int64_t residentKib(const std::filesystem::path& file) {
+// How much of the mapping that starts with these bytes is in this process's memory; -1 if there is none.
+std::int64_t residentKib(Bytes bytes) {
+  const std::string start = fmt::format("{:08x}-", reinterpret_cast<std::uintptr_t>(bytes.data()));
   std::ifstream maps("/proc/self/smaps");
   bool found = false;
   for (std::string line; std::getline(maps, line);) {
-    found = found || line.ends_with(file.filename().string());
+    found = found || line.starts_with(start);
     if (found && line.starts_with("Rss:")) {
       return std::stoll(line.substr(4));
     }
@@ -105,11 +108,14 @@ std::int64_t residentKib(const std::filesystem::path& file) {
 TEST(LongInputs, LeaveMemoryAsTheyAreRead) {
   const TempFolder folder;
   const std::string stream = StreamBuilder(sqtt::Generation::kGfx12).waveStart({}).at(9).waveEnd({}).build();
-  for (const auto& path : {folder.write("long.gfx9.pm4", repeated(paddedPackets(16), 16)),
+  const std::string packets = repeated(paddedPackets(16), 16);
+  for (const auto& path : {folder.write("long.gfx9.pm4", packets),
+                           folder.write("long.gfx9.pm4.gz", packed("gz", {{"a", packets}})),
+                           folder.write("long.tar.gz", packed("tar.gz", {{"a.gfx9.pm4", packets}})),
                            folder.write("long.att", stream + std::string(16 << 20, '\0'))}) {
     const CaptureFiles files = openCapture(Paths(&path, 1)).value();
     ASSERT_TRUE(analyzeParts(partsOf(files), {}, {}));
-    EXPECT_THAT(residentKib(path), testing::AllOf(testing::Ge(0), testing::Lt(6 << 10))) << path;
+    EXPECT_THAT(residentKib(files.inputs.at(0).bytes), testing::AllOf(testing::Ge(0), testing::Lt(6 << 10))) << path;
   }
 }
 
