@@ -38,8 +38,11 @@ std::optional<HostRaces::Race> HostRaces::raceWith(const LocatedExecution& locat
   }
   for (const hazards::Transfer& transfer : commands.transfers) {
     const hazards::BufferRange& range = access.may_be_read ? transfer.destination : transfer.source;
-    if (located.transfers_count && transfer.reader == hazards::Reader::kTransfer && starts_there(range)) {
-      return Race{describeBuffer(commands, range), range.offset_bytes, access.may_be_read, access.may_be_read};
+    const MemoryRange memory = memoryOf(commands, range);
+    if (located.transfers_count && transfer.reader == hazards::Reader::kTransfer && !memory.empty() &&
+        memory.overlaps({access.memory, access.offset_bytes, access.offset_bytes + 1})) {
+      return Race{describeBuffer(commands, range), range.offset_bytes + (access.offset_bytes - memory.begin),
+                  access.may_be_read, access.may_be_read};
     }
   }
   return std::nullopt;

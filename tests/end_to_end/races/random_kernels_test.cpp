@@ -132,6 +132,10 @@ TEST_P(RandomKernels, RaceJustWhereHappensBeforeSays) {
     const std::vector<Statement> kernel = randomKernel(random);
     std::string body = "uint sum = 0; ";
     for (const Statement& statement : kernel) {
+      // So many harmless accesses make the checker queue them all.
+      for (int padding = 0; padding < 9 && kernels.size() % 2 != 0; ++padding) {
+        body += "++src[id]; ";
+      }
       body += statement.glsl();
     }
     steps.push_back(

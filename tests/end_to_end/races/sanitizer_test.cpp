@@ -4,6 +4,7 @@
 #include <ostream>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "tests/end_to_end/races/recorded_run.h"
@@ -58,6 +59,11 @@ const Mistake kMistakes[] = {
      "};"},
     {"SeveralRangesInOneElement", "workgroup-race", 0, "pairs", "on element 0; invocations of workgroup 1 race",
      "if (WRONG || lane == 0) pairs[0].xz = uvec2(id);", "shared uvec4 pairs[2];"},
+    {"AmongManyAccessesInLoopsAndCalls", "workgroup-race", 2, "tile", "race on 256 words",
+     "tile[lane] = 0; bump(); meet();\n for (uint k = 0; k < 50 + src[id] % 2; ++k) { ++dst[id]; if (k == 45)\n "
+     "tile[lane] = k; }\n bump(); bump(); if (!WRONG) meet();\n bump(); dst[id] = tile[63 - lane];",
+     "#define FOUR ++src[id]; ++src[id]; ++src[id]; ++src[id];\n"
+     "void bump() { FOUR FOUR FOUR } void meet() { ++dst[id]; barrier(); }"},
     {"SharedIndex", "out-of-bounds", 1, "tile", "reads element 64 of `tile`, which has 64 (4 invocations",
      "tile[lane] = id; barrier();\n dst[id] = tile[WRONG ? lane + 1 : lane];"},
     {"LocalIndex", "out-of-bounds", 1, "own", "writes element 4 of `own`",
@@ -188,6 +194,54 @@ TEST(SanitizerHost, SeesOnlyTouchesOfUsedBytesBeforeTheWait) {
   const Json finding = run.findings("host-race").at(0);
   EXPECT_EQ(finding["events"], Json({3, 4}));
   EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr("buffer 'b'"));
+}
+
+TEST(SanitizerHost, ComparesAnyNumberOfUploadsUnlessTheDeviceWritesTheirMemory) {
+  const TempFolder folder;
+  std::vector<std::string> steps{"buffer u 0 transfer", "buffer e 0 transfer",
+                                 "dispatch " + kernelWithBody(folder, "any", "dst[id] = 1;") + " 1 c d", "idle"};
+  const auto upload = [&](const std::vector<std::string>& then) {
+    for (int part = 0; part < 8; ++part) {
+      steps.push_back(fmt::format("copy u:{}:64 a:0:64", part * 128));
+      steps.emplace_back("barrier transfer transfer");
+    }
+    steps.insert(steps.end(), then.begin(), then.end());
+  };
+  upload({"fence", "poke u:4:4"});
+  upload({"submit", "poke u:64:4", "idle"});
+  upload({"submit", "poke u:904:4", "idle"});
+  steps.insert(steps.end(), {"copy e:0:64 b:0:64", "submit", "barrier transfer transfer", "fill e:8:8", "idle"});
+  const RecordedRun run = recordAndReport({"--check=host-race"}, kernelRunner(steps));
+  const Json finding = run.findings("host-race").at(0);
+  EXPECT_EQ(finding["count"], 1) << finding;
+  EXPECT_EQ(finding["offset_bytes"], 904);
+  EXPECT_THAT(finding["place"].get<std::string>(), HasSubstr("'u'"));
+  EXPECT_THAT(run.program.err, testing::Not(HasSubstr("more mapped ranges")));
+}
+
+// A shadow of single bytes reaches its bound at 64 MiB. An indirect dispatch has room for 256 of these workgroups.
+TEST(SanitizerShadow, PastItsBoundADispatchIsUncheckedAndPassesNoGate) {
+  const TempFolder folder;
+  const std::string bytes = kernelWithBody(
+      folder, "bytes", "octets[id] = uint8_t(id);",
+      "#extension GL_EXT_shader_8bit_storage : require\nlayout(binding = 1) buffer Bytes { uint8_t octets[]; };");
+  const std::string wide = kernelWithBody(folder, "wide", "words[lane] = id;", "shared uint words[8192];");
+  const auto record = [&](const std::vector<std::string>& steps) {
+    std::vector<std::string> arguments{"record", "--check", "-o", folder / "run.rscap", "--"};
+    for (const std::string& argument : kernelRunner(steps)) {
+      arguments.push_back(argument);
+    }
+    const CommandResult recorded = runRollscope(arguments);
+    EXPECT_EQ(recorded.status, 0) << recorded.err;
+    return std::pair(recorded.err,
+                     runRollscope({"report", folder / "run.rscap", "--fail-on", "workgroup-race"}).status);
+  };
+  const auto passes = testing::Pair(testing::Not(HasSubstr("shadow")), 0);
+  EXPECT_THAT(record({"dispatch " + bytes + " 1 a b", "fill d 6", "idle", "indirect " + wide + " d a b"}), passes);
+  EXPECT_THAT(record({"buffer h 67108868 storage", "dispatch " + bytes + " 1 a h:0:67108868"}),
+              testing::Pair(HasSubstr("their shadow would take more than 2 GiB"), testing::Ne(0)));
+  EXPECT_THAT(record({"fill d 7", "idle", "indirect " + wide + " d a b"}),
+              testing::Pair(HasSubstr("the shadow has room for only 256 workgroups"), testing::Ne(0)));
 }
 
 TEST(SanitizerOutput, QuotesExportsAndSuppressesBySite) {

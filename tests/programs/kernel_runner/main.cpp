@@ -6,7 +6,8 @@
 //   indirect SPIRV ARGS SRC DST     buffer d starts with the arguments 4, 1, 1
 //   draw SPIRV VERTICES SRC
 //   more-memory BUFFER              see more_memory.h
-//   peek BUFFER | poke BUFFER       the host reads or writes its first word
+//   buffer BUFFER SIZE USE          one more, for "storage" or only for "transfer"
+//   peek BUFFER | poke RANGE        the host reads or clears its first word
 //   fill DST [VALUE] | copy SRC DST
 //   barrier FROM TO [RANGE]         also barrier2; a scope is compute, transfer, indirect, vertex, fragment, execution
 //                                   or ends (the top and bottom of the pipe)
@@ -18,6 +19,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iomanip>
 #include <numeric>
 #include <optional>
@@ -56,8 +58,7 @@ class Script {
                                           VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     for (const std::string name : {"a", "b", "c", "d"}) {
-      buffers_[name] = gpu_.makeBuffer(name.c_str(), kBufferWords * 4, kUsage, samples::Memory::kHost);
-      std::iota(wordsOf(name).begin(), wordsOf(name).end(), 0);
+      addBuffer(name, kBufferWords * 4, kUsage);
     }
     std::copy_n(std::array{4, 1, 1}.begin(), 3, wordsOf("d").begin());
     event_ = gpu_.make(vkCreateEvent, vkDestroyEvent, VkEventCreateInfo{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO});
@@ -83,10 +84,14 @@ class Script {
       binder_->draw(commands_, words.at(1), range(words.at(2)), range(words.at(3)));
     } else if (verb == "more-memory") {
       bindMoreMemory(gpu_, commands_, binder_->layout(), range(words.at(1)).buffer);
+    } else if (verb == "buffer") {
+      addBuffer(words.at(1), std::max<VkDeviceSize>(std::stoul(words.at(2)), kBufferWords * 4),
+                words.at(3) == "storage" ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+                                         : VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     } else if (verb == "peek") {
       fmt::print("{}\n", wordsOf(words.at(1)).front());
     } else if (verb == "poke") {
-      wordsOf(words.at(1)).front() = 0;
+      wordsOf(words.at(1).substr(0, 1))[range(words[1]).offset / 4] = 0;
     } else if (verb == "pass") {
       runPass(words.at(1), scopeNamed(words.at(2)), words.at(3));
     } else if (verb == "indirect") {
@@ -130,6 +135,11 @@ class Script {
   }
 
  private:
+  void addBuffer(const std::string& name, VkDeviceSize size_bytes, VkBufferUsageFlags usage) {
+    buffers_[name] = gpu_.makeBuffer(name.c_str(), size_bytes, usage, samples::Memory::kHost);
+    std::iota(wordsOf(name).begin(), wordsOf(name).end(), 0);
+  }
+
   std::span<std::uint32_t> wordsOf(const std::string& name) const {
     return {static_cast<std::uint32_t*>(buffers_.at(name).mapped), kBufferWords};
   }

@@ -96,6 +96,10 @@ VkCommandBuffer Submission::add(VkCommandBuffer primary) {
 void Submission::trackHazards(Execution& execution) const {
   Device& device = queue_.device();
   const AccessLog& log = execution.transcript->accesses;
+  const bool watches_host = (device.settings().checks & hazards::kCheckHost) != 0;
+  if (watches_host) {
+    device.timelines->host.expectDeviceWrites(log.commands());
+  }
   execution.hazards = log.commands().steps.empty() ? std::nullopt : device.timelines->beginExecution(queue_.handle());
   if (!execution.hazards) {
     return;
@@ -107,7 +111,7 @@ void Submission::trackHazards(Execution& execution) const {
   if (device.checker() != nullptr && !log.checks().empty()) {
     execution.readback = device.checker()->beforeExecution(queue_.handle(), execution.accesses);
   }
-  if ((device.settings().checks & hazards::kCheckHost) != 0) {
+  if (watches_host) {
     execution.watched = device.timelines->watchHost(queue_.handle(), execution.accesses->commands());
   }
 }

@@ -5,6 +5,9 @@
 #include "claims.glsl"
 #include "hand_overs.glsl"
 
+uvec4 queue[kQueueEntries];  // the arguments of touchMany()
+uint queued;
+
 // `party` is the invocation, or its subgroup if there are subgroup barriers.
 void beginShadow(const uint own_group, const uint own_thread, const uint party, const uint lane) {
   beginFaults();
@@ -12,7 +15,7 @@ void beginShadow(const uint own_group, const uint own_thread, const uint party, 
   thread = own_thread;
   thread_claim = (party + 1u) << kThreadShift;
   lane_claim = (lane % 127u + 1u) << kThreadShift;
-  barriers = subgroup_barriers = fences = 0u;
+  barriers = subgroup_barriers = fences = queued = 0u;
   covering_barriers = uvec4(0u);
   has_acquired = false;
 }
@@ -32,7 +35,7 @@ void endShadow() {
   reportFault(group, thread);
 }
 
-// `site` is a constant, so the driver drops what does not apply to it.
+// Where `site` is a constant, the driver drops what does not apply to it.
 void touch(const uint slot_index, const uint index, const uint site, const uint fault_key) {
   const uvec4 slot = parameter(kFirstSlotRow + slot_index);
   const uint space = site >> kSpaceShift & 3u;
@@ -42,7 +45,7 @@ void touch(const uint slot_index, const uint index, const uint site, const uint 
   const uint cell = index + mix(0u, group * slot.z, space == kSharedSpace);
   const uint own_flags = site & (kWasRead | kWrites);
   uint flags = own_flags;
-  if ((site & kMayBeHandedOver) != 0u) {
+  if (all(bvec2(kGroupSize != 0u, (site & kMayBeHandedOver) != 0u))) {
     flags = flagsAfterHandOver(slot.xy, cell, own_flags);
   }
   if (flags != ~0u) {
@@ -63,6 +66,23 @@ void touchMany(const uint slot_index, const uint index, const uint site, const u
   [[dont_unroll]] for (uint next = 0u; next < count; ++next) {
     touch(slot_index, index + next, site, fault_key);
   }
+}
+
+void enqueue(const uint slot_index, const uint index, const uint site, const uint fault_key, const uint count) {
+  queue[queued++] = uvec4(count << kQueuedCountShift | slot_index, index, site, fault_key);
+}
+
+// It is one loop, since lavapipe rations passes.
+void drain() {
+  uint next = 0u;
+  [[dont_unroll]] for (uint at = 0u; at < queued;) {
+    const uvec4 entry = queue[at];
+    touch(entry.x % (1u << kQueuedCountShift), entry.y + next, entry.z, entry.w);
+    const bool is_last = ++next >= entry.x >> kQueuedCountShift;
+    at += uint(is_last);
+    next = mix(next, 0u, is_last);
+  }
+  queued = 0u;
 }
 
 uint texelIndex(const uvec3 at, const uvec3 size) {

@@ -8,6 +8,7 @@
 
 #include "app/recorder/injected/instrument/checks/faults.h"
 #include "app/recorder/injected/instrument/checks/shadow_plan.h"
+#include "app/recorder/injected/instrument/checks/touch_queue.h"
 #include "app/recorder/injected/instrument/extents.h"
 #include "memory_races.comp.h"
 #include "race_sweep.comp.h"
@@ -20,10 +21,13 @@ namespace {
 // Drivers inline every call, and lavapipe's compile time grows with the square of their number. So a shader
 // that touches more cells than this walks its vectors and structures in loops.
 constexpr std::uint32_t kMostUnrolledCells = 20;
+// With more accesses than this it queues them.
+constexpr std::size_t kMostInlinedTouches = 24;
 constexpr std::uint32_t kVersionWithSubgroups = 0x10300;
 constexpr std::uint32_t kEverySpace = 15;
 
 static_assert(shadow::kSharedSpace == word(Space::kShared));
+static_assert(shadow::kMostSlots + kMostAddressedBuffers < 1U << shadow::kQueuedCountShift);
 
 class ShadowCode {
  public:
@@ -41,13 +45,19 @@ class ShadowCode {
       }
     }
     begin();
+    const QueueDrains drains = planQueue();
+    drainBefore(drains.for_room);
     for (const Touch& touch : touches_) {
       emit(touch);
       if (const Status room = shader_.hasRoom(); !room) {
         return fail(room.error());
       }
     }
+    drainBefore(drains.for_order);
     followOrder();
+    if (queues_) {
+      library_->call(shader_.epilogue, "drain");
+    }
     library_->call(shader_.epilogue, "endShadow");
     const auto shared = std::make_shared<const ShadowedShader>(std::move(result_));
     return ShaderCheck{shadowParameterRows(summary_),
@@ -164,6 +174,33 @@ class ShadowCode {
     library_->call(shader_.prologue, "beginShadow", {shader_.group, shader_.thread, party, lane});
   }
 
+  // A hand-over is judged by when each access came, so those cannot wait in a queue.
+  QueueDrains planQueue() {
+    queues_ = touches_.size() > kMostInlinedTouches && result_.hand_over_group_size == 0;
+    QueueUses uses;
+    for (const Touch& touch : touches_) {
+      QueueUse& use = uses[touch.site->instruction];
+      use.entries += std::max<std::size_t>(touch.runs.size(), 1);
+      queues_ &= use.entries <= shadow::kQueueEntries && extentOf(touch.runs) < shadow::kMostQueuedCells;
+    }
+    for (const AccessSite& site : shader_.accesses.sites) {
+      uses[site.instruction].orders |= (site.use & kAtomicWrite) != 0;
+    }
+    for (const Instruction* instruction : shader_.instructions()) {
+      if (instruction->op() == Op::OpControlBarrier || instruction->op() == Op::OpMemoryBarrier) {
+        uses[instruction].orders = true;
+      }
+    }
+    return queues_ ? placeDrains(module_, shader_.accesses.entry.function, uses) : QueueDrains();
+  }
+
+  void drainBefore(const std::vector<const Instruction*>& instructions) {
+    for (const Instruction* instruction : instructions) {
+      Code code = shader_.before(*instruction);
+      library_->call(code, "drain");
+    }
+  }
+
   // A compare-and-swap loop starts from a plain read whose staleness it repairs, so that read counts as atomic.
   std::uint32_t flagsOf(const AccessSite& site) const {
     if (site.use == kRead) {
@@ -208,10 +245,16 @@ class ShadowCode {
     const Id how = code.number(describe(site));
     const Id key = code.number(faultKey(hazards::FaultKind::kUninitialised, module_, *site.instruction, site.use));
     const Address address = site.space == Space::kAddress ? locate(code, touch) : touch.address;
+    const auto mark = [&](Id first, std::uint32_t count) {
+      if (queues_ || count > 1) {
+        library_->call(code, queues_ ? "enqueue" : "touchMany", {address.slot, first, how, key, code.number(count)});
+      } else {
+        library_->call(code, "touch", {address.slot, first, how, key});
+      }
+    };
     if (site.coordinate != 0) {
       const Texel texel = texelOf(shader_, code, site);
-      library_->call(code, "touch",
-                     {address.slot, library_->call(code, "texelIndex", {texel.coordinate, texel.size}), how, key});
+      mark(library_->call(code, "texelIndex", {texel.coordinate, texel.size}), 1);
       return;
     }
     const std::uint32_t unit = site.space == Space::kShared ? 4 : result_.bytes_per_cell;
@@ -219,13 +262,9 @@ class ShadowCode {
     for (const ByteRun& run : touch.runs) {
       const std::uint32_t first = run.offset / unit;
       const std::uint32_t count = run.size / unit;
-      if (count > 1 && touched_bytes_ / unit > kMostUnrolledCells) {
-        library_->call(code, "touchMany",
-                       {address.slot, code.add(cell, code.number(first)), how, key, code.number(count)});
-        continue;
-      }
-      for (std::uint32_t index = first; index < first + count; ++index) {
-        library_->call(code, "touch", {address.slot, code.add(cell, code.number(index)), how, key});
+      const std::uint32_t step = queues_ || touched_bytes_ / unit > kMostUnrolledCells ? count : 1;
+      for (std::uint32_t index = first; index < first + count; index += step) {
+        mark(code.add(cell, code.number(index)), step);
       }
     }
   }
@@ -264,6 +303,7 @@ class ShadowCode {
   ShadowedShader result_{shader_.options.checks};
   std::vector<hazards::Gap> gaps_;
   bool has_barriers_ = false;
+  bool queues_ = false;
   bool sees_all_shared_writes_ = (summary_.traits & kUsesUntracedPointers) == 0;
   std::uint32_t weak_spaces_ = 0;  // those that some barrier leaves out
   std::uint32_t fenced_spaces_ = 0;

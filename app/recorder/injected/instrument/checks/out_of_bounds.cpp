@@ -34,14 +34,14 @@ class BoundsCode {
         Code code = shader_.before(*instruction);
         if (site.coordinate != 0) {
           checkTexel(code, site);
-        } else if (const Status checked = checkPointer(code, site); !checked) {
+        } else if (Status checked = checkPointer(code, site); !checked) {
           return checked;
         }
       }
       if (instruction->op() == Op::OpFunctionCall) {
         checkArguments(*instruction);
       }
-      if (const Status room = shader_.hasRoom(); !room) {
+      if (Status room = shader_.hasRoom(); !room) {
         return room;
       }
     }

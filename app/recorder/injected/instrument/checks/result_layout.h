@@ -61,6 +61,11 @@ SHADOW_CONSTANT kSpaceShift = 8u;
 SHADOW_CONSTANT kSharedSpace = 3u;
 SHADOW_CONSTANT kSiteShift = 16u;
 
+// The queue of touch_queue.h. An entry has its slot, and above that its number of cells.
+SHADOW_CONSTANT kQueueEntries = 32u;
+SHADOW_CONSTANT kQueuedCountShift = 9u;
+SHADOW_CONSTANT kMostQueuedCells = ~0u >> kQueuedCountShift;
+
 // The parameters. Each slot has the address of its cells (two words), their number, and for shared memory the
 // workgroups that have so many each. There is a slot for each of the shader's buffers, an empty one, and one for each
 // addressed buffer. Then each of those has a row with its address and size, and each region its first cell and count.

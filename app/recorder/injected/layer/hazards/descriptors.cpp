@@ -104,9 +104,13 @@ void Descriptors::addBuffer(VkBuffer buffer, VkDeviceSize size_bytes, VkBufferUs
   constexpr VkBufferUsageFlags kStorage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                           VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  constexpr VkBufferUsageFlags kPlain = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   ++last_id_;
-  buffers_[buffer] = std::make_shared<TrackedBuffer>(
-      TrackedBuffer{last_id_, size_bytes, {.memory = last_id_}, (usage & kStorage) != 0});
+  buffers_[buffer] = std::make_shared<TrackedBuffer>(TrackedBuffer{
+      last_id_, size_bytes, {.memory = last_id_}, (usage & kStorage) != 0, {}, usage != 0 && (usage & ~kPlain) == 0});
 }
 
 void Descriptors::bindMemory(VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset_bytes) {

@@ -32,6 +32,7 @@ struct TrackedBuffer {
   hazards::Buffer record;
   bool is_storage = false;  // a shader may write it
   ImageShape image;         // if it is one
+  bool is_written_by_transfers_only = false;
 };
 
 struct BufferSlice {

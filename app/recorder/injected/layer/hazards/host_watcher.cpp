@@ -13,36 +13,34 @@
 namespace rollscope::layer {
 namespace {
 
+// Of one execution. Mapped memory can be very slow to read.
+constexpr std::uint64_t kMostComparedBytes = 256 << 10;
+
 // The processor cannot tell a read from a write at one watchpoint.
-int openWatchpoint(std::uintptr_t address, bool counts_reads) {
+int openWatchpoint(const std::uint8_t* address, bool counts_reads) {
   perf_event_attr event{};
   event.type = PERF_TYPE_BREAKPOINT;
   event.size = sizeof event;
   event.bp_type = counts_reads ? HW_BREAKPOINT_RW : HW_BREAKPOINT_W;
-  event.bp_addr = address;
+  event.bp_addr = reinterpret_cast<std::uintptr_t>(address);
   event.bp_len = HW_BREAKPOINT_LEN_1;
   event.exclude_kernel = 1;
   event.exclude_hv = 1;
   return static_cast<int>(syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
 }
 
-void closeWatchpoint(WatchedBytes& watched, WatchedBytes::Byte& byte) {
-  if (byte.counter >= 0) {
-    std::uint64_t hits = 0;
-    if (read(byte.counter, &hits, sizeof hits) == sizeof hits && hits != 0) {
-      watched.record.accesses.push_back(byte.access);
-    }
-    close(std::exchange(byte.counter, -1));
-  }
-}
-
 // Those that the device writes come first, since watchpoints are few.
 std::vector<WatchedBytes::Byte> firstBytesOf(const hazards::Commands& commands) {
-  std::map<std::pair<std::uint64_t, std::uint64_t>, bool> written;
-  const auto add = [&](const hazards::BufferRange& range, bool writes) {
+  std::map<std::pair<std::uint64_t, std::uint64_t>, WatchedBytes::Byte> places;
+  const auto add = [&](const hazards::BufferRange& range, bool writes, bool is_copied = false) {
     if (range.size_bytes != 0 && !commands.buffers[range.buffer].image) {
       const hazards::Buffer& buffer = commands.buffers[range.buffer];
-      written[{buffer.memory, buffer.memory_offset_bytes + range.offset_bytes}] |= writes;
+      const hazards::HostAccess place{buffer.memory, buffer.memory_offset_bytes + range.offset_bytes};
+      const auto [entry, is_new] = places.try_emplace({place.memory, place.offset_bytes}, WatchedBytes::Byte{place});
+      WatchedBytes::Byte& byte = entry->second;
+      byte.access.may_be_read |= writes;
+      byte.copied_bytes =
+          is_copied && (is_new || byte.copied_bytes != 0) ? std::max(byte.copied_bytes, range.size_bytes) : 0;
     }
   };
   for (const hazards::Dispatch& dispatch : commands.dispatches) {
@@ -55,14 +53,17 @@ std::vector<WatchedBytes::Byte> firstBytesOf(const hazards::Commands& commands) 
   }
   for (const hazards::Transfer& transfer : commands.transfers) {
     if (transfer.reader == hazards::Reader::kTransfer) {
-      add(transfer.source, false);
+      add(transfer.source, false, true);
       add(transfer.destination, true);
     }
   }
   std::vector<WatchedBytes::Byte> bytes;
-  bytes.reserve(written.size());
-  for (const auto& [place, is_written] : written) {
-    bytes.push_back({{place.first, place.second, is_written}});
+  bytes.reserve(places.size());
+  std::uint64_t room_bytes = kMostComparedBytes;
+  for (auto& [place, byte] : places) {
+    byte.copied_bytes = byte.copied_bytes <= room_bytes ? byte.copied_bytes : 0;
+    room_bytes -= byte.copied_bytes;
+    bytes.push_back(std::move(byte));
   }
   std::stable_partition(bytes.begin(), bytes.end(),
                         [](const WatchedBytes::Byte& byte) { return byte.access.may_be_read; });
@@ -71,20 +72,75 @@ std::vector<WatchedBytes::Byte> firstBytesOf(const hazards::Commands& commands) 
 
 }  // namespace
 
+// The device's memory may be gone by now.
+HostWatcher::~HostWatcher() {
+  mappings_.clear();
+  endAll();
+}
+
+const std::uint8_t* HostWatcher::addressOf(const hazards::HostAccess& place, std::uint64_t size_bytes) const {
+  const auto found = mappings_.find(place.memory);
+  if (found == mappings_.end() || place.offset_bytes < found->second.offset_bytes) {
+    return nullptr;
+  }
+  const std::uint64_t offset_bytes = place.offset_bytes - found->second.offset_bytes;
+  return offset_bytes + size_bytes <= found->second.size_bytes ? found->second.address + offset_bytes : nullptr;
+}
+
+void HostWatcher::stop(WatchedBytes& watched, WatchedBytes::Byte& byte) const {
+  if (byte.counter >= 0) {
+    std::uint64_t hits = 0;
+    if (read(byte.counter, &hits, sizeof hits) == sizeof hits && hits != 0) {
+      watched.record.accesses.push_back(byte.access);
+    }
+    close(std::exchange(byte.counter, -1));
+  }
+  const std::vector<std::uint8_t> before = std::exchange(byte.contents, {});
+  if (const std::uint8_t* address = before.empty() ? nullptr : addressOf(byte.access, before.size())) {
+    const std::vector<std::uint8_t> now(address, address + before.size());
+    if (now != before) {
+      const std::uint64_t same_bytes = std::mismatch(now.begin(), now.end(), before.begin()).first - now.begin();
+      watched.record.accesses.push_back({byte.access.memory, byte.access.offset_bytes + same_bytes});
+    }
+  }
+}
+
 void HostWatcher::map(std::uint64_t memory, const void* pointer, VkDeviceSize offset_bytes, VkDeviceSize size_bytes) {
-  mappings_[memory] = {reinterpret_cast<std::uintptr_t>(pointer), offset_bytes, size_bytes};
+  mappings_[memory] = {static_cast<const std::uint8_t*>(pointer), offset_bytes, size_bytes};
   for (const auto& watched : open_) {
     arm(*watched);
   }
 }
 
 void HostWatcher::unmap(std::uint64_t memory) {
-  mappings_.erase(memory);
   for (const auto& watched : open_) {
     for (WatchedBytes::Byte& byte : watched->bytes) {
       if (byte.access.memory == memory) {
-        closeWatchpoint(*watched, byte);
+        stop(*watched, byte);
       }
+    }
+  }
+  mappings_.erase(memory);
+}
+
+void HostWatcher::expectDeviceWrites(std::uint64_t memory) {
+  if (!device_written_.insert(memory).second) {
+    return;
+  }
+  for (const auto& watched : open_) {
+    for (WatchedBytes::Byte& byte : watched->bytes) {
+      if (byte.access.memory == memory && !byte.contents.empty()) {
+        stop(*watched, byte);
+        arm(*watched);
+      }
+    }
+  }
+}
+
+void HostWatcher::expectDeviceWrites(const hazards::Commands& commands) {
+  for (const hazards::Transfer& transfer : commands.transfers) {
+    if (transfer.destination.size_bytes != 0 && !commands.buffers[transfer.destination.buffer].image) {
+      expectDeviceWrites(commands.buffers[transfer.destination.buffer].memory);
     }
   }
 }
@@ -96,26 +152,29 @@ std::shared_ptr<WatchedBytes> HostWatcher::add(VkQueue queue, std::uint64_t earl
 }
 
 void HostWatcher::arm(WatchedBytes& watched) {
+  bool has_watchpoints = true;
   for (WatchedBytes::Byte& byte : watched.bytes) {
-    const auto mapped = mappings_.find(byte.access.memory);
-    if (byte.counter >= 0 || mapped == mappings_.end() || byte.access.offset_bytes < mapped->second.offset_bytes ||
-        byte.access.offset_bytes - mapped->second.offset_bytes >= mapped->second.size_bytes) {
+    const std::uint8_t* address = addressOf(byte.access, 1);
+    if (address == nullptr || byte.counter >= 0 || !byte.contents.empty()) {
       continue;
     }
-    byte.counter = openWatchpoint(mapped->second.address + byte.access.offset_bytes - mapped->second.offset_bytes,
-                                  byte.access.may_be_read);
-    if (byte.counter < 0) {
+    if (byte.copied_bytes != 0 && !device_written_.contains(byte.access.memory) &&
+        addressOf(byte.access, byte.copied_bytes) != nullptr) {
+      byte.contents.assign(address, address + byte.copied_bytes);
+      continue;
+    }
+    byte.counter = has_watchpoints ? openWatchpoint(address, byte.access.may_be_read) : -1;
+    if (byte.counter < 0 && std::exchange(has_watchpoints, false)) {
       watched.record.unwatched_reason = errno == ENOSPC
                                             ? "more mapped ranges were in flight than the processor has watchpoints"
                                             : "the system gives no hardware watchpoints (perf_event_open)";
-      return;
     }
   }
 }
 
 void HostWatcher::end(WatchedBytes& watched) {
   for (WatchedBytes::Byte& byte : watched.bytes) {
-    closeWatchpoint(watched, byte);
+    stop(watched, byte);
   }
   watched.bytes.clear();
   watched.is_over = true;

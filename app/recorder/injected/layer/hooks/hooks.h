@@ -20,7 +20,7 @@ namespace rollscope::layer {
 template <typename Handle>
 Handle handleFrom(std::uint64_t bits) {
   return std::bit_cast<Handle>(
-      static_cast<std::conditional_t<sizeof(Handle) == 8, std::uint64_t, std::uint32_t>>(bits));
+      static_cast<std::conditional_t<std::is_pointer_v<Handle>, std::uintptr_t, std::uint64_t>>(bits));
 }
 
 template <std::size_t kSize>

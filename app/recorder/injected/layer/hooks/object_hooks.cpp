@@ -78,7 +78,46 @@ constexpr auto kUnmapMemory = [](Device& device, VkDeviceMemory memory) {
   device.timelines->host.unmap(id);
 };
 
+void expectWritesTo(Device& device, VkDeviceMemory memory) {
+  if ((device.settings().checks & hazards::kCheckHost) != 0) {
+    const std::uint64_t id = device.descriptors->memoryId(memory);
+    device.timelines->host.expectDeviceWrites(id);
+  }
+}
+
+constexpr auto kBindBuffer = [](Device& device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset) {
+  device.descriptors->bindMemory(buffer, memory, offset);
+  const TrackedBuffer* tracked = device.descriptors->rangeOf(buffer, 0, 1).buffer;
+  if (tracked == nullptr || !tracked->is_written_by_transfers_only) {
+    expectWritesTo(device, memory);
+  }
+};
+
+// Images, and memory that is shared with others, are written in ways that no log shows.
+void addUnloggedWriteHooks(Hooks& hooks) {
+  hooks.after([](Device& device, auto, auto memory, auto) { expectWritesTo(device, memory); }, CALL(vkBindImageMemory));
+  hooks.after(
+      [](Device& device, auto count, auto infos) {
+        for (const VkBindImageMemoryInfo& info : std::span(infos, count)) {
+          expectWritesTo(device, info.memory);
+        }
+      },
+      CALL(vkBindImageMemory2, "KHR"));
+  hooks.after(
+      [](Device& device, auto info, auto, auto memory) {
+        for (const VkStructureType type :
+             {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR,
+              VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT}) {
+          if (findInChain<VkBaseInStructure>(info->pNext, type) != nullptr) {
+            expectWritesTo(device, *memory);
+          }
+        }
+      },
+      CALL(vkAllocateMemory));
+}
+
 void addMemoryHooks(Hooks& hooks) {
+  addUnloggedWriteHooks(hooks);
   hooks.after(kMapMemory, CALL(vkMapMemory));
   hooks.before(kUnmapMemory, CALL(vkUnmapMemory));
   hooks.after([](Device& device, auto info,
@@ -89,6 +128,8 @@ void addMemoryHooks(Hooks& hooks) {
   hooks.before(
       [](Device& device, auto memory, auto) {
         kUnmapMemory(device, memory);
+        const std::uint64_t id = device.descriptors->memoryId(memory);
+        device.timelines->host.forget(id);
         device.descriptors->forgetMemory(memory);
       },
       CALL(vkFreeMemory));
@@ -100,12 +141,11 @@ void addBufferHooks(Hooks& hooks) {
               CALL(vkCreateBuffer));
   hooks.before([](Device& device, auto buffer, auto) { device.descriptors->forgetBuffer(buffer); },
                CALL(vkDestroyBuffer));
-  hooks.after([](Device& device, auto... binding) { device.descriptors->bindMemory(binding...); },
-              CALL(vkBindBufferMemory));
+  hooks.after(kBindBuffer, CALL(vkBindBufferMemory));
   hooks.after(
       [](Device& device, auto count, auto infos) {
         for (const VkBindBufferMemoryInfo& info : std::span(infos, count)) {
-          device.descriptors->bindMemory(info.buffer, info.memory, info.memoryOffset);
+          kBindBuffer(device, info.buffer, info.memory, info.memoryOffset);
         }
       },
       CALL(vkBindBufferMemory2, "KHR"));

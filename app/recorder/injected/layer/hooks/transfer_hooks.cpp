@@ -16,6 +16,16 @@ void logCopies(CommandBuffer& buffer, VkBuffer source, VkBuffer destination, aut
   }
 }
 
+void expectUnloggedWrite(Device& device, VkBuffer destination) {
+  if ((device.settings().checks & hazards::kCheckHost) == 0) {
+    return;
+  }
+  const TrackedBuffer* tracked = device.descriptors->rangeOf(destination, 0, 1).buffer;
+  if (tracked != nullptr) {
+    device.timelines->host.expectDeviceWrites(tracked->record.memory);
+  }
+}
+
 // An image counts in whole layers. The format decides how much of a buffer goes with them, so only its first byte does.
 BoundRange sideOf(const Descriptors& known, VkImage image, const VkImageSubresourceLayers& part) {
   return known.rangeOf(image, {part.aspectMask, part.mipLevel, 1, part.baseArrayLayer, part.layerCount},
@@ -104,11 +114,20 @@ void addTransferHooks(Hooks& hooks) {
         buffer.runTransfer(next);
       },
       CALL(vkCmdFillBuffer), CALL(vkCmdUpdateBuffer));
+  hooks.around(
+      [](CommandBuffer& buffer, auto next, auto, auto, auto, auto destination, auto...) {
+        expectUnloggedWrite(buffer.device(), destination);
+        buffer.runTransfer(next);
+      },
+      CALL(vkCmdCopyQueryPoolResults));
+  hooks.before([](CommandBuffer& buffer, auto, auto destination, auto,
+                  auto) { expectUnloggedWrite(buffer.device(), destination); },
+               CALL(vkCmdWriteBufferMarkerAMD), CALL(vkCmdWriteBufferMarker2AMD));
   hooks.around([](CommandBuffer& buffer, auto next, auto...) { buffer.runTransfer(next); }, CALL(vkCmdClearAttachments),
-               CALL(vkCmdCopyQueryPoolResults), CALL(vkCmdBuildAccelerationStructuresKHR),
-               CALL(vkCmdBuildAccelerationStructuresIndirectKHR), CALL(vkCmdCopyAccelerationStructureKHR),
-               Named<InfoCommand, "vkCmdCopyMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryToImageKHR">(),
-               Named<InfoCommand, "vkCmdCopyImageToMemoryKHR">(), Named<InfoCommand, "vkCmdCopyMemoryIndirectKHR">(),
+               CALL(vkCmdBuildAccelerationStructuresKHR), CALL(vkCmdBuildAccelerationStructuresIndirectKHR),
+               CALL(vkCmdCopyAccelerationStructureKHR), Named<InfoCommand, "vkCmdCopyMemoryKHR">(),
+               Named<InfoCommand, "vkCmdCopyMemoryToImageKHR">(), Named<InfoCommand, "vkCmdCopyImageToMemoryKHR">(),
+               Named<InfoCommand, "vkCmdCopyMemoryIndirectKHR">(),
                Named<InfoCommand, "vkCmdCopyMemoryToImageIndirectKHR">(),
                Named<CommandFunction<const void*, VkFlags, VkDeviceSize, const void*>, "vkCmdUpdateMemoryKHR">(),
                Named<CommandFunction<const void*, VkFlags, std::uint32_t>, "vkCmdFillMemoryKHR">());
