@@ -68,9 +68,9 @@ std::string groupDigits(double value, int decimals) {
 
 std::string TimeFormat::duration(Time ticks) const {
   const ShownUnit shown = shownUnit(*this, ticks);
-  // Divided last, as formatNs does, so that both round a half alike.
-  const double value =
-      shown.ns > 0 ? static_cast<double>(ticks) * rate.ns_per_tick / shown.ns : static_cast<double>(ticks);
+  // Made whole and divided last, as for formatNs, so that both give the same last digit.
+  const double ns = static_cast<double>(ticks) * rate.ns_per_tick;
+  const double value = shown.ns > 0 ? (std::abs(ns) < 1 ? ns : std::round(ns)) / shown.ns : static_cast<double>(ticks);
   // A cycle is shorter than a nanosecond, and must not read as no time at all.
   const bool under_a_nanosecond = ticks != 0 && std::abs(value) < std::pow(10, -shown.max_decimals);
   return inUnit(value, under_a_nanosecond ? shown.max_decimals + 1 : decimalsFor(std::abs(value) / 100, shown), shown);

@@ -39,7 +39,7 @@ void addFinding(RichText& text, const Finding& finding, std::optional<EventIndex
 // The draw or dispatch itself, with what the capture holds of its arguments.
 QString ownCall(const Capture& capture, const EventRef& event) {
   const Block& block = *event.block;
-  const QString name = toQString(eventName(capture, event));
+  QString name = toQString(eventName(capture, event));
   const std::uint32_t x = valueAt(block.events.size_x, event.row);
   const std::uint32_t y = valueAt(block.events.size_y, event.row);
   if (block.events.size_x.empty() || block.has(event.row, rscap::kSizeUnknown)) {

@@ -57,8 +57,9 @@ bool hasMeasuredDraws(const Snapshot& snapshot) {
   return kSubmissions.met(snapshot) && snapshot.whole_report->counts.draws > 0U;
 }
 constexpr Need kDrawLanes{
-    [](const Snapshot& snapshot) { return kContexts.met(snapshot) || hasMeasuredDraws(snapshot); }, kContexts.lack,
-    kContexts.remedy};
+    [](const Snapshot& snapshot) { return kContexts.met(snapshot) || hasMeasuredDraws(snapshot); },
+    "No draws with times",
+    "Record a program that draws: a virtual Radeon gives modelled times, and any other GPU measured ones."};
 // Draws alone are the timeline's, unless it shows the model's times or the program has plots to go with them.
 constexpr Need kComputeWork{
     [](const Snapshot& snapshot) {
@@ -70,9 +71,9 @@ constexpr Need kComputeWork{
 constexpr Need kShaders{
     [](const Snapshot& snapshot) { return !snapshot.report->shaders.empty(); }, "No shaders are known",
     "Their registers come from a command stream. Record on a virtual Radeon, with --isa for their code."};
-constexpr Need kRaces{[](const Snapshot& snapshot) { return races::hasRaceRows(*snapshot.report); },
-                      "No race or fault was found in a shader",
-                      "They are looked for in a recording with:\nrollscope record --check -o run.rscap -- PROGRAM"};
+constexpr Need kRaces{
+    [](const Snapshot& snapshot) { return races::hasRaceRows(*snapshot.report); }, "No races or faults to list",
+    "They are looked for only in a recording with:\nrollscope record --check -o run.rscap -- PROGRAM"};
 constexpr Need kTrace{[](const Snapshot& snapshot) { return snapshot.capture->trace != nullptr; }, "No thread trace",
                       "Waves come from a Radeon's own thread trace. Open a .rgp file from RGP or from Mesa "
                       "(MESA_VK_TRACE=rgp), or .att files from ROCm."};

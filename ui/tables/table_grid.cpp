@@ -110,16 +110,22 @@ void TableGrid::measureColumns() {
   for (int section = 0; section < titles.size(); ++section) {
     int& width = wanted_widths_[section];
     width = std::max(width, fontMetrics().horizontalAdvance(titles[section]) + kCellPaddingPx);
-    // Shaping text is slow, so only the longest is measured.
-    QString longest;
+    QStringList texts;
+    qsizetype longest = 0;
     int extra = 0;
     for (const int line : lines) {
       const QModelIndex index = model_->index(line, section);
-      const QString text = index.data().toString();
-      longest = text.size() > longest.size() ? text : longest;
+      texts << index.data().toString().left(200);
+      longest = std::max(longest, texts.last().size());
       extra = std::max(extra, indentOf(index) + (index.data(TableModel::kShareRole).toDouble() > 0 ? kShareBarPx : 0));
     }
-    width = std::max(width, metrics.horizontalAdvance(longest.left(200) + ' ') + kCellPaddingPx + extra);
+    // Shaping text is slow. Digits are all as wide, but a word may be wider than one with a few more letters.
+    const bool is_text = model_->columnIn(section).unit == Unit::kText;
+    texts.removeIf([&](const QString& text) { return text.size() < longest - (is_text ? 2 : 0); });
+    texts.removeDuplicates();
+    for (const QString& text : texts.mid(0, is_text ? kLinesMeasured : 1)) {
+      width = std::max(width, metrics.horizontalAdvance(text + ' ') + kCellPaddingPx + extra);
+    }
   }
   fitColumns();
 }

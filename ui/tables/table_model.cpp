@@ -24,6 +24,9 @@ QString wordsOf(const Column& column, std::string_view text) {
   if (column.key == "load" || column.key == "store") {
     return toQString(text).replace("dont_care", "don't care");
   }
+  if (column.key == "driver_work") {  // "depth_rectangle:8 resolve:2"
+    return toQString(text).replace(' ', ", ").replace(':', " ×").replace('_', ' ');
+  }
   return is_prose ? reportText(text) : toQString(text);
 }
 

@@ -142,7 +142,7 @@ void TableWidget::runQuery() {
         auto view = table.and_then([&](const Table& whole) { return arranged(whole, filter, wanted); });
         return std::pair(std::move(table), std::move(view));
       },
-      [this](std::pair<Result<Table>, Result<TableView>> result) {
+      [this](std::pair<Result<Table>, Result<TableView>>&& result) {
         auto& [table, view] = result;
         const bool is_new = std::exchange(make_, nullptr) != nullptr;
         table_ = table.value_or(Table{});

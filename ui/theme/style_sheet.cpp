@@ -19,6 +19,7 @@ QMainWindow::separator { background: $border; width: 3px; height: 3px; }
 QScrollArea, QAbstractScrollArea::corner { border: none; }
 
 QLabel[role="muted"] { color: $muted; }
+QLabel[role="caption"] { background: $surface; padding: 6px 12px 0 12px; qproperty-indent: 0; }
 QLabel[role="totals"] { background: $surface; border-top: 1px solid $grid; }
 QFrame[role="card"] { background: $surface; border: 1px solid $border; border-radius: 8px; }
 QFrame[role="bar"] { background: $surface; border: none; border-bottom: 1px solid $border; }
@@ -38,6 +39,12 @@ QPushButton[role="primary"]:disabled { background: $border; border-color: $borde
 QPushButton[role="link"] { background: transparent; border-color: transparent; color: $accent; padding: 2px 4px; }
 QPushButton[role="link"]:hover { background: $selection; }
 QPushButton[role="link"]:focus { border-color: $accent; }
+QPushButton[role="link"]:disabled { color: $faint; }
+QPushButton[role="menu"] { padding-right: 24px; }
+QPushButton::menu-indicator {
+  image: url(:/icons/chevron-down.png); width: 10px; height: 7px;
+  subcontrol-origin: padding; subcontrol-position: right center; right: 7px;
+}
 QPushButton[role="tile"] { border-radius: 8px; padding: 0; }
 QPushButton[role="tile"]:hover { border-color: $accent; background: $surface; }
 QToolButton { background: transparent; border: 1px solid transparent; border-radius: 5px; padding: 3px 5px; }

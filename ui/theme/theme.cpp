@@ -94,6 +94,12 @@ void applyTheme(ThemeChoice choice) {
     QApplication::setStyle(QStyleFactory::create("Fusion"));
   }
   QApplication::setPalette(paletteOf(theme()));
+  if (dark) {
+    // Fusion outlines a check box in a darker shade of the window, which cannot be seen on a dark one.
+    QPalette outlined = paletteOf(theme());
+    outlined.setColor(QPalette::Window, theme().muted);
+    QApplication::setPalette(outlined, "QCheckBox");
+  }
   QToolTip::setPalette(paletteOf(theme()));
   qApp->setStyleSheet(styleSheetFor(theme()));
 }

@@ -146,13 +146,15 @@ bool differs(const Diff& diff) {
 std::string describeSpeed(const Diff& diff) {
   std::string text;
   if (diff.rolls && diff.before.draws > 0U) {
-    text = fmt::format(" Rolls a frame go from {} to {}.", formatCount(std::llround(diff.rolls->before.typical)),
+    text = fmt::format(" Rolls in a typical frame go from {} to {}.",
+                       formatCount(std::llround(diff.rolls->before.typical)),
                        formatCount(std::llround(diff.rolls->after.typical)));
   }
   if (diff.time && diff.time->distorted) {
     text += " Times are distorted by the recording, and decide nothing.";
   } else if (diff.time) {
-    text += fmt::format(" A frame goes from {} to {} ({}).", formatNs(std::llround(diff.time->shift.before.typical)),
+    text += fmt::format(" A typical frame goes from {} to {} ({}).",
+                        formatNs(std::llround(diff.time->shift.before.typical)),
                         formatNs(std::llround(diff.time->shift.after.typical)),
                         diff.time->basis == Basis::kMeasured ? "measured" : "modelled, light run");
   }

@@ -175,6 +175,7 @@ TEST(TimeFormat, WritesTheChosenUnitOrTheNearestThatTheClockAllows) {
   const TickRate two_gigahertz = TickRate::cycles(2e9);
   EXPECT_EQ(TimeFormat{two_gigahertz}.duration(1), "0.5 ns");
   EXPECT_EQ(TimeFormat{two_gigahertz}.duration(2500), "1.25 µs");
+  EXPECT_EQ(TimeFormat{TickRate::cycles(2'475'000'000)}.duration(6918), "2.79 µs");  // 2,795.15 ns, as reports round it
   EXPECT_EQ(TimeFormat{two_gigahertz}.duration(500'000'000), "250 ms");
   EXPECT_EQ((TimeFormat{two_gigahertz, TimeUnit::kCycles}.duration(-1750)), "-1,750 cycles");
   EXPECT_EQ((TimeFormat{two_gigahertz, TimeUnit::kMilliseconds}.duration(2500)), "0.00125 ms");

@@ -1,8 +1,10 @@
+#include <QCheckBox>
 #include <QRegularExpression>
 #include <QScrollBar>
 
 #include "tests/support/trace/synthetic_frame.h"
 #include "tests/ui/shell/window_fixture.h"
+#include "ui/tables/table_grid.h"
 #include "ui/widgets/timeline/timeline_view.h"
 
 namespace rollscope::ui {
@@ -38,6 +40,46 @@ TEST_F(WindowTest, NoTableShowsPeopleAWordMeantForPrograms) {
         }
       }
     }
+  }
+}
+
+TEST_F(WindowTest, AColumnIsAsWideAsItsWidestNameAndNotItsLongest) {
+  open(sample("openarena-heavy-zink.gfx10.3.pm4.zst"), "events");
+  const TableGrid& grid = find<TableGrid>("Events");
+  ASSERT_EQ(grid.model()->index(1, 1).data().toString(), "DISPATCH_DIRECT");
+  EXPECT_GE(grid.columnWidth(1), grid.fontMetrics().horizontalAdvance("DRAW_INDEX_AUTO") + 22);
+}
+
+TEST_F(WindowTest, AChangeThatCostsTimeIsNotSaidToHelp) {
+  open(sample("supertuxkart-zink.gfx11.pm4.zst"));
+  ASSERT_LT(document().report().sort_by_state.value().rolls, document().report().counts.rolls);
+  EXPECT_THAT(textIn(window_), testing::AllOf(HasSubstr("Drop redundant writes: leaves 30"),
+                                              testing::Not(HasSubstr("Sort draws by state: leaves"))));
+}
+
+TEST_F(WindowTest, TheDriversWorkIsInWords) {
+  open(sample("openarena-heavy-zink.gfx10.3.pm4.zst"), "passes");
+  const TableModel& model = find<TableGrid>("Render passes").table();
+  QString row;
+  for (int column = 0; column < model.columnCount(); ++column) {
+    row += model.index(0, column).data().toString() + '|';
+  }
+  EXPECT_THAT(row.toStdString(), HasSubstr("|depth rectangle ×8|"));
+}
+
+TEST_F(WindowTest, AnEmptyCheckBoxCanBeSeenInEitherTheme) {
+  QWidget page;
+  QCheckBox box(&page);
+  for (const ThemeChoice choice : {ThemeChoice::kDark, ThemeChoice::kLight}) {
+    applyTheme(choice);
+    finishJobs();
+    const QImage image = page.grab().toImage();
+    int contrast = 0;
+    for (int x = 0; x < image.width(); ++x) {
+      contrast = std::max(contrast, std::abs(qGray(image.pixel(x, box.height() / 2)) - qGray(theme().window.rgb())));
+    }
+    EXPECT_GT(contrast, 40);
+    EXPECT_EQ(box.palette().window().color() == theme().window, !theme().dark);
   }
 }
 

@@ -164,6 +164,8 @@ TEST_F(WindowTest, APaneThatACaptureCannotFillSaysWhichRecordingWould) {
       {no_draw, "timeline", "This capture holds no draws"},
       {no_draw, "events", "This capture holds no draws"},
       {no_wave, "waves", "No shader ran"},
+      {sample("wave-tiled.rscap"), "timeline", "No draws with times"},
+      {sample("wave-tiled.rscap"), "races", "No races or faults to list"},
       {sample("wave-tiled.rscap"), "what-if", "Context state is unknown"}};
   for (const auto& [path, pane, lack] : cases) {
     open(path, pane);

@@ -61,6 +61,21 @@ TEST_F(TimelineViewTest, AStallOfOneTickIsPaintedAndCanBeClickedWhenZoomedOut) {
   EXPECT_EQ(selected_, 99U);
 }
 
+TEST_F(TimelineViewTest, ALoneSliverIsAsWideOnADenseScreen) {
+  stalls_->hatched = false;
+  for (const int ratio : {1, 2}) {
+    QImage image(view_.size() * ratio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(ratio);
+    view_.render(&image);
+    const QPoint point = pointAt(*stalls_, kTinyStall.begin) * ratio;
+    int painted = 0;
+    for (int x = point.x() - 8; x < point.x() + 8; ++x) {
+      painted += image.pixelColor(x, point.y()) == theme().stall ? 1 : 0;
+    }
+    EXPECT_EQ(painted, ratio);
+  }
+}
+
 TEST_F(TimelineViewTest, TheWheelZoomsAroundTheCursor) {
   const QPoint point = pointAt(*bars_, 300'000'000);
   QWheelEvent wheel(point, point, {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);

@@ -104,8 +104,11 @@ void ConflictStrip::paintEvent(QPaintEvent* /*event*/) {
     paintRow(painter, row);
     names << stripTitle(dispatch_->races[row]);
   }
-  const QRectF caption(pixels().from, 0, pixels().length(), rowTop(0));
-  const QString text = "Racing words along " + names.join(", ") + " (red: between workgroups)";
+  const QString text = "Races in " + names.join(", ") + " (red: between workgroups)";
+  // It starts where the rows do, if that leaves it room.
+  const double left =
+      std::max(std::min<double>(pixels().from, width() - fontMetrics().horizontalAdvance(text) - 2), 0.0);
+  const QRectF caption(left, 0, width() - left, rowTop(0));
   painter.setClipping(false);
   painter.setPen(theme().muted);
   painter.drawText(caption, Qt::AlignVCenter, elide(fontMetrics(), text, static_cast<int>(caption.width())));

@@ -78,6 +78,14 @@ void RacesPane::showRow() {
     lines << toQString(line);
   }
   source_->setPlainText(lines.join('\n'));
+  // With no source to show, its hint is a strip above the map.
+  const bool is_hint = marked.marked.empty() && lines.size() == 1;
+  source_->setMaximumHeight(is_hint ? 3 * source_->fontMetrics().height() : QWIDGETSIZE_MAX);
+  auto* const splitter = static_cast<QSplitter*>(source_->parentWidget());
+  if (const Qt::Orientation wanted = is_hint ? Qt::Vertical : Qt::Horizontal; splitter->orientation() != wanted) {
+    splitter->setOrientation(wanted);
+    splitter->setSizes({600, 400});
+  }
   QList<QTextEdit::ExtraSelection> marks;
   for (const std::size_t line : marked.marked) {
     QTextEdit::ExtraSelection& mark = marks.emplace_back();

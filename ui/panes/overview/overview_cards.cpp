@@ -46,7 +46,11 @@ QWidget* makeFigures(const Document& document) {
 QWidget* makeWhatIfCard(Document& document) {
   const Report& report = document.report();
   auto changes = report.whatIfs();
-  std::erase_if(changes, [&](const auto& change) { return change.second->rolls >= report.counts.rolls; });
+  std::erase_if(changes, [&](const auto& change) {
+    const WhatIf& then = *change.second;
+    return !report.starvation || then.rolls >= report.counts.rolls ||
+           then.light.total_cycles > report.starvation->light.total_cycles;
+  });
   if (changes.empty() || !report.starvation) {
     return nullptr;
   }

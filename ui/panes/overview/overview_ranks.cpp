@@ -32,19 +32,21 @@ struct Rank {
   std::function<void()> follow;
 };
 
-// A cause's words are long, and have two lines.
+// A cause's words are long, and take a second line where they need it.
 class RankBar : public PartButton {
  public:
   RankBar(Document& document, const Rank& rank, QString figures, double share)
-      : PartButton(document, rank.part), figures_(std::move(figures)), share_(share), two_lines_(rank.part.isWhole()) {
+      : PartButton(document, rank.part), figures_(std::move(figures)), share_(share), wraps_(rank.part.isWhole()) {
     setAccessibleName(rank.name);
     setAccessibleDescription(figures_);
-    setToolTip(plainTooltip(two_lines_ ? rank.name : "Show the events of " + toQString(rank.part.text())));
-    setFixedHeight(fontMetrics().height() * (two_lines_ ? 2 : 1) + 15);
+    setToolTip(plainTooltip(wraps_ ? rank.name : "Show the events of " + toQString(rank.part.text())));
+    fitHeight();
     connect(this, &QAbstractButton::clicked, &document, rank.follow);
   }
 
  protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { fitHeight(); }
+
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     if (underMouse() || hasFocus()) {
@@ -56,19 +58,23 @@ class RankBar : public PartButton {
     painter.setPen(theme().accent);
     const QString name = accessibleName();
     // The first of two lines ends at a space.
-    const QString first = two_lines_ ? fontMetrics().elidedText(name, Qt::ElideRight, line.width()) : QString();
+    const QString first = hasTwoLines() ? fontMetrics().elidedText(name, Qt::ElideRight, line.width()) : QString();
     const qsizetype wrap = first == name ? name.size() : first.lastIndexOf(' ') + 1;
-    const int room = line.width() - fontMetrics().horizontalAdvance(figures_) - 10;
     painter.drawText(line, Qt::AlignTop, name.left(wrap));
-    painter.drawText(line, Qt::AlignBottom, fontMetrics().elidedText(name.mid(wrap), Qt::ElideRight, room));
+    painter.drawText(line, Qt::AlignBottom, fontMetrics().elidedText(name.mid(wrap), Qt::ElideRight, room()));
     painter.fillRect(QRectF(line.left(), height() - 9, line.width(), 5), theme().grid);
     painter.fillRect(QRectF(line.left(), height() - 9, line.width() * share_, 5), theme().rainbow[5]);
   }
 
  private:
+  // For words, beside the figures.
+  int room() const { return width() - fontMetrics().horizontalAdvance(figures_) - 18; }
+  bool hasTwoLines() const { return wraps_ && fontMetrics().horizontalAdvance(accessibleName()) >= room(); }
+  void fitHeight() { setFixedHeight(fontMetrics().height() * (hasTwoLines() ? 2 : 1) + 15); }
+
   QString figures_;
   double share_;
-  bool two_lines_;
+  bool wraps_;
 };
 
 // Adds up the labels at the outermost depth where they differ.

@@ -4,6 +4,7 @@
 #include <QScrollArea>
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "ui/panes/overview/overview_cards.h"
@@ -24,6 +25,10 @@ Fact modelFacts(const Gpu& gpu) {
 // The overview has the tables among the report's sections.
 std::vector<Table> pairsOf(const Capture& capture, const Report& report) {
   Fact::Group groups{captureFacts(capture)};
+  if (capture.info.timing != rscap::Timing::kNone) {  // then it stands with the GPU's time
+    std::erase_if(std::get<Fact::Group>(groups.front().value),
+                  [](const Fact& fact) { return fact.label == "Distortion"; });
+  }
   groups.insert(groups.end(), report.sections.begin(), report.sections.end());
   if (capture.gpu != nullptr && !capture.trace) {
     groups.push_back(modelFacts(*capture.gpu));

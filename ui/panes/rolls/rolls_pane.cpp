@@ -39,17 +39,17 @@ RollsPane::RollsPane(Document& document)
       grouping_(new SegmentedControl("Group the rolls by", {"Cause", "State", "Label", "Pipeline"},
                                      {"States that change together are one cause", "Each state by itself"})),
       causes_(new TableWidget(document, "Causes of rolls")),
-      caption_(new ElidedLabel({}, TextStyle::kStrong)),
+      caption_(makeParagraph({}, TextStyle::kStrong)),
       role_(new SegmentedControl("Which rolls to list", {"All", "Redundant", "Wholly redundant", "Sole cause"},
                                  {terms::kInvolved, terms::kRedundant, terms::kWhollyRedundant, terms::kSoleCause})),
       draws_(new TableWidget(document, "Draws behind the cause")) {
   keepChoice(grouping_);
   causes_->addControl(summary_, 3);
   causes_->addControl(grouping_);
-  draws_->addControl(caption_, 2);
+  caption_->setProperty("role", "caption");
   draws_->addControl(role_);
   draws_->arrange({"stall_ns", true});
-  column()->addWidget(makeSplitter(Qt::Vertical, {causes_, draws_}, {500, 500}));
+  column()->addWidget(makeSplitter(Qt::Vertical, {causes_, makeStack(caption_, draws_)}, {500, 500}));
   setFocusProxy(causes_);
 
   connect(grouping_, &SegmentedControl::chosen, this, &RollsPane::rebuild);

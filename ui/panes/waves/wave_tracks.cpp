@@ -34,15 +34,15 @@ void WaveTracks::addOccupancy() {
   track->subtitle = "peak " + countText(peak, "wave");
   if (slot_count > 0) {
     track->limit = slot_count;
-    track->limit_label = "100% is " + countText(index.waveSlots(), "wave slot");
-    track->subtitle = "peak " + toQString(formatShare(peak, slot_count)) + ", " + countText(peak, "wave");
+    track->limit_label =
+        "100% is " + countText(index.waveSlots(), "wave slot") + "; the peak is " + countText(peak, "wave");
+    track->subtitle = "peak " + toQString(formatShare(peak, slot_count));  // more would run into the axis
   }
   track->help =
       "The share of all traced engines' wave slots that is taken. A wave is 32 or 64 threads that run in step; it "
-      "takes one "
-      "slot of a SIMD.";
+      "takes one slot of a SIMD.";
   track->preferred_height = 130;
-  track->max_growth = 60;
+  track->max_growth = 140;
   const CounterSeries total{"Waves", {layout_.occupancy->overall(), &counters.back()}, [] { return theme().muted; }};
   minimap_ = std::make_shared<CounterTrack>("Occupancy", std::vector{total}, peak);
   tracks_.push_back(track);
@@ -92,7 +92,7 @@ void WaveTracks::addSingleWaves() {
     const auto track = std::make_shared<IntervalTrack>(
         QString("SIMD %1").arg(simd), std::shared_ptr<const timeline::LaneStack>(layout_.lanes, &lanes));
     track->row_height = std::clamp(56 / track->rowCount(), 4, 12);
-    track->max_growth = 2 * track->rowCount();
+    track->max_growth = 8 * track->rowCount();
     track->color = [groups = layout_.groups, by = layout_.grouping](ItemId id) {
       return groupColor(by, (*groups)[id]);
     };

@@ -62,6 +62,7 @@ RecordForm::RecordForm() : rows_(new QFormLayout(this)), gpu_(new QComboBox) {
   program_ = addField(tr("&Program"), "program", tr("A Vulkan or OpenGL program, or its launch script"),
                       [this] { return QFileDialog::getOpenFileName(this, tr("Program to record")); });
   auto* recent = new QPushButton(tr("Rec&ent"));
+  recent->setProperty("role", "menu");
   recent->setAutoDefault(false);
   recent->setAccessibleName(tr("Recent programs"));
   recent->setMenu(new QMenu(recent));

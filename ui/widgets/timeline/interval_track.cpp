@@ -25,8 +25,11 @@ constexpr float kLoneSliverGapPx = 14;
 class Scanline {
  public:
   // Slivers in a crowd are never paler than `faintest`; one that stands alone is at full strength.
-  Scanline(const timeline::Scale& scale, float faintest)
-      : scale_(scale), faintest_(faintest), image_(scale.width(), 1, QImage::Format_ARGB32_Premultiplied) {
+  Scanline(const timeline::Scale& scale, int pixel_ratio, float faintest)
+      : scale_(scale),
+        pixel_ratio_(pixel_ratio),
+        faintest_(faintest),
+        image_(scale.width(), 1, QImage::Format_ARGB32_Premultiplied) {
     image_.fill(0);
     pixels_ = reinterpret_cast<QRgb*>(image_.bits());
   }
@@ -34,12 +37,12 @@ class Scanline {
   void add(const timeline::Mark& mark, QRgb color, bool emphasise) {
     const double left = scale_.clampedX(mark.range.begin);
     const double right = scale_.clampedX(mark.range.end);
-    if (right - left >= 2 && (mark.count == 1 || emphasise)) {
+    if (right - left >= 2 * pixel_ratio_ && (mark.count == 1 || emphasise)) {
       // A gap at the end keeps neighbours of one colour apart.
       set(qRound(left), qRound(right) - (right - left >= 5 ? 1 : 0), color);
     } else if (emphasise) {
-      const int first = std::clamp(static_cast<int>(left), 0, std::max(scale_.width() - 2, 0));
-      set(first, first + 2, color);
+      const int first = std::clamp(static_cast<int>(left), 0, std::max(scale_.width() - 2 * pixel_ratio_, 0));
+      set(first, first + 2 * pixel_ratio_, color);
     } else {
       addSliver(mark, std::max(left, 0.0), right, color);
     }
@@ -64,24 +67,35 @@ class Scanline {
     const auto density = mark.count == 1 || mark.range.empty()
                              ? 1
                              : static_cast<float>(mark.covered) / static_cast<float>(mark.range.length());
-    const float least = std::max(static_cast<float>(left - previous_right_) / kLoneSliverGapPx, faintest_);
     const int first = std::min(static_cast<int>(left), scale_.width() - 1);
     for (int x = first; x == first || (x < right && x < scale_.width()); ++x) {
       const auto share = static_cast<float>(std::min<double>(right, x + 1) - std::max<double>(left, x));
       fill_ = (x == filling_ ? fill_ : 0) + density * std::max(share, 0.0F);
       filling_ = x;
-      const auto alpha = static_cast<int>(static_cast<float>(qAlpha(color)) * std::min(1.0F, least + fill_));
-      if (alpha >= qAlpha(pixels_[x])) {
-        pixels_[x] = qPremultiply(qRgba(qRed(color), qGreen(color), qBlue(color), alpha));
-      }
+      strengthen(x, color, faintest_ + fill_);
+    }
+    // One that stands alone is as wide on a dense screen as on any other.
+    const float alone =
+        static_cast<float>(left - previous_right_) / (kLoneSliverGapPx * static_cast<float>(pixel_ratio_));
+    const int end = std::min(first + pixel_ratio_, scale_.width());
+    for (int x = std::max(end - pixel_ratio_, 0); alone > faintest_ && x < end; ++x) {
+      strengthen(x, color, alone);
+    }
+  }
+
+  void strengthen(int x, QRgb color, float strength) {
+    const auto alpha = static_cast<int>(static_cast<float>(qAlpha(color)) * std::min(1.0F, strength));
+    if (alpha >= qAlpha(pixels_[x])) {
+      pixels_[x] = qPremultiply(qRgba(qRed(color), qGreen(color), qBlue(color), alpha));
     }
   }
 
   timeline::Scale scale_;
+  int pixel_ratio_;
   float faintest_;
   QImage image_;
   QRgb* pixels_;
-  double previous_right_ = -kLoneSliverGapPx;
+  double previous_right_ = -kLoneSliverGapPx * static_cast<float>(pixel_ratio_);
   int filling_ = -1;
   float fill_ = 0;
 };
@@ -177,7 +191,7 @@ void IntervalTrack::paintRow(QPainter& painter, const TrackArea& area, const tim
   if (marks.empty()) {
     return;
   }
-  Scanline scanline(fine, backdrop ? 0.1F : 0.45F);
+  Scanline scanline(fine, std::max(qRound(painter.device()->devicePixelRatio()), 1), backdrop ? 0.1F : 0.45F);
   const std::vector<QRgb> colors = colorsOf(marks);
   for (std::size_t index = 0; index < marks.size(); ++index) {
     scanline.add(marks[index], colors[index], hatched);

@@ -176,7 +176,7 @@ TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   shown.pane.hide();
   shown.pane.show();
   finishJobs();
-  EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls a frame go from 9 to 999."));
+  EXPECT_THAT(shown.words(), HasSubstr("Regression. Rolls in a typical frame go from 9 to 999."));
   QComboBox& topic = shown.list("What to compare");
   topic.setCurrentText("Rolls a frame by state");
   emit topic.activated(topic.currentIndex());
@@ -186,7 +186,7 @@ TEST(ComparePane, ComparesWithAnotherCaptureOrGpu) {
   EXPECT_THAT(shown.words(), HasSubstr(" confidence"));
 
   shown.press("Swap before and after");
-  EXPECT_THAT(shown.words(), HasSubstr("Rolls a frame go from 999 to 9."));
+  EXPECT_THAT(shown.words(), HasSubstr("Rolls in a typical frame go from 999 to 9."));
   EXPECT_THAT(shown.tree(), HasSubstr("cullMode|999|9|"));
   EXPECT_EQ(shown.list("Before: GPU").currentText(), "navi31");
 }
@@ -219,7 +219,7 @@ TEST(ComparePane, TakesUpACaptureThatIsStillLoadingWhenItOpens) {
   shown.pane.show();
   ASSERT_FALSE(batched.hasSnapshot());
   finishJobs();
-  EXPECT_THAT(shown.words(), HasSubstr("Rolls a frame go from 9 to 999."));
+  EXPECT_THAT(shown.words(), HasSubstr("Rolls in a typical frame go from 9 to 999."));
 }
 
 }  // namespace

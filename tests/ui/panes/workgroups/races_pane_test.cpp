@@ -33,6 +33,7 @@ TEST(RacesPane, ListsTheSeamsByElementAndMapsTheChosenOne) {
   }
   EXPECT_THAT(chosen, testing::ElementsAre(1, 2));
   EXPECT_THAT(pane.findChild<QPlainTextEdit*>()->toPlainText().toStdString(), testing::HasSubstr("Record it again"));
+  EXPECT_EQ(pane.findChild<QWidget*>("race_map")->width(), pane.width());
 }
 
 }  // namespace
