@@ -106,6 +106,7 @@ each_command() {
   for file in gfx10.3.pm4 gfx10.3.pm4.zst gfx9.txt gfx10.3.dump rscap timed.rscap att rgp; do
     "$1" report xSIZE.$file
   done
+  "$1" diff xSIZE.rscap xSIZE.rscap
   "$1" diff xSIZE.rscap xSIZE.gfx10.3.pm4
   for format in rscap csv perfetto html; do
     "$1" export xSIZE.rscap --to $format -o /dev/null

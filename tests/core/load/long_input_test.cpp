@@ -109,10 +109,10 @@ TEST(LongInputs, LeaveMemoryAsTheyAreRead) {
   const TempFolder folder;
   const std::string stream = StreamBuilder(sqtt::Generation::kGfx12).waveStart({}).at(9).waveEnd({}).build();
   const std::string packets = repeated(paddedPackets(16), 16);
-  for (const auto& path : {folder.write("long.gfx9.pm4", packets),
-                           folder.write("long.gfx9.pm4.gz", packed("gz", {{"a", packets}})),
-                           folder.write("long.tar.gz", packed("tar.gz", {{"a.gfx9.pm4", packets}})),
-                           folder.write("long.att", stream + std::string(16 << 20, '\0'))}) {
+  for (const auto& path :
+       {folder.write("long.gfx9.pm4", packets), folder.write("long.gfx9.pm4.gz", packed("gz", {{"a", packets}})),
+        folder.write("long.tar.gz", packed("tar.gz", {{"a.gfx9.pm4", packets}})),
+        folder.write("long.att", stream + std::string(16 << 20, '\0'))}) {
     const CaptureFiles files = openCapture(Paths(&path, 1)).value();
     ASSERT_TRUE(analyzeParts(partsOf(files), {}, {}));
     EXPECT_THAT(residentKib(files.inputs.at(0).bytes), testing::AllOf(testing::Ge(0), testing::Lt(6 << 10))) << path;

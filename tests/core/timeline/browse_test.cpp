@@ -105,7 +105,9 @@ TEST_F(BrowseTest, AWhatIfThatReordersDrawsLosesNoWork) {
 }
 
 TEST_F(BrowseTest, TheRollsListedForACauseAreTheOnesItCounts) {
-  const auto count = [&](RollFilter filter) { return rolledDraws(test::sourceOf(capture_), filter).value().rows; };
+  const auto count = [&](const RollFilter& filter) {
+    return rolledDraws(test::sourceOf(capture_), filter).value().rows;
+  };
   ASSERT_GE(report_.causes.size(), 2U);
   for (const Cause& cause : report_.causes) {
     const StateMask state = StateMask{1} << cause.state;

@@ -151,7 +151,8 @@ TEST(Advice, OfTheCorpusOnlyADepthFeedbackLoopAndOneLargeShaderGetAny) {
   REQUIRE_CORPUS();
   for (const auto& path : corpusFiles("pm4", ".expected.json")) {
     const std::string stem = path.parent_path() / path.stem().stem();
-    const Capture capture = loadCapture(stem + (std::filesystem::exists(stem + ".pm4") ? ".pm4" : ".pm4.zst")).value();
+    const char* const ending = std::filesystem::exists(stem + ".pm4") ? ".pm4" : ".pm4.zst";
+    const Capture capture = loadCapture(stem + ending).value();
     std::vector<std::string_view> ids;
     for (const Finding& finding : analyze(capture).findings) {
       if (finding.rule->id != "redundant-rolls" && finding.basis == Basis::kExact) {
