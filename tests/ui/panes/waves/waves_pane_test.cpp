@@ -137,11 +137,13 @@ TEST_F(SyntheticWavesPane, LongGapsFoldAndTheRulerStillTellsTheTrueTime) {
 TEST_F(SyntheticWavesPane, OccupancyIsAShareOfAllSlotsHoweverFewAreTaken) {
   REQUIRE_CORPUS();
   open<WavesPane>(test::readFile(test::corpusPath("rgp/gfx1100_gemm64_3kernels.rgp")));
-  EXPECT_EQ(dynamic_cast<const OccupancyTrack&>(*track("Occupancy")).limit, 3072);
-  EXPECT_THAT(track("Occupancy")->subtitle.toStdString(), HasSubstr("32 waves"));
+  const auto occupancy = [&] { return dynamic_cast<const OccupancyTrack*>(&*track("Occupancy")); };
+  EXPECT_EQ(occupancy()->limit, 3072);
+  EXPECT_EQ(occupancy()->subtitle.toStdString(), "peak 1.0%");
+  EXPECT_THAT(occupancy()->limit_label.toStdString(), HasSubstr("32 waves"));
   document->setScope({.time_ns = TimeRange{100'000'000, 200'000'000}});
   finishJobs();
-  EXPECT_THAT(track("Occupancy")->subtitle.toStdString(), HasSubstr(" 8 waves"));
+  EXPECT_THAT(occupancy()->limit_label.toStdString(), HasSubstr(" 8 waves"));
   EXPECT_THAT(eventWavesText(document->capture(), 0, {}).html().toStdString(),
               testing::AllOf(HasSubstr("<td>32</td>"), HasSubstr("of 3,072 slots"), HasSubstr("Vector ALU")));
 }

@@ -194,7 +194,7 @@ TEST(Hooks, WorkWithoutAHookIsRecognised) {
 }
 
 TEST_F(HazardHooks, GeneratedCommandsAndThoseByAddressAreListedAsUnread) {
-  commandWith("vkCmdDispatchIndirect2KHR", 0);
+  command("vkCmdDispatchIndirect2KHR", static_cast<const void*>(this));
   EXPECT_THAT(unreadReason(), HasSubstr("device addresses"));
   for (const VkShaderStageFlags stages : {VK_SHADER_STAGE_COMPUTE_BIT, VK_SHADER_STAGE_VERTEX_BIT}) {
     const StagesInfo info{{}, stages};
