@@ -58,6 +58,12 @@ foreach(program advised deferred steps usage-patterns kernel-runner)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
 
+# The test and the script that use these compile them. This shows them to the linters.
+add_library(compiled_when_used OBJECT EXCLUDE_FROM_ALL programs/annotate.c benchmarks/submit_timer.c)
+set_target_properties(compiled_when_used PROPERTIES UNITY_BUILD OFF)
+target_include_directories(compiled_when_used PRIVATE ${PROJECT_SOURCE_DIR}/app/sdk)
+target_compile_definitions(compiled_when_used PRIVATE PLACE="")
+
 rollscope_test(cli_tests FOLDERS end_to_end/cli NEEDS rollscope)
 rollscope_test(recording_tests FOLDERS end_to_end/layer end_to_end/races end_to_end/record LINKS rs_recorder_host
   NEEDS rollscope rollscope-scene rollscope-wave advised deferred egl-swaps kernel-runner steps two-instances usage-patterns)

@@ -159,7 +159,8 @@ int main(int count, char** arguments) {
     CALL(context, PSSetShader, NULL, NULL, 0);
     CALL(context, RSSetState, sides[0]);
     for (int caster = 0; caster < 500; ++caster) {
-      draw(kTriangles, caster % 25 * .08F - 1, caster / 25 * .1F - 1, .03F, .5F);
+      const int row = caster / 25;
+      draw(kTriangles, caster % 25 * .08F - 1, row * .1F - 1, .03F, .5F);
     }
     nextEvent(L"GBuffer");
     CALL(context, ClearDepthStencilView, depth.depth, D3D11_CLEAR_DEPTH, 1, 0);
@@ -169,7 +170,8 @@ int main(int count, char** arguments) {
       const int material = sorted ? object >= kObjects / 2 : object % 2;
       CALL(context, PSSetShader, materials[material], NULL, 0);
       CALL(context, RSSetState, sides[material]);
-      draw(12, object % 50 * .04F - 1, object / 50 * .05F - 1, .03F, .5F);
+      const int row = object / 50;
+      draw(12, object % 50 * .04F - 1, row * .05F - 1, .03F, .5F);
     }
     nextEvent(L"Lighting");
     filter(lighting, &light[0], &albedo, &shadow);
