@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <limits>
 
 #include "capture_format/rscap/hazards.h"
@@ -20,7 +21,7 @@ class CountPass : public Pass {
       first_ns_ = std::numeric_limits<std::int64_t>::max();
       last_ns_ = 0;
     }
-    FrameSummary& frame = frames_.back();
+    FrameCounts& frame = frames_.back();
     const std::uint64_t earlier_draws = frame.draws;
     for (std::size_t row = 0; row < block.size(); ++row) {
       const std::uint16_t flags = block.counts(row) ? block.events.flags[row] : 0;
@@ -51,14 +52,16 @@ class CountPass : public Pass {
   }
 
   void finish(const Capture& capture, Report& report) const override {
-    const auto sum = [&](std::uint64_t FrameSummary::*member) {
+    const auto sum = [&](std::uint64_t FrameCounts::*member) {
       std::uint64_t total = 0;
-      for (const FrameSummary& frame : frames_) {
+      for (const FrameCounts& frame : frames_) {
         total += frame.*member;
       }
       return total;
     };
-    report.frames = frames_;
+    report.frames.resize(frames_.size());
+    std::transform(frames_.begin(), frames_.end(), report.frames.begin(),
+                   [](const FrameCounts& counts) { return FrameSummary{counts}; });
     report.instrumented = instrumented_;
     report.draws_without_state = draws_without_state_;
     Counts& counts = report.counts;
@@ -69,13 +72,13 @@ class CountPass : public Pass {
         trace && (!trace->decoded() || (trace->events.empty() && trace->waveCount() == 0))) {
       return;
     }
-    counts.draws = sum(&FrameSummary::draws);
-    counts.dispatches = sum(&FrameSummary::dispatches);
-    counts.barriers = sum(&FrameSummary::events) - *counts.draws - *counts.dispatches;
+    counts.draws = sum(&FrameCounts::draws);
+    counts.dispatches = sum(&FrameCounts::dispatches);
+    counts.barriers = sum(&FrameCounts::events) - *counts.draws - *counts.dispatches;
     // A trace with no draws has no context state, and no rolls.
     if (knows_rolls_ || capture.trace) {
-      counts.rolls = sum(&FrameSummary::rolls);
-      counts.redundant_rolls = sum(&FrameSummary::redundant_rolls);
+      counts.rolls = sum(&FrameCounts::rolls);
+      counts.redundant_rolls = sum(&FrameCounts::redundant_rolls);
       counts.rolls_after_idle = rolls_after_idle_;
     }
   }
@@ -86,7 +89,7 @@ class CountPass : public Pass {
     last_ns_ = std::max(last_ns_, end_ns);
   }
 
-  std::vector<FrameSummary> frames_;
+  std::deque<FrameCounts> frames_;
   std::uint64_t submits_ = 0;
   std::uint64_t draws_without_state_ = 0;
   std::uint64_t rolls_after_idle_ = 0;

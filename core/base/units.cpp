@@ -22,13 +22,6 @@ std::int64_t Clock::toNs(std::int64_t ticks) const {
   return std::clamp(ticks / hz, -kMaxSeconds, kMaxSeconds) * kNanosecondHz + std::llround(rest);
 }
 
-double Ticks::fineNs() const {
-  const auto ticks = static_cast<double>(count);
-  return clock.hz == Clock::kNanosecondHz || clock.hz <= 0
-             ? ticks
-             : ticks * Clock::kNanosecondHz / static_cast<double>(clock.hz);
-}
-
 std::string formatNs(std::int64_t ns) {
   auto value = static_cast<double>(ns);
   if (std::abs(value) < 1000) {

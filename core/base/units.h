@@ -31,7 +31,12 @@ struct Ticks {
   Clock clock;
 
   std::int64_t ns() const { return clock.toNs(count); }
-  double fineNs() const;
+  double fineNs() const {
+    const auto ticks = static_cast<double>(count);
+    return clock.hz == Clock::kNanosecondHz || clock.hz <= 0
+               ? ticks
+               : ticks * Clock::kNanosecondHz / static_cast<double>(clock.hz);
+  }
 };
 
 // For people: "412 ns", "25.1 µs", "1.20 ms"; "2,804"; "1 draw", "2,804 draws"; "86%".

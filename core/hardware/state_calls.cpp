@@ -1,6 +1,7 @@
 #include "core/hardware/state_calls.h"
 
 #include <algorithm>
+#include <map>
 
 #include "capture_format/support/text.h"
 
@@ -15,6 +16,18 @@ std::string_view plainCall(std::string_view call) {
   return call == "vkCmdBeginRenderPass" || call == "vkCmdNextSubpass" ? "vkCmdBeginRendering" : call;
 }
 
+StateMask statesSetBy(std::string_view plain) {
+  static const auto by_call = [] {
+    std::map<std::string_view, StateMask> states;
+    for (StateId state = 0; state < apiStates().size(); ++state) {
+      states[plainCall(apiStates()[state].call)] |= StateMask{1} << state;
+    }
+    return states;
+  }();
+  const auto found = by_call.find(plain);
+  return plain.empty() || found == by_call.end() ? 0 : found->second;
+}
+
 }  // namespace
 
 StateCalls::StateCalls(std::string_view calls) {
@@ -25,10 +38,7 @@ StateCalls::StateCalls(std::string_view calls) {
       binding_ = call;
       continue;
     }
-    StateMask states = 0;
-    for (StateId state = 0; !plain.empty() && state < apiStates().size(); ++state) {
-      states |= static_cast<StateMask>(plainCall(apiStates()[state].call) == plain) << state;
-    }
+    const StateMask states = statesSetBy(plain);
     calls_.emplace_back(states, call);
     named_ |= states;
   }

@@ -42,7 +42,7 @@ enum class Verdict : std::uint8_t { kOk, kAtRisk, kStarved };
 // "ok", "at_risk" or "starved".
 std::string_view verdictName(Verdict verdict);
 
-struct FrameSummary {
+struct FrameCounts {
   std::uint32_t frame = 0;
   EventIndex first_event = 0;
   std::uint64_t events = 0;
@@ -50,10 +50,13 @@ struct FrameSummary {
   std::uint64_t dispatches = 0;
   std::uint64_t rolls = 0;
   std::uint64_t redundant_rolls = 0;
+  std::int64_t measured_ns = 0;  // first start to last end on the GPU; 0 if nothing was timed
+};
+
+struct FrameSummary : FrameCounts {
   RunTotals light;
   RunTotals heavy;
   Verdict verdict = Verdict::kOk;
-  std::int64_t measured_ns = 0;  // first start to last end on the GPU; 0 if nothing was timed
 };
 
 struct Contexts {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <tuple>
 
 #include "core/analysis/passes.h"
@@ -35,12 +36,13 @@ class StarvationPass : public Pass {
   std::vector<const Rule*> rules() const override { return {&kStarvation, &kStarvationRisk}; }
 
   void add(const Capture& capture, const Block& block) override {
-    if (frames_.empty() || frames_.back().frame != block.frame) {
+    if (frames_.empty() || frame_ != block.frame) {
       if (lastIsWorst()) {
         worst_ = frames_.size() - 1;
         worst_stalls_ = std::move(stalls_);
       }
-      frames_.push_back({.frame = block.frame});
+      frames_.emplace_back();
+      frame_ = block.frame;
       stalls_ = {};
     }
     const auto schedule = block.rolls ? light_.next(capture, block) : nullptr;
@@ -140,7 +142,6 @@ class StarvationPass : public Pass {
 
  private:
   struct FrameRuns {
-    std::uint32_t frame = 0;
     RunTotals light;
     RunTotals heavy;
   };
@@ -159,7 +160,8 @@ class StarvationPass : public Pass {
   std::optional<StallModel> heavy_;
   std::optional<Contexts> contexts_;
   Clock clock_;
-  std::vector<FrameRuns> frames_;
+  std::deque<FrameRuns> frames_;
+  std::uint32_t frame_ = 0;         // the number of the last
   std::size_t worst_ = 0;           // among all frames but the last
   std::vector<EventIndex> stalls_;  // the last frame's that left the GPU idle
   std::vector<EventIndex> worst_stalls_;

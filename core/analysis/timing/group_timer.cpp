@@ -26,21 +26,25 @@ void GroupTimer::add(const Block& block, const Schedule* schedule, Basis basis) 
     return;
   }
   for (std::size_t row = 0; row < block.size(); ++row) {
-    const EventTimes times = eventTimes(block, schedule, row);
+    EventTimes times = eventTimes(block, schedule, row);  // GCC would build a const one whole, in memory
     if (!times.duration || !block.counts(row) || events.kind[row] == EventKind::kBarrier ||
         (times.basis == Basis::kModelled) != (basis == Basis::kModelled)) {
       continue;
     }
     const double duration_ns = times.duration->fineNs();
-    for (const auto& [groups, id] :
-         {std::pair(&labels_, valueAt(events.label, row)), std::pair(&pipelines_, valueAt(events.pipeline, row))}) {
-      groups->resize(std::max<std::size_t>(groups->size(), id + 1));
-      GroupTime& group = (*groups)[id];
+    const bool is_shared = times.basis == Basis::kShared;
+    const auto count = [&](std::vector<GroupTime>& groups, std::size_t id) {
+      if (id >= groups.size()) {
+        groups.resize(id + 1);
+      }
+      GroupTime& group = groups[id];
       ++group.events;
       group.total_ns += duration_ns;
-      group.shared |= times.basis == Basis::kShared;
+      group.shared |= is_shared;
       group.is_kernel = events.kind[row] == EventKind::kDispatch;
-    }
+    };
+    count(labels_, valueAt(events.label, row));
+    count(pipelines_, valueAt(events.pipeline, row));
   }
 }
 

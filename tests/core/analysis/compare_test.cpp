@@ -14,7 +14,7 @@ std::string rollingDraws(int pairs) {
 
 Report timedRun(std::int64_t ns, bool wrong) {
   const Rule* const rule = findRule("wrong-result");
-  Report report{.frames = {{.events = 1, .measured_ns = ns}}, .rules = {{rule, Coverage::kChecked}}};
+  Report report{.frames = {{FrameCounts{.events = 1, .measured_ns = ns}}}, .rules = {{rule, Coverage::kChecked}}};
   if (wrong) {
     report.findings.push_back({rule});
   }
