@@ -67,8 +67,13 @@ timed() {
   against_md5sum timed-5M.rscap
 }
 
+# make_draws MILLIONS
+make_draws() {
+  [[ -s draws-$1M.rscap ]] || rollscope record --virtual navi21 -o "draws-$1M.rscap" -- rollscope-scene --frames $(($1 * 1000)) >/dev/null
+}
+
 window() {
-  [[ -s draws-1M.rscap ]] || rollscope record --virtual navi21 -o draws-1M.rscap -- rollscope-scene --frames 1000 >/dev/null
+  make_draws 1
   input timed-5M.rscap benchmark_inputs timed 5000000
   input timed-100M.rscap benchmark_inputs timed 100000000
   for pane in overview timeline events; do
@@ -119,6 +124,14 @@ scaling() {
   make_sized 1
   make_sized 10
   each_command tenfold
+  tenfold diff xSIZE.timed.rscap xSIZE.timed.rscap
+  make_draws 1
+  make_draws 10
+  tenfold report draws-SIZEM.rscap
+  tenfold diff draws-SIZEM.rscap draws-SIZEM.rscap
+  for format in rscap csv perfetto html; do
+    tenfold export draws-SIZEM.rscap --to $format -o /dev/null
+  done
 }
 
 against_baseline() { echo "${*//SIZE/1}: $(versus "rollscope ${*//SIZE/1}" "$ROLLSCOPE_BASELINE ${*//SIZE/1}")"; }
