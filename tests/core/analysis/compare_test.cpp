@@ -86,7 +86,7 @@ Report timedFrames(const std::vector<std::int64_t>& times_ns) {
   Report report{.counts = {.frames = times_ns.size()}};
   for (const std::int64_t ns : times_ns) {
     report.frames.push_back(
-        {.frame = static_cast<std::uint32_t>(report.frames.size()), .events = 1, .measured_ns = ns});
+        {FrameCounts{.frame = static_cast<std::uint32_t>(report.frames.size()), .events = 1, .measured_ns = ns}});
   }
   return report;
 }
